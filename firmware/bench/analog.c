@@ -3,7 +3,7 @@
 
 enum { SOIL_POWER = 7 };
 
-struct channel soil = {.length = 1}, light = {.length = 1};
+struct analog_input soil = {.length = 1}, light = {.length = 1};
 bool soil_switched;
 
 static void convert(avr_irq_t *irq, uint32_t value, void *unused) {
@@ -17,7 +17,7 @@ static void convert(avr_irq_t *irq, uint32_t value, void *unused) {
   turn = pin == last_pin ? turn + 1 : 0;
   last_pin = pin;
 
-  const struct channel *channel = pin == 0 ? &soil : &light;
+  const struct analog_input *channel = pin == 0 ? &soil : &light;
   int counts = channel->counts[turn < channel->length ? turn : channel->length - 1];
   if (channel == &soil && soil_switched && !pin_drives('D', SOIL_POWER, 1)) counts = 0;
   const int millivolts = (counts * avr->avcc + 1022) / 1023;

@@ -68,7 +68,7 @@ static void skip_sleep(avr_t *chip, avr_cycle_count_t duration) {
   cycles_asleep += duration;
 }
 
-static void follow_pins(void) {
+static void trace_pin_changes(void) {
   static uint32_t last = UINT32_MAX;
   static bool led, probe;
   const uint8_t *data = avr->data;
@@ -90,7 +90,7 @@ static void run_until(double moment) {
     // The stack pointer is written in two halves, with interrupts off.
     const int stack = avr->data[R_SPH] << 8 | avr->data[R_SPL];
     if (avr->sreg[S_I] && stack < lowest_stack) lowest_stack = stack;
-    follow_pins();
+    trace_pin_changes();
   }
 }
 
@@ -102,12 +102,12 @@ static void hang(void) {
   avr->state = cpu_Running;
 }
 
-static void set_channel(struct channel *channel, const int *counts, int length) {
+static void set_counts(struct analog_input *channel, const int *counts, int length) {
   memcpy(channel->counts, counts, length * sizeof *counts);
   channel->length = length;
 }
 
-static void obey(const char *command, const int *numbers, int count) {
+static void run_command(const char *command, const int *numbers, int count) {
   uint8_t bytes[MAX_ARGUMENTS];
   for (int i = 0; i < count; i++) bytes[i] = numbers[i];
 #define IS(name, arguments) (!strcmp(command, name) && count >= arguments)
@@ -124,9 +124,9 @@ static void obey(const char *command, const int *numbers, int count) {
   } else if (IS("short", 1)) {
     dht.shorted = numbers[0];
   } else if (IS("soil", 1)) {
-    set_channel(&soil, numbers, count);
+    set_counts(&soil, numbers, count);
   } else if (IS("light", 1)) {
-    set_channel(&light, numbers, count);
+    set_counts(&light, numbers, count);
   } else if (IS("switched", 0)) {
     dht.switched = soil_switched = true;
   } else if (IS("input", 1)) {
@@ -149,7 +149,7 @@ static void obey(const char *command, const int *numbers, int count) {
   dht_update();
 }
 
-static void play(char *line) {
+static void run_script_line(char *line) {
   const char *moment = strtok(line, " \n"), *command = strtok(NULL, " \n");
   if (!moment) return;
   if (!command) fail("no command at", moment);
@@ -159,7 +159,7 @@ static void play(char *line) {
     numbers[count++] = strtol(word, NULL, 0);
   }
   run_until(atof(moment));
-  obey(command, numbers, count);
+  run_command(command, numbers, count);
 }
 
 static void load_bootloader(const char *path) {
@@ -199,6 +199,6 @@ int main(int argc, char **argv) {
   avr_irq_register_notify(avr_io_getirq(avr, AVR_IOCTL_UART_GETIRQ('0'), UART_IRQ_OUTPUT), on_serial, NULL);
   analog_attach();
 
-  for (char line[256]; fgets(line, sizeof line, stdin);) play(line);
+  for (char line[256]; fgets(line, sizeof line, stdin);) run_script_line(line);
   return 0;
 }

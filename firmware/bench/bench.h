@@ -32,10 +32,10 @@ void dht_update(void);  // call it when a pin or one of the fields above has cha
 
 // The soil probe on A0, fed from 5 V or from D7, and the light sensor on A1.
 // Conversions take `counts` in turn, from the first whenever the channel changes, and then repeat the last.
-struct channel {
+struct analog_input {
   int counts[16];
   int length;
 };
-extern struct channel soil, light;
+extern struct analog_input soil, light;
 extern bool soil_switched;
 void analog_attach(void);

@@ -1,5 +1,5 @@
-// A DHT that is as fussy as its datasheet allows: it ignores a short request, one within a second
-// of power-on, and one within two seconds of the last.
+// A simulated DHT that enforces its datasheet's limits. It ignores a request that is too short,
+// within a second of power-on, or within two seconds of the previous one.
 #include "avr_extint.h"
 #include "avr_ioport.h"
 #include "bench.h"
@@ -9,8 +9,8 @@ enum { DATA = 3, POWER = 4 };
 
 struct dht dht = {.bits = 40, .start_us = 18000, .answer_us = 30, .low_us = 50, .zero_us = 27, .one_us = 70};
 
-static bool powered, asked, pulling_low;
-static double ready_at, asked_at, lost_power_at;
+static bool powered, requesting, pulling_low;
+static double ready_at, request_started_at, lost_power_at;
 static int edge;
 
 static void drive_line(void) {
@@ -19,11 +19,12 @@ static void drive_line(void) {
   avr_ioport_external_t line = {.name = 'D', .mask = 1 << DATA, .value = high << DATA};
   avr_ioctl(avr, AVR_IOCTL_IOPORT_SET_EXTERNAL('D'), &line);
   avr_irq_t *pin = avr_io_getirq(avr, AVR_IOCTL_IOPORT_GETIRQ('D'), DATA);
-  pin->value = !high;  // simavr drops a repeated level, though a reset has cleared the pin since
+  pin->value = !high;  // simavr ignores a repeated level, even after a reset has cleared the pin
   avr_raise_irq(pin, high);
 }
 
-// Edges 0 and 1 are the greeting. Each bit then has two, and a last low pulse ends the reply.
+// Edges 0 and 1 start the reply's opening 80 us low and 80 us high. Each bit then has two, and a last
+// low pulse ends the reply.
 static avr_cycle_count_t next_edge(avr_t *chip, avr_cycle_count_t when, void *unused) {
   (void)unused;
   const int bit = edge / 2 - 1;
@@ -36,11 +37,12 @@ static avr_cycle_count_t next_edge(avr_t *chip, avr_cycle_count_t when, void *un
   return when + avr_usec_to_cycles(chip, one ? dht.one_us : dht.zero_us);
 }
 
-static void follow_power(void) {
-  // The sensor draws so little that a high data pin keeps it alive.
-  const bool fed = !dht.switched || pin_drives('D', POWER, 1) || pin_drives('D', DATA, 1) || pin_pulls_up('D', DATA);
-  if (fed == powered) return;
-  powered = fed;
+static void update_power(void) {
+  // The sensor draws so little current that a high data pin is enough to power it.
+  const bool supplied =
+      !dht.switched || pin_drives('D', POWER, 1) || pin_drives('D', DATA, 1) || pin_pulls_up('D', DATA);
+  if (supplied == powered) return;
+  powered = supplied;
   trace("dht_power", powered);
   if (!powered) {
     lost_power_at = seconds();
@@ -50,23 +52,23 @@ static void follow_power(void) {
   if (seconds() - lost_power_at >= 1) dht.locked = false;
 }
 
-static void follow_request(void) {
+static void detect_request(void) {
   const bool low = pin_drives('D', DATA, 0);
-  if (low == asked) return;
-  asked = low;
-  if (asked) {
-    asked_at = seconds();
+  if (low == requesting) return;
+  requesting = low;
+  if (requesting) {
+    request_started_at = seconds();
     return;
   }
-  const bool long_enough = (seconds() - asked_at) * 1e6 >= dht.start_us;
-  if (!powered || dht.locked || !dht.bits || !long_enough || asked_at < ready_at) return;
+  const bool long_enough = (seconds() - request_started_at) * 1e6 >= dht.start_us;
+  if (!powered || dht.locked || !dht.bits || !long_enough || request_started_at < ready_at) return;
   ready_at = seconds() + 2;
   edge = 0;
   avr_cycle_timer_register_usec(avr, dht.answer_us, next_edge, NULL);
 }
 
 void dht_update(void) {
-  follow_power();
-  follow_request();
+  update_power();
+  detect_request();
   drive_line();
 }

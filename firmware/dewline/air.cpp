@@ -9,7 +9,7 @@ constexpr uint16_t WARM_UP_MS = 2000;
 constexpr uint16_t POWER_OFF_MS = 2000;
 constexpr uint8_t FAILURES_BEFORE_POWER_CUT = 3;
 
-// Limits in turns of the loop in pulse(), each a little under a microsecond.
+// Limits in turns of the loop in pulseLength(), each a little under a microsecond.
 constexpr uint16_t PULSE_LIMIT = 1000;
 constexpr uint16_t ANSWER_LIMIT = 30000;  // the datasheet says 40 us, but some DHT11s take 10 ms
 
@@ -17,7 +17,7 @@ uint8_t failures = 0;
 
 // How long the line stays at `level`, or 0 if it is still there at the limit.
 // digitalRead() is too slow to tell 27 us from 50 us with a safe margin.
-__attribute__((noinline)) uint16_t pulse(uint8_t level, uint16_t limit = PULSE_LIMIT) {
+__attribute__((noinline)) uint16_t pulseLength(uint8_t level, uint16_t limit = PULSE_LIMIT) {
   const volatile uint8_t *const port = portInputRegister(digitalPinToPort(DHT_PIN));
   const uint8_t mask = digitalPinToBitMask(DHT_PIN);
   const uint8_t wanted = level ? mask : 0;
@@ -27,7 +27,7 @@ __attribute__((noinline)) uint16_t pulse(uint8_t level, uint16_t limit = PULSE_L
   return 0;
 }
 
-void askForReading() {
+void sendRequest() {
   digitalWrite(DHT_PIN, LOW);
   pinMode(DHT_PIN, OUTPUT);
   if (DHT == 11) {
@@ -42,11 +42,11 @@ void askForReading() {
 // needs no clock. Interrupts stay on so that millis() loses no time: the only one is timer 0's,
 // and its 6 us fit in the margin.
 bool receive(uint8_t (&bytes)[5]) {
-  const bool answered = pulse(LOW) && pulse(HIGH, ANSWER_LIMIT) && pulse(LOW) && pulse(HIGH);
+  const bool answered = pulseLength(LOW) && pulseLength(HIGH, ANSWER_LIMIT) && pulseLength(LOW) && pulseLength(HIGH);
   if (!answered) return false;
   for (uint8_t bit = 0; bit < 40; bit++) {
-    const uint16_t low = pulse(LOW);
-    const uint16_t high = pulse(HIGH);
+    const uint16_t low = pulseLength(LOW);
+    const uint16_t high = pulseLength(HIGH);
     if (!low || !high) return false;
     bytes[bit / 8] = bytes[bit / 8] << 1 | (high > low);
   }
@@ -73,26 +73,26 @@ Air decodeDht22(const uint8_t (&bytes)[5]) {
 }
 
 // Five zero bytes pass the checksum, so a humidity of zero is refused too.
-bool possible(const Air &air) {
+bool inRange(const Air &air) {
   return air.humidity > 0 && air.humidity <= 1000 && air.temperature >= -400 && air.temperature <= 800;
 }
 
 Air measure() {
   uint8_t bytes[5] = {};
-  askForReading();
+  sendRequest();
   if (!receive(bytes)) return failed(AirFault::Timeout);
   if (uint8_t(bytes[0] + bytes[1] + bytes[2] + bytes[3]) != bytes[4]) return failed(AirFault::Checksum);
   const Air air = DHT == 11 ? decodeDht11(bytes) : decodeDht22(bytes);
-  return possible(air) ? air : failed(AirFault::Range);
+  return inRange(air) ? air : failed(AirFault::Range);
 }
 
 }  // namespace
 
-void startAir() {
+void startAirSensor() {
   pinMode(DHT_POWER_PIN, OUTPUT);
   digitalWrite(DHT_POWER_PIN, HIGH);
   pinMode(DHT_PIN, INPUT_PULLUP);
-  rest(WARM_UP_MS);
+  sleepFor(WARM_UP_MS);
 }
 
 Air readAir() {
@@ -101,11 +101,11 @@ Air readAir() {
   return air;
 }
 
-void reviveAir() {
+void restartAirSensorIfFailing() {
   if (failures < FAILURES_BEFORE_POWER_CUT) return;
   failures = 0;
   pinMode(DHT_PIN, INPUT);  // or the pull-up would keep the sensor alive through its data pin
   digitalWrite(DHT_POWER_PIN, LOW);
-  rest(POWER_OFF_MS);
-  startAir();
+  sleepFor(POWER_OFF_MS);
+  startAirSensor();
 }

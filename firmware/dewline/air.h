@@ -12,10 +12,10 @@ struct Air {
 };
 
 // Powers the sensor and waits until it can be read.
-void startAir();
+void startAirSensor();
 
 // Takes under 0.1 s whatever the sensor does. Call it at most every two seconds.
 Air readAir();
 
 // Cuts the sensor's power for a moment if it keeps failing: nothing else frees a DHT that has locked up.
-void reviveAir();
+void restartAirSensorIfFailing();

@@ -26,7 +26,7 @@ uint16_t countBoot() {
   return boot;
 }
 
-void restSince(uint32_t since, uint32_t duration) {
+void sleepUntilElapsed(uint32_t since, uint32_t duration) {
   set_sleep_mode(SLEEP_MODE_IDLE);  // timer 0 keeps running, and wakes us every millisecond
   // An unsigned difference stays right when millis() wraps, after 49.7 days.
   while (millis() - since < duration) {

@@ -10,17 +10,17 @@
 constexpr uint32_t INTERVAL_MS = INTERVAL * 1000UL;
 
 Frame frame;
-uint32_t turnStarted;
+uint32_t intervalStart;
 
 void setup() {
   startWatchdog();
   startSerial();
   pinMode(LED_PIN, OUTPUT);
-  startAir();
+  startAirSensor();
   // Counted after the sensor's warm-up, so that a failing supply that resets the board many times
   // a second does not wear out the EEPROM.
   frame.boot = countBoot();
-  turnStarted = millis();
+  intervalStart = millis();
 }
 
 void loop() {
@@ -30,9 +30,9 @@ void loop() {
   frame.light = readLight();
   send(frame);
   frame.seq++;
-  digitalWrite(LED_PIN, frame.air.fault != AirFault::None);  // a blink is a frame; steady light is a fault
+  digitalWrite(LED_PIN, frame.air.fault != AirFault::None);  // stays lit while the air sensor fails
 
-  reviveAir();
-  restSince(turnStarted, INTERVAL_MS);
-  turnStarted += INTERVAL_MS;
+  restartAirSensorIfFailing();
+  sleepUntilElapsed(intervalStart, INTERVAL_MS);
+  intervalStart += INTERVAL_MS;
 }

@@ -5,7 +5,7 @@
 namespace {
 
 // Passes text to the serial port and keeps its CRC, so that no line buffer is needed.
-struct Body : Print {
+struct CrcPrinter : Print {
   uint16_t crc = 0xFFFF;
 
   size_t write(uint8_t character) override {
@@ -19,7 +19,7 @@ struct Body : Print {
   }
 };
 
-void printAir(Body &body, const Air &air) {
+void printAir(CrcPrinter &body, const Air &air) {
   const uint16_t magnitude = abs(air.temperature);
   body.field(air.temperature < 0 ? F(",t=-") : F(",t="), magnitude / 10);
   body.field(F("."), magnitude % 10);
@@ -46,7 +46,7 @@ void startSerial() {
 }
 
 void send(const Frame &frame) {
-  Body body;
+  CrcPrinter body;
   Serial.write('$');
   body.field(F("DEW,v=1,boot="), frame.boot);
   body.field(F(",seq="), frame.seq);

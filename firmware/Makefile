@@ -2,7 +2,7 @@
 # make flash PORT=/dev/ttyACM0  build it and write it to the board
 # make bench                    build the simulated board that the tests run it on
 #
-# DHT, INTERVAL and WATCHDOG override dewline/settings.h, as in `make flash DHT=22`.
+# DHT, SHT, RAIN, LEAF, INTERVAL and WATCHDOG override dewline/settings.h, as in `make flash DHT=22`.
 # Debian packages: gcc-avr avr-libc arduino-core-avr; avrdude to flash; libsimavr-dev libelf-dev for the bench.
 
 ARDUINO ?= /usr/share/arduino/hardware/arduino/avr
@@ -11,13 +11,15 @@ PORT ?= /dev/ttyACM0
 BAUD ?= 115200
 
 # Each choice of settings has a folder of its own, so that a stale build is never flashed.
-SETTINGS := $(foreach name,DHT INTERVAL WATCHDOG,$(if $($(name)),$(name)))
+SETTINGS := $(foreach name,DHT SHT RAIN LEAF INTERVAL WATCHDOG,$(if $($(name)),$(name)))
 OUT := build/uno$(subst $() ,,$(foreach name,$(SETTINGS),-$(name)$($(name))))
 
 CORE := $(ARDUINO)/cores/arduino
+# A compiler cannot link another version's objects, as it would have to after a system upgrade.
+CORE_OUT := build/core-$(shell avr-gcc -dumpversion)
 CORE_PARTS := main.cpp hooks.c wiring.c wiring_analog.c wiring_digital.c abi.cpp WMath.cpp Print.cpp \
 	HardwareSerial.cpp HardwareSerial0.cpp
-CORE_OBJECTS := $(CORE_PARTS:%=build/core/%.o)
+CORE_OBJECTS := $(CORE_PARTS:%=$(CORE_OUT)/%.o)
 SKETCH := $(wildcard dewline/*.ino dewline/*.cpp)
 
 # The Arduino IDE's options for an Uno.
@@ -50,11 +52,11 @@ $(OUT)/dewline.elf: $(SKETCH) $(wildcard dewline/*.h) $(CORE_OBJECTS) Makefile
 	$(AVR_CXX) -Wall -Wextra $(foreach name,$(SETTINGS),-D$(name)=$($(name))) -Wl,--gc-sections \
 		-x c++ $(SKETCH) -x none $(CORE_OBJECTS) -o $@
 
-build/core/%.c.o: $(CORE)/%.c
+$(CORE_OUT)/%.c.o: $(CORE)/%.c
 	@mkdir -p $(@D)
 	avr-gcc $(AVR_FLAGS) -std=gnu11 -c $< -o $@
 
-build/core/%.cpp.o: $(CORE)/%.cpp
+$(CORE_OUT)/%.cpp.o: $(CORE)/%.cpp
 	@mkdir -p $(@D)
 	$(AVR_CXX) -c $< -o $@
 

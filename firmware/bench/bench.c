@@ -3,15 +3,22 @@
 // The board's serial output goes to standard output, and a trace of its pins to standard error.
 // Each line of the script is "SECONDS COMMAND [ARGUMENTS]", in order of time:
 //
-//   dht 11|22                  the kind of sensor
+//   dht 11|22                  the kind of DHT
 //   reply B0 B1 B2 B3 B4       the bytes that it sends
 //   timing ANSWER LOW ZERO ONE its pulse lengths in microseconds
 //   bits N                     it stops after N bits; 0 unplugs it
 //   lock                       it is silent until it loses power
 //   short 0|1                  its data line touches ground
+//   delayed                    it replies with the measurement that it took at the previous request
+//   sht 3|4|0 [ADDRESS]        an SHT3x, an SHT4x, or none
+//   sht_reply B0 ... B5        the bytes that it sends
+//   sht_lock                   it holds SDA low until it loses power
+//   sht_short SDA SCL          1 for each line that touches ground
+//   gauge 0|1                  the rain gauge's switch opens or closes
 //   soil COUNTS...             what successive conversions give
 //   light COUNTS...
-//   switched                   the sensors are fed from D4 and D7, not from 5 V
+//   leaf COUNTS...
+//   switched                   the air sensor and the soil probe are fed from D4 and D7, not from 5 V
 //   input BYTES...             bytes arrive on the serial port
 //   ram ADDRESS BYTES...       overwrite memory
 //   eeprom BYTES...            overwrite the start of the EEPROM
@@ -32,7 +39,8 @@
 #include "sim_hex.h"
 
 enum { HERTZ = 16000000, MAX_ARGUMENTS = 16, UNUSED_FLASH = 0x7000 };
-enum { PORT_B = 0x25, PORT_D = 0x2B };  // addresses; each port's direction register is just below it
+// Addresses of the ports' output registers. Each port's direction register is just below.
+enum { PORT_B = 0x25, PORT_C = 0x28, PORT_D = 0x2B };
 
 avr_t *avr;
 static uint64_t cycles, cycles_asleep;
@@ -44,12 +52,31 @@ double seconds(void) { return (double)cycles / HERTZ; }
 void trace(const char *what, int value) { fprintf(stderr, "%.6f %s %d\n", seconds(), what, value); }
 
 static bool pin_is(char port, int bit, bool output, bool level) {
-  const uint8_t *levels = &avr->data[port == 'B' ? PORT_B : PORT_D];
+  const uint8_t *levels = &avr->data[port == 'B' ? PORT_B : port == 'C' ? PORT_C : PORT_D];
   return (levels[-1] >> bit & 1) == output && (*levels >> bit & 1) == level;
 }
 
 bool pin_drives(char port, int bit, bool level) { return pin_is(port, bit, true, level); }
 bool pin_pulls_up(char port, int bit) { return pin_is(port, bit, false, true); }
+
+void set_input(char port, int bit, bool level) {
+  // simavr takes a whole port's external levels at once, so those of the other pins are kept here.
+  static avr_ioport_external_t ports[3];
+  avr_ioport_external_t *external = &ports[port - 'B'];
+  external->name = port;
+  external->mask |= 1 << bit;
+  external->value = (external->value & ~(1 << bit)) | level << bit;
+  avr_ioctl(avr, AVR_IOCTL_IOPORT_SET_EXTERNAL(port), external);
+  avr_irq_t *pin = avr_io_getirq(avr, AVR_IOCTL_IOPORT_GETIRQ(port), bit);
+  pin->value = !level;  // simavr ignores a repeated level, even after a reset has cleared the pin
+  avr_raise_irq(pin, level);
+}
+
+static void update_sensors(void) {
+  dht_update();
+  sht_update();
+  gauge_update();
+}
 
 static _Noreturn void fail(const char *problem, const char *subject) {
   fprintf(stderr, "bench: %s: %s\n", problem, subject);
@@ -68,16 +95,18 @@ static void skip_sleep(avr_t *chip, avr_cycle_count_t duration) {
   cycles_asleep += duration;
 }
 
-static void trace_pin_changes(void) {
-  static uint32_t last = UINT32_MAX;
-  static bool led, probe;
+static void react_to_pin_changes(void) {
+  static uint64_t last = UINT64_MAX;
+  static bool led, soil_power, leaf_power;
   const uint8_t *data = avr->data;
-  const uint32_t now = data[PORT_B] << 16 | data[PORT_D - 1] << 8 | data[PORT_D];
+  const uint64_t now = (uint64_t)data[PORT_B] << 32 | data[PORT_C - 1] << 24 | data[PORT_C] << 16 |
+                       data[PORT_D - 1] << 8 | data[PORT_D];
   if (now == last) return;
   last = now;
   if (led != pin_drives('B', 5, 1)) trace("led", led = !led);
-  if (probe != pin_drives('D', 7, 1)) trace("soil_power", probe = !probe);
-  dht_update();
+  if (soil_power != pin_drives('D', 7, 1)) trace("soil_power", soil_power = !soil_power);
+  if (leaf_power != pin_drives('B', 0, 1)) trace("leaf_power", leaf_power = !leaf_power);
+  update_sensors();
 }
 
 static void run_until(double moment) {
@@ -90,7 +119,7 @@ static void run_until(double moment) {
     // The stack pointer is written in two halves, with interrupts off.
     const int stack = avr->data[R_SPH] << 8 | avr->data[R_SPL];
     if (avr->sreg[S_I] && stack < lowest_stack) lowest_stack = stack;
-    trace_pin_changes();
+    react_to_pin_changes();
   }
 }
 
@@ -123,12 +152,26 @@ static void run_command(const char *command, const int *numbers, int count) {
     dht.locked = true;
   } else if (IS("short", 1)) {
     dht.shorted = numbers[0];
+  } else if (IS("delayed", 0)) {
+    dht.delayed = true;
+  } else if (IS("sht", 1)) {
+    sht.family = numbers[0], sht.address = count > 1 ? numbers[1] : 0x44;
+  } else if (IS("sht_reply", 6)) {
+    memcpy(sht.bytes, bytes, sizeof sht.bytes);
+  } else if (IS("sht_lock", 0)) {
+    sht.locked = true;
+  } else if (IS("sht_short", 2)) {
+    sht.sda_shorted = numbers[0], sht.scl_shorted = numbers[1];
+  } else if (IS("gauge", 1)) {
+    gauge_closed = numbers[0];
+  } else if (IS("leaf", 1)) {
+    set_counts(&leaf, numbers, count);
   } else if (IS("soil", 1)) {
     set_counts(&soil, numbers, count);
   } else if (IS("light", 1)) {
     set_counts(&light, numbers, count);
   } else if (IS("switched", 0)) {
-    dht.switched = soil_switched = true;
+    dht.switched = sht.switched = soil_switched = true;
   } else if (IS("input", 1)) {
     avr_irq_t *receiver = avr_io_getirq(avr, AVR_IOCTL_UART_GETIRQ('0'), UART_IRQ_INPUT);
     for (int i = 0; i < count; i++) avr_raise_irq(receiver, bytes[i]);
@@ -146,7 +189,7 @@ static void run_command(const char *command, const int *numbers, int count) {
   } else {
     fail("unknown command or wrong arguments", command);
   }
-  dht_update();
+  update_sensors();
 }
 
 static void run_script_line(char *line) {

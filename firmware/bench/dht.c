@@ -1,7 +1,8 @@
 // A simulated DHT that enforces its datasheet's limits. It ignores a request that is too short,
 // within a second of power-on, or within two seconds of the previous one.
+#include <string.h>
+
 #include "avr_extint.h"
-#include "avr_ioport.h"
 #include "bench.h"
 #include "sim_time.h"
 
@@ -12,15 +13,11 @@ struct dht dht = {.bits = 40, .start_us = 18000, .answer_us = 30, .low_us = 50, 
 static bool powered, requesting, pulling_low;
 static double ready_at, request_started_at, lost_power_at;
 static int edge;
+static uint8_t reply[5], last_measurement[5];
 
 static void drive_line(void) {
   avr_extint_set_strict_lvl_trig(avr, 1, false);  // D3 is also INT1, which simavr would poll every cycle while low
-  const bool high = powered && !pulling_low && !dht.shorted;
-  avr_ioport_external_t line = {.name = 'D', .mask = 1 << DATA, .value = high << DATA};
-  avr_ioctl(avr, AVR_IOCTL_IOPORT_SET_EXTERNAL('D'), &line);
-  avr_irq_t *pin = avr_io_getirq(avr, AVR_IOCTL_IOPORT_GETIRQ('D'), DATA);
-  pin->value = !high;  // simavr ignores a repeated level, even after a reset has cleared the pin
-  avr_raise_irq(pin, high);
+  set_input('D', DATA, powered && !pulling_low && !dht.shorted);
 }
 
 // Edges 0 and 1 start the reply's opening 80 us low and 80 us high. Each bit then has two, and a last
@@ -33,7 +30,7 @@ static avr_cycle_count_t next_edge(avr_t *chip, avr_cycle_count_t when, void *un
   if (bit < 0) return when + avr_usec_to_cycles(chip, 80);
   if (pulling_low) return when + avr_usec_to_cycles(chip, dht.low_us);
   if (bit == dht.bits) return 0;
-  const bool one = dht.bytes[bit / 8] & (0x80 >> bit % 8);
+  const bool one = reply[bit / 8] & (0x80 >> bit % 8);
   return when + avr_usec_to_cycles(chip, one ? dht.one_us : dht.zero_us);
 }
 
@@ -63,6 +60,9 @@ static void detect_request(void) {
   const bool long_enough = (seconds() - request_started_at) * 1e6 >= dht.start_us;
   if (!powered || dht.locked || !dht.bits || !long_enough || request_started_at < ready_at) return;
   ready_at = seconds() + 2;
+  memcpy(reply, dht.delayed ? last_measurement : dht.bytes, sizeof reply);
+  memcpy(last_measurement, dht.bytes, sizeof last_measurement);
+  trace("dht_request", 1);
   edge = 0;
   avr_cycle_timer_register_usec(avr, dht.answer_us, next_edge, NULL);
 }

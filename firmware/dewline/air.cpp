@@ -1,7 +1,9 @@
 #include "air.h"
 
 #include "board.h"
+#include "dht.h"
 #include "settings.h"
+#include "sht.h"
 
 namespace {
 
@@ -9,94 +11,25 @@ constexpr uint16_t WARM_UP_MS = 2000;
 constexpr uint16_t POWER_OFF_MS = 2000;
 constexpr uint8_t FAILURES_BEFORE_POWER_CUT = 3;
 
-// Limits in turns of the loop in pulseLength(), each a little under a microsecond.
-constexpr uint16_t PULSE_LIMIT = 1000;
-constexpr uint16_t ANSWER_LIMIT = 30000;  // the datasheet says 40 us, but some DHT11s take 10 ms
-
 uint8_t failures = 0;
 
-// How long the line stays at `level`, or 0 if it is still there at the limit.
-// digitalRead() is too slow to tell 27 us from 50 us with a safe margin.
-__attribute__((noinline)) uint16_t pulseLength(uint8_t level, uint16_t limit = PULSE_LIMIT) {
-  const volatile uint8_t *const port = portInputRegister(digitalPinToPort(DHT_PIN));
-  const uint8_t mask = digitalPinToBitMask(DHT_PIN);
-  const uint8_t wanted = level ? mask : 0;
-  for (uint16_t turns = 1; turns < limit; turns++) {
-    if ((*port & mask) != wanted) return turns;
-  }
-  return 0;
-}
-
-void sendRequest() {
-  digitalWrite(DHT_PIN, LOW);
-  pinMode(DHT_PIN, OUTPUT);
-  if (DHT == 11) {
-    delay(20);  // at least 18 ms
-  } else {
-    delayMicroseconds(1200);  // at least 1 ms
-  }
-  pinMode(DHT_PIN, INPUT_PULLUP);
-}
-
-// Each bit is 50 us low, then 27 us high for a zero or 70 us for a one. Comparing the two halves
-// needs no clock. Interrupts stay on so that millis() loses no time: the only one is timer 0's,
-// and its 6 us fit in the margin.
-bool receive(uint8_t (&bytes)[5]) {
-  const bool answered = pulseLength(LOW) && pulseLength(HIGH, ANSWER_LIMIT) && pulseLength(LOW) && pulseLength(HIGH);
-  if (!answered) return false;
-  for (uint8_t bit = 0; bit < 40; bit++) {
-    const uint16_t low = pulseLength(LOW);
-    const uint16_t high = pulseLength(HIGH);
-    if (!low || !high) return false;
-    bytes[bit / 8] = bytes[bit / 8] << 1 | (high > low);
-  }
-  return true;
-}
-
-Air failed(AirFault fault) { return {fault, 0, 0}; }
-
-// Whole numbers and tenths, with the temperature's sign in bit 7 of its tenths.
-Air decodeDht11(const uint8_t (&bytes)[5]) {
-  const uint8_t tenths = bytes[3] & 0x7F;
-  // A DHT22 read as a DHT11 passes the checksum, but always has a first byte under 4.
-  if (bytes[0] < 4 || bytes[1] > 9 || tenths > 9) return failed(AirFault::Range);
-  const int16_t magnitude = bytes[2] * 10 + tenths;
-  return {AirFault::None, int16_t(bytes[3] & 0x80 ? -magnitude : magnitude), int16_t(bytes[0] * 10 + bytes[1])};
-}
-
-// Tenths in 16 bits. Below zero, some sensors set the top bit and others send two's complement.
-// Bit 14 tells which: no real magnitude is large enough to set it.
-Air decodeDht22(const uint8_t (&bytes)[5]) {
-  const uint16_t raw = word(bytes[2], bytes[3]);
-  const bool signAndMagnitude = (raw & 0xC000) == 0x8000;
-  return {AirFault::None, int16_t(signAndMagnitude ? -(raw & 0x7FFF) : raw), int16_t(word(bytes[0], bytes[1]))};
-}
-
-// Five zero bytes pass the checksum, so a humidity of zero is refused too.
+// A humidity of zero is refused too, because five zero bytes pass a DHT's checksum.
 bool inRange(const Air &air) {
   return air.humidity > 0 && air.humidity <= 1000 && air.temperature >= -400 && air.temperature <= 800;
-}
-
-Air measure() {
-  uint8_t bytes[5] = {};
-  sendRequest();
-  if (!receive(bytes)) return failed(AirFault::Timeout);
-  if (uint8_t(bytes[0] + bytes[1] + bytes[2] + bytes[3]) != bytes[4]) return failed(AirFault::Checksum);
-  const Air air = DHT == 11 ? decodeDht11(bytes) : decodeDht22(bytes);
-  return inRange(air) ? air : failed(AirFault::Range);
 }
 
 }  // namespace
 
 void startAirSensor() {
-  pinMode(DHT_POWER_PIN, OUTPUT);
-  digitalWrite(DHT_POWER_PIN, HIGH);
-  pinMode(DHT_PIN, INPUT_PULLUP);
+  pinMode(AIR_POWER_PIN, OUTPUT);
+  digitalWrite(AIR_POWER_PIN, HIGH);
+  if (!SHT) pinMode(DHT_PIN, INPUT_PULLUP);
   sleepFor(WARM_UP_MS);
 }
 
 Air readAir() {
-  const Air air = measure();
+  Air air = SHT ? readSht() : readDht();
+  if (air.fault == AirFault::None && !inRange(air)) air = failedRead(AirFault::Range);
   failures = air.fault == AirFault::None ? 0 : failures + 1;
   return air;
 }
@@ -104,8 +37,8 @@ Air readAir() {
 void restartAirSensorIfFailing() {
   if (failures < FAILURES_BEFORE_POWER_CUT) return;
   failures = 0;
-  pinMode(DHT_PIN, INPUT);  // or the pull-up would keep the sensor alive through its data pin
-  digitalWrite(DHT_POWER_PIN, LOW);
+  if (!SHT) pinMode(DHT_PIN, INPUT);  // or the pull-up would power the sensor through its data pin
+  digitalWrite(AIR_POWER_PIN, LOW);
   sleepFor(POWER_OFF_MS);
   startAirSensor();
 }

@@ -6,7 +6,8 @@
 namespace {
 
 constexpr uint8_t SAMPLES = 9;
-constexpr uint8_t SOIL_SETTLE_MS = 50;
+constexpr uint8_t SOIL_WARM_UP_MS = 50;
+constexpr uint8_t LEAF_WARM_UP_MS = 10;
 
 uint16_t readMedian(uint8_t pin) {
   analogRead(pin);  // the first conversion still holds charge from the pin that was read before
@@ -21,16 +22,20 @@ uint16_t readMedian(uint8_t pin) {
   return sorted[SAMPLES / 2];
 }
 
-}  // namespace
-
-// Current through wet soil corrodes the probe, so it flows only while we sample.
-uint16_t readSoil() {
-  pinMode(SOIL_POWER_PIN, OUTPUT);
-  digitalWrite(SOIL_POWER_PIN, HIGH);
-  sleepFor(SOIL_SETTLE_MS);
-  const uint16_t counts = readMedian(SOIL_PIN);
-  digitalWrite(SOIL_POWER_PIN, LOW);
+// Current through water corrodes a sensor's tracks, so the sensor has power only while it is sampled.
+uint16_t readPowered(uint8_t pin, uint8_t powerPin, uint8_t warmUpMs) {
+  pinMode(powerPin, OUTPUT);
+  digitalWrite(powerPin, HIGH);
+  sleepFor(warmUpMs);
+  const uint16_t counts = readMedian(pin);
+  digitalWrite(powerPin, LOW);
   return counts;
 }
 
+}  // namespace
+
+uint16_t readSoil() { return readPowered(SOIL_PIN, SOIL_POWER_PIN, SOIL_WARM_UP_MS); }
+
 uint16_t readLight() { return readMedian(LIGHT_PIN); }
+
+uint16_t readLeaf() { return readPowered(LEAF_PIN, LEAF_POWER_PIN, LEAF_WARM_UP_MS); }

@@ -2,6 +2,8 @@
 
 #include <util/crc16.h>
 
+#include "settings.h"
+
 namespace {
 
 // Passes text to the serial port and keeps its CRC, so that no line buffer is needed.
@@ -27,13 +29,13 @@ void printAir(CrcPrinter &body, const Air &air) {
   if (air.humidity % 10) body.field(F("."), air.humidity % 10);
 }
 
-const __FlashStringHelper *describe(AirFault fault) {
-  switch (fault) {
-    case AirFault::Timeout: return F(",err=dht_timeout");
-    case AirFault::Checksum: return F(",err=dht_checksum");
-    case AirFault::Range: return F(",err=dht_range");
-    default: return F("");
-  }
+void printFault(CrcPrinter &body, AirFault fault) {
+  if (fault == AirFault::None) return;
+  body.print(SHT ? F(",err=sht_") : F(",err=dht_"));
+  if (fault == AirFault::Timeout) body.print(F("timeout"));
+  if (fault == AirFault::Checksum) body.print(F("checksum"));
+  if (fault == AirFault::Range) body.print(F("range"));
+  if (fault == AirFault::Bus) body.print(F("bus"));
 }
 
 }  // namespace
@@ -57,7 +59,9 @@ void send(const Frame &frame) {
   }
   body.field(F(",soil="), frame.soil);
   body.field(F(",light="), frame.light);
-  body.print(describe(frame.air.fault));
+  if (RAIN) body.field(F(",tips="), frame.tips);
+  if (LEAF) body.field(F(",leaf="), frame.leaf);
+  printFault(body, frame.air.fault);
   Serial.write('*');
   for (int8_t shift = 12; shift >= 0; shift -= 4) Serial.print(body.crc >> shift & 0xF, HEX);
   Serial.println();

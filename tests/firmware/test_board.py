@@ -4,11 +4,10 @@ from itertools import pairwise
 
 import pytest
 
-from tests.support.firmware import ARDUINO, build, dht11, needs_avr, run
+from tests.support.firmware import ARDUINO, HEALTHY, build, needs_avr, run
 
 pytestmark = needs_avr
 
-HEALTHY = [(0, dht11(23.4, 87)), (0, "soil 512"), (0, "light 733")]
 OLD_BOOTLOADER = ARDUINO / "bootloaders/atmega/ATmegaBOOT_168_atmega328.hex"
 
 
@@ -21,13 +20,13 @@ def test_it_sends_every_ten_seconds_and_sleeps_between():
     assert station.column("seq") == ["0", "1", "2"]
     assert intervals(station) == pytest.approx([10, 10], abs=0.01)
     assert station.times("reset") == []
-    assert station.figure("asleep_percent") >= 90
-    assert station.figure("stack_bytes") < 256
+    assert station.final_value("asleep_percent") >= 90
+    assert station.final_value("stack_bytes") < 256
 
 
 def test_a_modem_probe_changes_nothing():
     probe = "input " + " ".join(map(str, b"AT\r+++ATE0\r"))
-    # From before the DHT's first reply until after the frame, and on through a rest.
+    # From before the DHT's first reply until after the frame, and on into the sleep after it.
     moments = [2 + step / 100 for step in range(20)] + [3, 4, 5, 6]
     probed = run(build(INTERVAL=5), HEALTHY + [(moment, probe) for moment in moments], 8)
     assert probed.column("t") == ["23.4", "23.4"]
@@ -42,7 +41,7 @@ def test_the_interval_holds_when_millis_wraps():
         address = int(re.search(rf"^0080(\w+) . {name}$", symbols, re.MULTILINE)[1], 16)
         return f"ram {address} " + " ".join(map(str, value.to_bytes(4, "little")))
 
-    # The jump ends the warm-up, so the first turn starts 7 s before the wrap and the second spans it.
+    # Moving the clock ends the warm-up, so the first interval starts 7 s before the wrap and the second spans it.
     station = run(elf, [*HEALTHY, (1.5, overwrite("timer0_millis", 2**32 - 7000))], 17)
     assert station.times("frame")[0] == pytest.approx(1.6, abs=0.1)
     assert intervals(station) == pytest.approx([5, 5, 5], abs=0.01)
@@ -62,9 +61,9 @@ def test_the_old_bootloader_loops_after_a_watchdog_reset_unless_it_is_built_with
     looping = run(build(), [*HEALTHY, (4, "hang")], 8.5, OLD_BOOTLOADER)
     assert len(looping.times("reset")) > 10
 
-    spared = run(build(WATCHDOG=0), [*HEALTHY, (4, "hang"), (9, "reset")], 13, OLD_BOOTLOADER)
-    assert spared.times("reset") == []
-    assert spared.column("boot") == ["1", "2"]
+    without_watchdog = run(build(WATCHDOG=0), [*HEALTHY, (4, "hang"), (9, "reset")], 13, OLD_BOOTLOADER)
+    assert without_watchdog.times("reset") == []
+    assert without_watchdog.column("boot") == ["1", "2"]
 
 
 @pytest.mark.parametrize(("stored", "boot"), [("255 255", "1"), ("255 0", "256"), ("254 255", "65535")])

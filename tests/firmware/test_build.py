@@ -9,34 +9,44 @@ from tests.support.recordings import LOGS, RECORDINGS, record
 
 pytestmark = needs_avr
 
+EVERY_PART = {"SHT": 41, "RAIN": 1, "LEAF": 1}
 
-def tool(*command):
+
+def output_of(*command):
     done = subprocess.run(command, capture_output=True, text=True, check=False)
     assert done.returncode == 0, done.stdout + done.stderr
     return done.stdout
 
 
-@pytest.mark.parametrize("settings", [{}, {"DHT": 22}])
+@pytest.mark.parametrize("settings", [{}, {"DHT": 22}, EVERY_PART])
 def test_it_takes_under_8_kb_of_flash_and_512_bytes_of_ram(settings):
-    text, data, bss = map(int, tool("avr-size", build(**settings)).splitlines()[1].split()[:3])
+    text, data, bss = map(int, output_of("avr-size", build(**settings)).splitlines()[1].split()[:3])
     assert text + data < 8192
     assert data + bss < 512
 
 
-def test_it_has_no_heap():
-    symbols = tool("avr-nm", build())
+@pytest.mark.parametrize("settings", [{}, EVERY_PART])
+def test_it_has_no_heap(settings):
+    symbols = output_of("avr-nm", build(**settings))
     assert " main\n" in symbols
     assert not re.search(r" (malloc|realloc|free|__brkval)$", symbols, re.MULTILINE)
 
 
 @pytest.mark.parametrize(
-    ("setting", "complaint"),
-    [("DHT=12", "DHT must be 11 or 22"), ("INTERVAL=1", "INTERVAL must be from 5"), ("WATCHDOG=2", "must be 0 or 1")],
+    ("setting", "message"),
+    [
+        ("DHT=12", "DHT must be 11 or 22"),
+        ("INTERVAL=1", "INTERVAL must be from 5"),
+        ("WATCHDOG=2", "WATCHDOG must be 0 or 1"),
+        ("SHT=21", "SHT must be 30, 31"),
+        ("RAIN=2", "RAIN must be 0 or 1"),
+        ("LEAF=2", "LEAF must be 0 or 1"),
+    ],
 )
-def test_a_wrong_setting_stops_the_build(setting, complaint):
+def test_a_wrong_setting_stops_the_build(setting, message):
     made = make(setting)
     assert made.returncode != 0
-    assert complaint in made.stderr
+    assert message in made.stderr
 
 
 def test_flashing_writes_the_build_with_the_settings_asked_for():
@@ -46,7 +56,7 @@ def test_flashing_writes_the_build_with_the_settings_asked_for():
 
 @pytest.mark.skipif(not shutil.which("arduino-builder"), reason="needs arduino-builder")
 def test_the_arduino_ide_builds_a_working_sketch_with_no_library(tmp_path):
-    tool(
+    output_of(
         *("arduino-builder", "-compile", "-fqbn", "arduino:avr:uno", "-build-path", tmp_path),
         *("-hardware", ARDUINO.parents[1], "-tools", "/usr/bin"),
         # Without the IDE's own package, only this folder says how to run ctags.

@@ -1,10 +1,8 @@
 import pytest
 
-from tests.support.firmware import build, dht11, dht22, needs_avr, reply, run
+from tests.support.firmware import HEALTHY, build, dht11, dht22, needs_avr, reply, run
 
 pytestmark = needs_avr
-
-HEALTHY = [(0, dht11(23.4, 87)), (0, "soil 512"), (0, "light 733")]
 
 
 def first_frame(*commands, **settings):
@@ -61,7 +59,7 @@ def test_quick_and_slow_sensors_are_read(timing):
         (reply(87, 0, 23, 12), "dht_range"),
     ],
 )
-def test_a_failed_dht_is_named_and_silences_no_other_sensor(fault, error):
+def test_a_failed_dht_is_named_and_the_other_sensors_still_report(fault, error):
     frame = first_frame(fault)
     assert [frame[key] for key in ("t", "rh", "soil", "light", "err")] == ["", "", "512", "733", error]
 
@@ -87,7 +85,7 @@ def test_a_locked_dht_comes_back_after_its_power_is_cut():
     assert station.times("frame") == pytest.approx([2, 7, 12, 17, 22], abs=0.2)
 
 
-def test_a_locked_dht_on_fixed_power_stays_missing_while_the_rest_go_on():
+def test_a_locked_dht_on_fixed_power_stays_missing_while_the_other_sensors_report():
     station = run(build(INTERVAL=5), [*HEALTHY, (0, "lock")], 18)
     assert station.column("err") == ["dht_timeout"] * 4
     assert station.column("light") == ["733"] * 4
@@ -100,12 +98,50 @@ def test_occasional_failures_cut_no_power():
     assert [moment for moment in station.times("dht_power", 0) if moment > 0] == []
 
 
+def test_at_a_long_interval_the_dht_is_read_twice_so_that_its_value_is_current():
+    station = run(build(INTERVAL=11), [*HEALTHY, (0, "delayed"), (12, dht11(18.0, 95))], 15.5)
+    assert station.column("rh") == ["87", "95"]
+    assert station.times("frame") == pytest.approx([4.2, 15.2], abs=0.1)
+
+
+def test_at_the_default_interval_the_dht_is_read_once():
+    assert len(run(build(), HEALTHY, 5).times("dht_request")) == 1
+
+
+def test_a_dht_that_missed_the_first_of_two_requests_gives_no_old_value():
+    steps = [(0, "delayed"), (12, dht11(18.0, 95)), (12, "bits 0"), (14, "bits 40")]
+    station = run(build(INTERVAL=11), HEALTHY + steps, 15.5)
+    assert station.column("rh") == ["87", ""]
+    assert station.column("err") == [None, "dht_timeout"]
+
+
+def test_a_garbled_first_reply_does_not_spoil_the_second():
+    steps = [(0, "reply 87 0 23 4 115"), (3, dht11(23.4, 87))]
+    assert run(build(INTERVAL=11), HEALTHY + steps, 4.5).column("rh") == ["87"]
+
+
+def test_the_leaf_grid_is_powered_only_while_it_is_sampled():
+    station = run(build(LEAF=1, INTERVAL=5), [*HEALTHY, (0, "leaf 1023"), (4, "leaf 140")], 7.5)
+    assert station.column("leaf") == ["1023", "140"]
+    assert station.durations("leaf_power") == pytest.approx([0.03, 0.03], abs=0.005)
+
+
+def test_the_leaf_value_is_a_median_and_brings_no_other_key():
+    frame = first_frame("leaf 0 1023 303 0 301 1023 304 300 0 302", LEAF=1, INTERVAL=5)
+    assert frame == {**first_frame(), "leaf": "302"}
+
+
+def test_the_optional_keys_come_after_light_and_before_the_error():
+    frame = first_frame(SHT=41, RAIN=1, LEAF=1)
+    assert list(frame) == ["v", "boot", "seq", "t", "rh", "soil", "light", "tips", "leaf", "err"]
+
+
 def test_the_soil_probe_is_powered_under_one_percent_of_the_time():
     station = run(build(), [*HEALTHY, (0, "switched")], 13)
-    spells = [off - on for on, off in zip(station.times("soil_power", 1), station.times("soil_power", 0), strict=True)]
+    powered = station.durations("soil_power")
     assert station.column("soil") == ["512", "512"]
-    assert len(spells) == 2
-    assert max(spells) < 0.01 * 10
+    assert len(powered) == 2
+    assert max(powered) < 0.01 * 10
 
 
 def test_spikes_do_not_move_the_median():
@@ -114,7 +150,7 @@ def test_spikes_do_not_move_the_median():
 
 
 def test_the_first_conversion_after_a_change_of_pin_is_discarded():
-    # Four of the nine that count are high. The first would be a fifth, and win.
+    # Four of the nine kept samples are 900. Keeping the first would make it five, and the median 900.
     counts = "900 900 900 900 900 300"
     frame = first_frame(f"soil {counts}", f"light {counts}")
     assert (frame["soil"], frame["light"]) == ("300", "300")

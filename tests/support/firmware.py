@@ -39,7 +39,7 @@ def build(**settings):
 
 
 def reply(*data):
-    """The command that makes the sensor send these four bytes and their checksum."""
+    """The command that makes a DHT send these four bytes and their checksum."""
     return "reply " + " ".join(str(byte) for byte in (*data, sum(data) % 256))
 
 
@@ -51,6 +51,24 @@ def dht11(temperature, humidity):
 def dht22(temperature, humidity):
     raw = round(abs(temperature) * 10) | (0x8000 if temperature < 0 else 0)
     return reply(*divmod(round(humidity * 10), 256), *divmod(raw, 256))
+
+
+def sht_reply(temperature, humidity):
+    """The command that makes an SHT send these two raw 16-bit values, each with its CRC."""
+    values = [raw.to_bytes(2, "big") for raw in (temperature, humidity)]
+    return "sht_reply " + " ".join(str(byte) for value in values for byte in (*value, _crc8(value)))
+
+
+def _crc8(data):
+    crc = 0xFF
+    for byte in data:
+        crc ^= byte
+        for _ in range(8):
+            crc = (crc << 1) ^ (0x131 if crc & 0x80 else 0)
+    return crc
+
+
+HEALTHY = [(0, dht11(23.4, 87)), (0, "soil 512"), (0, "light 733")]
 
 
 def script(steps):
@@ -77,9 +95,15 @@ class Run:
         return [frame.get(key) for frame in self.frames]
 
     def times(self, what, value=1):
+        """When the bench traced this event, in seconds."""
         return [float(moment) for moment in re.findall(rf"^([\d.]+) {what} {value}$", self.trace, re.MULTILINE)]
 
-    def figure(self, what):
+    def durations(self, what):
+        """How long a pin stayed high each time, in seconds."""
+        return [off - on for on, off in zip(self.times(what, 1), self.times(what, 0), strict=True)]
+
+    def final_value(self, what):
+        """A total that the bench reports at the end of a run."""
         return int(re.search(rf" {what} (\d+)$", self.trace, re.MULTILINE)[1])
 
 

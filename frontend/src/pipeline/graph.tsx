@@ -48,13 +48,13 @@ export function Graph({ graph, onSelect }: { graph: Schemas["Graph"]; onSelect: 
     ...outlets.map((uri) => ({ from: name, to: uri, reads: false })),
   ]);
   const jobs = graph.jobs.filter(({ name }) => edges.some(({ from, to }) => from === name || to === name));
-  const { width, height, spots, paths } = layOut(
+  const { width, height, centres, paths } = layOut(
     [...graph.assets.map(({ uri }) => uri), ...jobs.map(({ name }) => name)],
     edges,
   );
 
   function node(id: string, selection: Selection, label: string, look: string, content: ReactNode) {
-    const { x, y } = spots.get(id)!;
+    const { x, y } = centres.get(id)!;
     return (
       <button
         key={id}

@@ -12,9 +12,10 @@ from benchmarks.history import requests
 from benchmarks.processes import services, started, usage
 from dewline import settings, times
 from dewline.assets import inspect
-from dewline.ingest.history import History
-from dewline.pipeline.hub import Hub
-from dewline.pipeline.jobs import DERIVING
+from dewline.fields import first_field
+from dewline.hub import Hub
+from dewline.jobs import DERIVING
+from dewline.observations.consumers import HistoryConsumer
 from dewline_edge.amqp import AmqpTransport
 from dewline_edge.event import Line, RawEvent
 from tests.support.running import get
@@ -49,7 +50,7 @@ def fleet(folder: Path) -> Iterator[Figure]:
 def _seed(hub: Hub) -> None:
     """Nine days at half-hour steps, so that every model has a full window, then an hour at the full rate."""
     now = times.now()
-    history = History(hub.db, hub.settings)
+    history = HistoryConsumer(hub.db, hub.settings, first_field("soybean"))
     past = {
         "days": range(now - 9 * times.DAY, now - times.HOUR, 30 * times.MINUTE),
         "hour": range(now - times.HOUR, now, weather.STEP),
@@ -58,7 +59,7 @@ def _seed(hub: Hub) -> None:
         lines = [Line(n, time, time - moments[0], True, weather.frame_at(time)) for n, time in enumerate(moments, 1)]
         for station in STATIONS:
             history.store([RawEvent(station, stream, stream, lines)])
-    hub.settle()
+    hub.run_pending_jobs()
 
 
 def _play(hub: Hub, url: str) -> list[int]:

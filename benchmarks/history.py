@@ -11,8 +11,9 @@ from benchmarks import weather
 from benchmarks.figures import Figure, p95
 from benchmarks.processes import Cost, started, timed
 from dewline import settings, times
-from dewline.ingest.history import History
-from dewline.pipeline.hub import Hub
+from dewline.fields import first_field
+from dewline.hub import Hub
+from dewline.observations.consumers import HistoryConsumer
 from dewline_edge.event import Line, RawEvent
 from tests.support.running import get
 from tests.support.servers import free_port
@@ -117,7 +118,7 @@ def _one_reading(data: Path, start: int) -> float:
             moment = start + n * weather.STEP
             event = RawEvent("s", "live", "boot", [Line(n, moment, moment - start, True, weather.frame_at(moment))])
             begun = time.perf_counter()
-            History(hub.db, hub.settings).store([event])
-            hub.settle()
+            HistoryConsumer(hub.db, hub.settings, first_field("soybean")).store([event])
+            hub.run_pending_jobs()
             taken.append(1000 * (time.perf_counter() - begun))
     return statistics.median(taken)

@@ -13,15 +13,15 @@ from dataclasses import replace
 from datetime import date
 from pathlib import Path
 
-from dewline import times
+from dewline import fields, stations, times
 from dewline.agronomy import verdicts
 from dewline.agronomy.crops import Crops
 from dewline.agronomy.days import Weather
 from dewline.agronomy.levels import Level, worst
 from dewline.agronomy.models.base import Model
-from dewline.alerts import state
-from dewline.store import Database, database, fields, seasons, stations
-from dewline.store.alerts import Alert
+from dewline.alerts import Alert, state
+from dewline.db import Database, database
+from dewline.fields import seasons
 
 
 def levels_by_hour(model: Model, weather: Weather, planted: date) -> Iterator[tuple[int, Level]]:
@@ -49,7 +49,7 @@ def main(folder: str, name: str) -> None:
     told: dict[int, str] = {}
     high = uncovered = 0
     for time, level in sorted((time, worst(each)) for time, each in hourly.items()):
-        for alert, news in list(state.steps(standing, [state.Sign(name, "risk", level, name, [])], time)):
+        for alert, news in list(state.steps(standing, [state.Condition(name, "risk", level, name, [])], time)):
             standing = [] if alert.closed else [alert]
             if news:
                 told[time] = alert.level if news == "raised" else news

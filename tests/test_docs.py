@@ -7,9 +7,8 @@ from pathlib import Path
 import pytest
 import typer
 
-from dewline import cli, settings
-from dewline.messages import catalogue
-from dewline.store import export
+from dewline import cli, exports, settings
+from dewline.locales import catalogue, languages
 
 ROOT = Path(__file__).parent.parent
 PAGES = {path: path.read_text() for path in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]}
@@ -48,7 +47,7 @@ def test_every_command_that_the_manual_or_a_sentence_gives_exists():
     known = {}
     for name, _, options in commands():
         known.setdefault(name, {"--help"}).update(options)
-    sentences = "\n".join(text for wordings in catalogue().values() for text in wordings.values())
+    sentences = "\n".join(text for language in languages() for text in catalogue(language).values())
     for name, rest in re.findall(r"(?:^|`)dewline ([a-z]+)([^`|#\n]*)", MANUAL + sentences, re.MULTILINE):
         assert name in known, f"dewline {name}{rest}"
         assert set(re.findall(r" (--[a-z-]+)", rest)) <= known[name], f"dewline {name}{rest}"
@@ -71,11 +70,11 @@ def test_every_public_name_is_documented(package):
 
 
 def test_every_export_column_job_and_finding_is_documented(farm):
-    for table, columns in export.HEADERS.items():
+    for table, columns in exports.HEADERS.items():
         (row,) = re.findall(rf"^\| `{table}` \| .*", page("commands.md"), re.MULTILINE)
         assert [column for column in columns if f"`{column}`" not in row] == []
     assert [job for job in farm.hub.engine.jobs if f"`{job}`" not in page("architecture.md")] == []
-    findings = [key.removeprefix("finding.") for key in catalogue() if key.startswith("finding.")]
+    findings = [key.removeprefix("finding.") for key in catalogue("en") if key.startswith("finding.")]
     assert [kind for kind in findings if f"`{kind}`" not in page("sensors.md")] == []
 
 

@@ -4,7 +4,7 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from dewline.frames import hours, readings, risk
+    from dewline.dataframes import hours, readings, risk
 
 __all__ = ["hours", "readings", "risk"]
 
@@ -13,4 +13,4 @@ def __getattr__(name: str) -> Any:
     # Loaded on first use, so that the bridge never loads pandas.
     if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(importlib.import_module(f"{__name__}.frames"), name)
+    return getattr(importlib.import_module(f"{__name__}.dataframes"), name)

@@ -24,6 +24,7 @@ from pydantic import (
     model_validator,
 )
 
+from dewline import locales
 from dewline.errors import BadInput, did_you_mean
 from dewline_edge.event import check_station_id
 
@@ -65,6 +66,15 @@ def _address(*schemes: str) -> AfterValidator:
 # A variable holds a list as words with spaces between.
 _WORDS = BeforeValidator(lambda value: value.split() if isinstance(value, str) else value)
 _HTTP = _address("http", "https")
+
+
+def _check_language(code: str) -> str:
+    if code not in locales.languages():
+        raise ValueError(f"the languages are {', '.join(locales.languages())}")
+    return code
+
+
+Language = Annotated[str, AfterValidator(_check_language)]
 
 
 class _Section(BaseModel):
@@ -127,7 +137,7 @@ class Settings(_Section):
     data: Path
     tz: Annotated[str, AfterValidator(check_zone)] = Field(default_factory=_system_zone)
     crop: str = "soybean"
-    language: Literal["en", "pt"] = "en"
+    language: Language = "en"
     units: Literal["c", "f"] = "c"
 
     serial: str | None = None

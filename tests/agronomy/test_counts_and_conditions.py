@@ -1,7 +1,7 @@
 import pytest
 
 from dewline.agronomy.crops import Crops
-from dewline.messages import render
+from dewline.locales import render
 
 SOYBEAN = Crops().get("soybean")
 MIDDLES = {

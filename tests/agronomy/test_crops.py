@@ -8,6 +8,7 @@ import pytest
 from dewline.agronomy import crops
 from dewline.agronomy.crops import Crops
 from dewline.errors import BadInput, NotFound
+from dewline.locales import catalogue
 from tests.support.nights import last, night
 
 DOCS = Path(__file__).parents[2] / "docs" / "crops.md"
@@ -38,7 +39,7 @@ def test_six_crops_ship_with_their_models():
 def test_what_a_shipped_crop_tells_a_grower_is_in_both_languages(name):
     crop = Crops().get(name)
     said = [text for model in crop.models.values() for text in (model.name, model.limits, *model.advice.values())]
-    assert all(text.keys() == {"en", "pt"} for text in (crop.name, *crop.stages.values(), *said))
+    assert all(f"crops.{text['en']}" in catalogue("pt") for text in (crop.name, *crop.stages.values(), *said))
 
 
 def test_potato_and_tomato_have_the_same_wallin():
@@ -112,5 +113,5 @@ def test_an_unknown_crop_is_refused_with_the_choices(tmp_path, name):
 
 
 def test_reading_crops_and_fields_does_not_load_pandas():
-    check = "import sys, dewline.store.fields, dewline.store.advice; sys.exit('pandas' in sys.modules)"
+    check = "import sys, dewline.fields.advice; sys.exit('pandas' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", check], check=False).returncode == 0

@@ -3,8 +3,8 @@ import random
 import pytest
 
 from dewline.agronomy.calibration import Calibration
-from dewline.messages import render
-from dewline.store import calibrations
+from dewline.locales import render
+from dewline.stations import calibrations
 from dewline.times import DAY, EARLIEST, HOUR, MINUTE
 from tests.support.farm import START, fair
 
@@ -49,7 +49,7 @@ def watered(days):
 def test_each_fault_is_told_apart_with_what_to_check(farm, weather, days, expected):
     farm.measure(lambda time: (*weather(time)[:2], *map(round, weather(time)[2:])), round(days * DAY), step=15 * MINUTE)
     assert farm.notices() == expected
-    for notice in farm.health().notices:
+    for notice in farm.health().findings:
         assert render(notice.message) != render(notice.message, "pt")
 
 
@@ -57,7 +57,7 @@ def test_a_failed_soil_read_is_blanked_and_reported_rather_than_clamped_to_wet(f
     farm.measure(altered(soil=lambda _, days: 0 if days >= 0.5 else 390), DAY)
     with farm.hub.db.write() as connection:
         calibrations.add(connection, "north", Calibration("soil", EARLIEST, zero=1023, full=400))
-    farm.hub.settle()
+    farm.hub.run_pending_jobs()
     assert farm.column("hourly", "soil") == [100] * 12 + [None] * 12
     assert farm.notices() == {"soil_beyond": "warning"}
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from dewline.messages import render
+from dewline.locales import render
 from tests.support.nights import LOST, MISSING, MODELS, dry, judge, last, levels, night, on, wet
 
 # Each row's coldest and warmest tenth of a degree, and the fewest wet hours for each value.

@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 
 from dewline import agronomy
-from dewline.messages import render
+from dewline.locales import render
 from tests.support.nights import LOST, MISSING, MODELS, dry, judge, last, levels, on, swing
 
 TEN_FOR_WHITEFLY = swing(13.3, 23.3)

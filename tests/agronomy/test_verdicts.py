@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from dewline.agronomy import days, gaps, verdicts
 from dewline.agronomy.levels import RANK
-from dewline.messages import render
+from dewline.locales import render
 from dewline.times import HOUR
 from tests.support.nights import FIRST, LOST, MISSING, MODELS, dry, judge, last, levels, night, on, weather, wet
 

@@ -9,11 +9,11 @@ import pandas as pd
 import pytest
 
 import dewline
-from dewline import times
+from dewline import fields, stations, times
 from dewline.agronomy.crops import Crops
 from dewline.assets import inspect
-from dewline.simulator import Season
-from dewline.store import fields, records, stations
+from dewline.demo.season import Season
+from dewline.fields import records
 from tests.support import running
 from tests.support.farm import Farm
 from tests.support.servers import free_port
@@ -78,7 +78,7 @@ def test_airflow_gives_the_hubs_risk_through_an_expired_token_a_restart_and_a_re
 
     def same_risk():
         """Returns the stations that Airflow has worked out since the last call."""
-        farm.hub.settle()
+        farm.hub.run_pending_jobs()
         wait(caught_up, "Airflow to catch up")
         theirs = pd.concat(pd.read_csv(file, parse_dates=["date"]) for file in results.glob("*.csv"))
         ours = dewline.risk(data=data)
@@ -96,7 +96,7 @@ def test_airflow_gives_the_hubs_risk_through_an_expired_token_a_restart_and_a_re
         record_season(farm, "north", 1, stop=cut)
         record_season(farm, "south", 2, stop=cut)
         plant(farm)
-        farm.hub.settle()
+        farm.hub.run_pending_jobs()
         with running.start(data, "run") as hub:
             running.wait_for(lambda: running.get(port, "/health"), "the hub", hub)
             assert same_risk() == {"north", "south"}
@@ -113,7 +113,7 @@ def test_airflow_gives_the_hubs_risk_through_an_expired_token_a_restart_and_a_re
 
             airflow.kill()
             record_season(farm, "south", 2, start=cut)
-            farm.hub.settle()
+            farm.hub.run_pending_jobs()
             wait(lambda: inspect.runs(farm.hub.engine, "airflow")[0].failed, "the hub to miss Airflow")
             airflow.start()
             assert same_risk() == {"south"}

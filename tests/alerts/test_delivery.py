@@ -9,13 +9,12 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from markdown_it import MarkdownIt
 
-from dewline import settings
+from dewline import fields, settings
 from dewline.agronomy.crops import Crops
-from dewline.alerts import delivery, wording
+from dewline.alerts import delivery, outbox, wording
+from dewline.alerts.outbox import Note
 from dewline.errors import BadInput
-from dewline.messages import render
-from dewline.store import fields, outbox
-from dewline.store.outbox import Note
+from dewline.locales import message, render
 from dewline.times import DAY, HOUR, MINUTE
 from tests.support.api import client_of, ok
 from tests.support.farm import START
@@ -107,7 +106,7 @@ def test_a_failing_target_is_visible_and_its_secret_is_not(tmp_path, hook, caplo
         deliver(watch)
         shown = ok(client_of(watch.hub).get("/api/internal/alerts/delivery"))["targets"]
         with watch.hub.db.read() as connection:
-            notices = [render(each.message) for each in delivery.notices(connection, watch.hub.settings)]
+            notices = [render(each.message) for each in delivery.findings(connection, watch.hub.settings)]
     assert [(each["name"], each["waiting"]) for each in shown] == [("json", 1), ("nonsense", 1), ("target", 1)]
     assert "status 401" in shown[0]["problem"]
     assert "does not understand" in shown[1]["problem"]
@@ -124,7 +123,7 @@ def test_tries_grow_further_apart_up_to_a_quarter_of_an_hour(tmp_path, hook):
         with watch.hub.db.write() as connection:
             for minute in range(50):
                 if delivery.due(connection, watch.hub.settings, START + minute * MINUTE):
-                    outbox.failed(connection, "json", wording.sentence("problem.failed"), START + minute * MINUTE)
+                    outbox.failed(connection, "json", message("alert.problem.failed"), START + minute * MINUTE)
                     tried.append(minute)
     assert tried == [0, 1, 3, 7, 15, 30, 45]
 

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from dewline.agronomy.levels import RANK
 from dewline.alerts import state
-from dewline.alerts.state import Sign
+from dewline.alerts.state import Condition
 from dewline.times import DAY, HOUR, MINUTE
 
 
@@ -14,7 +14,7 @@ class Follower:
 
     def see(self, level, count=1, step=HOUR, details=()):
         for _ in range(count):
-            signs = [Sign("key", self.kind, level, "north", list(details))] if level else []
+            signs = [Condition("key", self.kind, level, "north", list(details))] if level else []
             for alert, news in state.steps([self.alert] if self.alert else [], signs, self.now):
                 self.alert = None if alert.closed else alert
                 self.news += [(news, alert.level)] if news else []

@@ -1,15 +1,14 @@
 import pytest
 
 from dewline.assets import Asset, inspect
-from dewline.assets.why import why
+from dewline.assets.why import explain, why
 from dewline.errors import BadInput, NotFound
-from dewline.messages import render
-from dewline.pipeline.why import message
+from dewline.locales import render
 from tests.support.engines import Probe, a, b, c, d
 
 
 def said_of(engine):
-    return render(message(why(engine, "probe"), engine.zone.key, engine.view.look()[1].now))
+    return render(explain(why(engine, "probe"), engine.zone.key, engine.view.look()[1].now))
 
 
 @pytest.mark.parametrize(
@@ -51,7 +50,7 @@ def test_why_follows_a_job_through_its_states(start, clock):
     engine.pause("probe")
     ask()
     assert said == [
-        "waiting for b; a updated 2 min ago",
+        "waiting for b; a updated 2 minutes ago",
         "ready to run as soon as a worker takes it",
         "running since 14:02",
         "deferred until 14:05",

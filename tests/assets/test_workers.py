@@ -6,7 +6,8 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 
 from dewline.assets import engine as engine_module
-from dewline.assets import events, inspect, runner, wakeup
+from dewline.assets import events, inspect, runner
+from dewline.db import wakeup
 from tests.support.engines import Probe, a, b, serving
 from tests.support.waiting import until
 

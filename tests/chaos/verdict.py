@@ -8,9 +8,11 @@ from collections import Counter
 from contextlib import closing, suppress
 
 from dewline import settings, times
-from dewline.ingest.history import History
-from dewline.pipeline.hub import Hub
-from dewline.store import database, lines, set_aside, streams
+from dewline.db import database
+from dewline.fields import first_field
+from dewline.hub import Hub
+from dewline.observations import lines, set_aside, streams
+from dewline.observations.consumers import HistoryConsumer
 from dewline_edge.event import Line, RawEvent
 from dewline_edge.spool import spool_path
 from tests.support.waiting import until
@@ -63,9 +65,9 @@ def judge(folder, spooled):
             _check_lines(connection, spooled)
             assert set_aside.newest(connection) == []
         # This only hurries the events that are pending. One that a kill had lost would stay lost.
-        hub.settle()
+        hub.run_pending_jobs()
     with Hub(settings.load(folder / "calm", {}, tz=ZONE)) as calm:
-        History(calm.db, calm.settings).store(spooled)
+        HistoryConsumer(calm.db, calm.settings, first_field("soybean")).store(spooled)
         calm.settle()
 
     for table in ("readings", "hourly", "risk"):

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from dewline import cli, frames
+from dewline import cli, dataframes
 from dewline.times import DAY
 from tests.support.farm import Farm, fair
 
@@ -20,7 +20,7 @@ def faulty(run): raise RuntimeError("no \\x1b[31m[bold]luck")
 @pytest.fixture
 def call(tmp_path, capsys, monkeypatch):
     """Runs a command on a hub with the jobs above and one broken file, and gives what it printed."""
-    monkeypatch.setattr(frames, "_hub_folder", None)
+    monkeypatch.setattr(dataframes, "_hub_folder", None)
     (tmp_path / "mine.py").write_text(JOBS)
     (tmp_path / "twin.py").write_text(JOBS.replace("storm", "hourly"))
     (tmp_path / "dewline.toml").write_text('jobs = ["mine.py", "twin.py"]')

@@ -50,7 +50,7 @@ def test_with_a_broker_it_loads_nothing_of_the_hub_and_stops_cleanly(bridge, sta
         assert it.child.wait(30) == 0
     loaded = {line.rpartition("|")[2].strip() for line in it.output().splitlines()}
     assert "pika" in loaded
-    assert not loaded & {"numpy", "pandas", "flask", "redis", "dewline.store"}
+    assert not loaded & {"numpy", "pandas", "flask", "redis", "dewline.db"}
     assert [decode(body).lines[0].data for body in rabbit.take(HISTORY)] == [frame(1)]
 
 

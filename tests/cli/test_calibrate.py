@@ -2,7 +2,8 @@ import json
 
 import pytest
 
-from dewline.store import live, stations
+from dewline import stations
+from dewline.observations import live
 from dewline.times import DAY, HOUR
 from tests.support.farm import START
 

@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from dewline import cli
-from dewline.ingest import derive
+from dewline.observations import derive
 from dewline.times import DAY, MINUTE
 from tests.support import running
 from tests.support.farm import fair

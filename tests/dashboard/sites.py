@@ -7,13 +7,14 @@ from unittest import mock
 
 import pytest
 
-from dewline import times
+from dewline import fields, times
 from dewline.agronomy.crops import Crops
+from dewline.fields import records
 from dewline.formats import frame
-from dewline.ingest.configure import configure
-from dewline.store import fields, records
+from dewline.observations.configure import configure
 from dewline.times import DAY, HOUR
 from dewline.web import app, pages, server
+from scripts import dashboard
 from tests.support.api import serving
 from tests.support.farm import Farm
 from tests.support.outside import OpenMeteo
@@ -74,7 +75,7 @@ class Site(Farm):
             return function(connection, *arguments)
 
     def work(self, *jobs):
-        self.hub.settle()
+        self.hub.run_pending_jobs()
         for job in jobs:
             self.hub.engine.trigger(job)
             assert not [run for run in self.hub.engine.run_pending(hurry=True, only=[job]) if run.failed]
@@ -100,6 +101,8 @@ class Site(Farm):
 def require_dashboard():
     if not (pages.BUILT / "index.html").exists():
         pytest.skip("the dashboard is not built: run `python scripts/dashboard.py`")
+    if not dashboard.is_current():
+        pytest.fail("the built dashboard is older than its sources: run `python scripts/dashboard.py`")
 
 
 @contextlib.contextmanager

@@ -7,7 +7,9 @@ from datetime import date
 import pytest
 from playwright.sync_api import expect
 
-from dewline.store import alerts, calibrations, fields, records, stations
+from dewline import alerts, fields, stations
+from dewline.fields import records
+from dewline.stations import calibrations
 from dewline.times import DAY, HOUR
 from tests.dashboard.sites import NOW, dry, wet
 from tests.support.bridges import running
@@ -44,7 +46,7 @@ def test_a_new_field_is_confirmed_with_its_crop_and_dates(north, visit):
     expect(page.get_by_role("article", name="<i>Top</i> field")).to_contain_text("Potato · planted 14 Apr 2025")
     expect(page.get_by_role("button", name="Confirm field")).to_have_count(0)
     assert north.read(fields.get, "north").harvest == date(2025, 8, 1)
-    visitor.expect_complaints("400")
+    visitor.allow_errors("400")
 
 
 def test_a_field_is_added_and_deleted(north, visit):
@@ -98,8 +100,11 @@ def test_a_file_is_asked_about_previewed_imported_and_undone(site, visit):
     visitor = visit(site)
     page = visitor.open("/import/")
     page.get_by_label("Choose a file").set_input_files({"name": "hill.csv", "mimeType": "", "buffer": text.encode()})
+    # The button is disabled anyway while the preview loads.
+    expect(page.get_by_text("can be read in more than one way")).to_be_visible()
+    visitor.wait_until_loaded()
     expect(page.get_by_role("button", name="Import", exact=True)).to_be_disabled()
-    for column, role in enumerate(["Time", "Air humidity", "Temperature"], 1):
+    for column, role in enumerate(["Time", "Humidity", "Temperature"], 1):
         page.get_by_label(f"Column {column}").select_option(label=role)
     page.get_by_role("combobox", name="Temperatures are in").select_option("f")
     expect(page.get_by_role("row", name="24 Jun 00:00:00")).to_contain_text("19.4 °C")
@@ -161,7 +166,9 @@ def test_an_alert_is_snoozed_and_acknowledged_and_a_failing_target_shows(new_sit
         expect(alert).to_contain_text("Acknowledged 20 Apr, 19:00")
         assert [each.acknowledged for each in site.read(alerts.open_now) if each.kind == "risk"] == [NOW]
         press(page, "Send a test")
-        expect(page.get_by_role("region", name="Delivery").get_by_role("status")).to_contain_text("500")
+        expect(page.get_by_role("region", name="Delivery").get_by_role("status")).to_contain_text(
+            re.compile(r"\b500\b")
+        )
         assert visitor.audit() == []
 
 

@@ -1,5 +1,6 @@
 """Every page, on a phone and a desktop, in both languages and both themes."""
 
+import itertools
 import re
 
 import pytest
@@ -27,20 +28,20 @@ PAGES = {
 
 
 @pytest.mark.parametrize(
-    ("width", "language", "theme"),
-    [(PHONE, "en", "light"), (PHONE, "pt", "dark"), (DESKTOP, "en", "dark"), (DESKTOP, "pt", "light")],
+    ("width", "locale", "theme"),
+    [(PHONE, "en-GB", "light"), (PHONE, "pt-BR", "dark"), (DESKTOP, "en-GB", "dark"), (DESKTOP, "pt-BR", "light")],
 )
-def test_each_page_shows_its_data_fits_the_screen_and_is_accessible(season, visit, width, language, theme):
-    visitor = visit(season, width=width, language=language, color_scheme=theme)
-    findings = {}
+def test_each_page_shows_its_data_fits_the_screen_and_is_accessible(season, visit, width, locale, theme):
+    visitor = visit(season, width=width, locale=locale, color_scheme=theme)
+    problems = {}
     for path, wording in PAGES.items():
-        title, text = wording[language == "pt"]
+        title, text = wording[locale == "pt-BR"]
         page = visitor.open(path)
         expect(page).to_have_title(f"{title} · Dewline")
         expect(page.get_by_text(text).first).to_be_visible()
-        findings[path] = visitor.audit()
-    expect(page.locator("html")).to_have_attribute("lang", {"en": "en-GB", "pt": "pt-BR"}[language])
-    assert {path: found for path, found in findings.items() if found} == {}
+        problems[path] = visitor.audit()
+    expect(page.locator("html")).to_have_attribute("lang", locale)
+    assert {path: found for path, found in problems.items() if found} == {}
 
 
 def test_a_phone_reaches_every_page_from_the_tab_bar(season, visit):
@@ -70,7 +71,7 @@ def test_a_wrong_address_says_so_and_leads_back(season, visit):
     page = visitor.open("/nowhere/")
     page.get_by_role("link", name="Go to Today").tap()
     expect(page.get_by_text("High risk")).to_be_visible()
-    visitor.expect_complaints("404")
+    visitor.allow_errors("404")
 
 
 def test_a_day_opens_its_hours_with_the_wet_ones_shaded(season, visit):
@@ -117,6 +118,17 @@ def test_the_report_prints_without_the_controls(season, visit):
     expect(page.get_by_role("row", name="Caterpillars: 4 caterpillars over 1.5 cm per metre")).to_be_visible()
     expect(page.get_by_role("link")).to_have_count(0)
     expect(page.get_by_role("button")).to_have_count(0)
+
+
+def test_the_pipeline_graph_runs_downwards_and_no_two_nodes_overlap(season, visit):
+    page = visit(season, width=DESKTOP).open("/pipeline/")
+    graph = page.get_by_role("region", name="Assets and jobs")
+    chain = ["Asset readings", "Job hourly", "Job disease", "Job advice", "Asset advice"]
+    tops = [graph.get_by_role("button", name=name).bounding_box()["y"] for name in chain]
+    assert tops == sorted(set(tops))
+    boxes = [node.bounding_box() for node in graph.get_by_role("button").all()]
+    for a, b in itertools.combinations(boxes, 2):
+        assert abs(a["x"] - b["x"]) >= a["width"] or abs(a["y"] - b["y"]) >= a["height"]
 
 
 def _ending(text):

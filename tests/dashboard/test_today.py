@@ -4,9 +4,9 @@ from datetime import date
 
 from playwright.sync_api import expect
 
+from dewline import fields
 from dewline.agronomy.crops import Crops
 from dewline.formats import frame
-from dewline.store import fields
 from dewline.times import DAY, HOUR, SECOND
 from tests.dashboard.sites import HARVEST, NOW, dry, wet
 from tests.support.api import PASSWORD
@@ -94,7 +94,7 @@ def test_a_lost_connection_is_announced_until_it_is_back(site, visit):
     visitor.context.set_offline(False)
     expect(page.get_by_text("No connection to the hub.")).to_have_count(0)
     expect(page.get_by_text("Live")).to_be_visible()
-    visitor.expect_complaints("ERR_INTERNET_DISCONNECTED")
+    visitor.allow_errors("ERR_INTERNET_DISCONNECTED")
 
 
 def test_simulated_data_is_marked_on_every_page_that_shows_it(site, visit):
@@ -104,6 +104,10 @@ def test_simulated_data_is_marked_on_every_page_that_shows_it(site, visit):
     field, station = ["/field/?id=north", "/field/report/?id=north"], ["/stations/", "/station/?id=north", "/history/"]
     for path in ["/", "/alerts/", *field, *station]:
         expect(visitor.open(path).get_by_text("Simulated data").first).to_be_visible()
+    site.station("real", dry, 1)
+    stations = visitor.open("/stations/").get_by_role("listitem")
+    expect(stations).to_have_count(2)
+    expect(stations.filter(has_text="Simulated data").get_by_role("heading")).to_have_text(["north"])
 
 
 def test_many_fields_come_worst_first_in_pages_and_can_be_searched(site, visit):
@@ -150,7 +154,7 @@ def test_a_login_leads_to_the_page_that_was_asked_for_and_a_logout_away_from_it(
     expect(level(page)).to_have_text("High risk")
     visitor.open("/settings/").get_by_role("button", name="Log out").tap()
     expect(page.get_by_label("Password")).to_be_visible()
-    visitor.expect_complaints("401")
+    visitor.allow_errors("401")
 
 
 def test_someone_who_may_only_read_is_offered_no_change_until_they_log_in(new_site, visit):

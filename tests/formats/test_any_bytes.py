@@ -8,9 +8,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from dewline.errors import BadInput
-from dewline.formats import Decoding, decode, decode_live, learn, live_decoding
+from dewline.formats import Decoding, decode_block, decode_live, learn, live_decoding
 from dewline.formats.cells import safe_text, unsafe_text
-from dewline.formats.describe import describe
+from dewline.formats.detect.describe import describe
 from tests.support.logs import LOGS, decoding_of, lines_of
 
 SAMPLES = [
@@ -59,13 +59,13 @@ def test_any_file_is_refused_or_decodes_to_the_same_in_blocks_of_any_size(log, c
     assert Decoding.from_json(decoding.to_json()) == decoding
     assert describe(decoding, ()).format
     lines = lines_of(log)
-    whole = decode(decoding, lines, 1, None, final=True)
+    whole = decode_block(decoding, lines, 1, None, final=True)
     assert_sound(whole, lines)
 
     readings, rejected, ignored, done, state = [], [], 0, 0, None
     for stop in range(size, len(lines) + size, size):
-        part = decode(decoding, lines[done:stop], done + 1, state, final=stop >= len(lines))
-        assert decode(decoding, lines[done : done + part.consumed], done + 1, state, final=True) == part
+        part = decode_block(decoding, lines[done:stop], done + 1, state, final=stop >= len(lines))
+        assert decode_block(decoding, lines[done : done + part.consumed], done + 1, state, final=True) == part
         readings, rejected, ignored = readings + part.readings, rejected + part.rejected, ignored + part.ignored
         done, state = done + part.consumed, part.state
     assert (readings, rejected, ignored, done) == (whole.readings, whole.rejected, whole.ignored, len(lines))

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from dewline.formats import Decoding, decode, decode_live, frame, learn, live_decoding
+from dewline.formats import Decoding, decode_block, decode_live, frame, learn, live_decoding
 from tests.support.logs import read
 
 EXAMPLE = b"$DEW,v=1,boot=3,seq=0,t=18.0,rh=88,soil=540,light=320*7FC8"
@@ -95,5 +95,7 @@ def test_the_short_cut_for_stamped_frames_agrees_with_the_general_path(entries):
         for at, sample, utc, is_whole in entries
     ]
     common = {"frames": True, "prefix": "stamp", "clock": "prefix", "zone": "America/Sao_Paulo"}
-    quick, general = (decode(Decoding(payload, **common), lines, 1, None, final=True) for payload in ("frame", "json"))
+    quick, general = (
+        decode_block(Decoding(payload, **common), lines, 1, None, final=True) for payload in ("frame", "json")
+    )
     assert (quick.readings, quick.rejected, quick.ignored) == (general.readings, general.rejected, general.ignored)

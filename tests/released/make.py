@@ -9,7 +9,7 @@ from contextlib import closing
 from pathlib import Path
 
 from dewline.formats import frame
-from dewline.store import lines, streams
+from dewline.observations import lines, streams
 from dewline.times import DAY, HOUR, MINUTE
 from dewline_edge.event import Line
 from dewline_edge.spool import Spool, Stream, spool_path

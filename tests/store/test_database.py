@@ -4,8 +4,9 @@ from contextlib import closing
 
 import pytest
 
+from dewline import stations
+from dewline.db import Database, database
 from dewline.errors import Failure
-from dewline.store import Database, database, stations
 
 
 def run(path, sql):

@@ -5,7 +5,7 @@ import threading
 from contextlib import closing, contextmanager
 from urllib.parse import urlsplit
 
-from dewline.store import access
+from dewline.web import access
 from dewline.web.app import create_app
 from dewline.web.server import Server
 

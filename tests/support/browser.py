@@ -1,4 +1,4 @@
-"""Chromium, driven by Playwright, and what every page of the dashboard is held to."""
+"""Chromium, driven by Playwright, and the checks that every page of the dashboard must pass."""
 
 import contextlib
 import json
@@ -12,7 +12,7 @@ ROOT = Path(__file__).resolve().parents[2]
 AXE = ROOT / "frontend" / "node_modules" / "axe-core" / "axe.min.js"
 PHONE, DESKTOP = 390, 1280
 
-# Left to itself, Chromium keeps calling home.
+# These stop Chromium's own requests to the internet.
 _FLAGS = [
     "--disable-gpu",
     "--disable-quic",
@@ -36,15 +36,15 @@ def chromium():
 
 
 class Visitor:
-    """A browser of one person's own, which notes each console error and each request that leaves the hub."""
+    """One person's browser, which records each console error and each request that leaves the hub."""
 
-    def __init__(self, browser, url, *, width=PHONE, language="en", **options):
+    def __init__(self, browser, url, *, width=PHONE, locale="en-GB", **options):
         self.url = url
-        self.complaints = []
+        self.errors = []
         self.context = browser.new_context(
             base_url=url,
             viewport={"width": width, "height": 844 if width == PHONE else 800},
-            locale={"en": "en-GB", "pt": "pt-BR"}[language],
+            locale=locale,
             # Far from any station's zone, so that a time shown in the browser's zone is noticed.
             timezone_id="Pacific/Auckland",
             has_touch=width == PHONE,
@@ -52,16 +52,16 @@ class Visitor:
             **options,
         )
         self.page = self.context.new_page()
-        self.page.on("console", self._hear)
-        self.page.on("pageerror", lambda error: self.complaints.append(f"uncaught: {error}"))
-        self.page.on("request", self._watch)
+        self.page.on("console", self._on_console)
+        self.page.on("pageerror", lambda error: self.errors.append(f"uncaught: {error}"))
+        self.page.on("request", self._on_request)
 
     def open(self, path="/"):
         self.page.goto(path)
-        self.settle()
+        self.wait_until_loaded()
         return self.page
 
-    def settle(self):
+    def wait_until_loaded(self):
         """Wait until the page has its heading, and nothing on it is still loading."""
         self.page.locator("body:has(h1):not(:has([aria-busy=true]))").wait_for(state="attached")
 
@@ -69,21 +69,21 @@ class Visitor:
         """The serious accessibility findings, and whether the page is wider than the screen."""
         if not AXE.exists():
             pytest.skip("axe-core is not installed: run `npm ci` in frontend/")
-        self.settle()
+        self.wait_until_loaded()
         if not self.page.evaluate("'axe' in window"):
             # The debugger is not bound by the content security policy, so that stays on.
             self.page.evaluate(AXE.read_text() + ";null")
         too_wide = self.page.evaluate("document.documentElement.scrollWidth - document.documentElement.clientWidth")
         return self.page.evaluate(_RUN_AXE) + ([f"{too_wide} px wider than the screen"] if too_wide > 0 else [])
 
-    def expect_complaints(self, *words):
-        """Forget the complaints that hold one of these words, such as the 401 of a wrong password."""
-        self.complaints = [each for each in self.complaints if not any(word in each for word in words)]
+    def allow_errors(self, *words):
+        """Forget the errors that hold one of these words, such as the 401 of a wrong password."""
+        self.errors = [each for each in self.errors if not any(word in each for word in words)]
 
-    def _hear(self, message):
+    def _on_console(self, message):
         if message.type == "error":
-            self.complaints.append(f"{message.text} {json.dumps(message.location.get('url'))}")
+            self.errors.append(f"{message.text} {json.dumps(message.location.get('url'))}")
 
-    def _watch(self, request):
+    def _on_request(self, request):
         if not request.url.startswith((f"{self.url}/", "data:", "blob:")):
-            self.complaints.append(f"a request left the hub: {request.url}")
+            self.errors.append(f"a request left the hub: {request.url}")

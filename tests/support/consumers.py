@@ -1,10 +1,12 @@
 """A hub's database and its two consumers, with no jobs behind them."""
 
 from dewline import settings as deployment
-from dewline.ingest.history import History
-from dewline.ingest.live import Live
-from dewline.store import Database, database, set_aside, stations
-from dewline.store.live import SqliteLive
+from dewline import stations
+from dewline.db import Database, database
+from dewline.fields import first_field
+from dewline.observations import set_aside
+from dewline.observations.consumers import HistoryConsumer, LiveConsumer
+from dewline.observations.live import SqliteLive
 from dewline_edge.event import Line, RawEvent
 from tests.support.serial import frame
 
@@ -22,8 +24,8 @@ class Consumers:
         self.settings = deployment.load(folder, {}, tz="UTC")
         self.db = Database(folder / database.FILE_NAME)
         self.store = store or SqliteLive()
-        self.history = History(self.db, self.settings)
-        self.live = Live(self.db, self.store, self.settings)
+        self.history = HistoryConsumer(self.db, self.settings, first_field("soybean"))
+        self.live = LiveConsumer(self.db, self.store, self.settings)
 
     def query(self, sql, *values):
         with self.db.read() as connection:

@@ -5,12 +5,10 @@ import io
 import math
 from itertools import count
 
-from dewline import settings, times
+from dewline import exports, settings, stations, times
 from dewline.formats import frame
-from dewline.ingest.history import History
-from dewline.pipeline import rebuild
-from dewline.pipeline.hub import Hub
-from dewline.store import export, health, hours, stations
+from dewline.hub import Hub
+from dewline.observations import health, hours
 from dewline.times import DAY, HOUR, MINUTE
 from dewline_edge.event import Line, RawEvent
 
@@ -28,7 +26,7 @@ class Farm:
     def __init__(self, folder, **flags):
         self.time = START
         self.hub = Hub(settings.load(folder, {}, **{"tz": "UTC"} | flags), lambda: self.time)
-        self.history = History(self.hub.db, self.hub.settings, self.hub.now)
+        self.history = self.hub.history_consumer()
         self._numbers = {}
 
     def lines(self, stamped, station="north", stream="first"):
@@ -44,12 +42,12 @@ class Farm:
         """Send frames of `weather(time)` and let the jobs run."""
         stamped = [(time, frame.encode(1, 0, *weather(time))) for time in range(start, start + duration, step)]
         self.send(self.lines(stamped, station, stream), station, stream)
-        self.hub.settle()
+        self.hub.run_pending_jobs()
 
     def export(self, table, start=times.EARLIEST, stop=times.LATEST):
         with self.hub.db.read() as connection:
             everyone = stations.every(connection)
-        return list(csv.DictReader(io.StringIO("".join(export.as_csv(self.hub.db, table, everyone, start, stop)))))
+        return list(csv.DictReader(io.StringIO("".join(exports.as_csv(self.hub.db, table, everyone, start, stop)))))
 
     def column(self, table, name):
         return [float(row[name]) if row[name] else None for row in self.export(table)]
@@ -59,11 +57,11 @@ class Farm:
             return health.of(connection, stations.get(connection, station), self.time)
 
     def notices(self, station="north"):
-        return {notice.kind: notice.severity for notice in self.health(station).notices}
+        return {notice.kind: notice.severity for notice in self.health(station).findings}
 
     def derived(self):
         """All that a rebuild works out again."""
-        self.hub.settle()
+        self.hub.run_pending_jobs()
         with self.hub.db.read() as connection:
             inner = [
                 (hours.between(connection, each, times.EARLIEST, times.LATEST), hours.findings(connection, each.id))
@@ -76,7 +74,7 @@ class Farm:
         with self.hub.db.write() as connection:
             for table in ("readings", "hours", "findings"):
                 connection.execute(f"DELETE FROM {table}")
-        rebuild.rebuild(self.hub)
+        self.hub.rebuild()
         return self.derived()
 
     def __enter__(self):

@@ -2,8 +2,9 @@
 
 from datetime import date, timedelta
 
+from dewline import fields
 from dewline.agronomy.crops import Crops
-from dewline.store import advice, fields, records
+from dewline.fields import advice, records
 from dewline.times import DAY, HOUR
 from tests.support.farm import START, fair
 
@@ -33,7 +34,7 @@ class Grower:
     def do(self, function, *arguments, **values):
         with self.hub.db.write() as connection:
             result = function(connection, *arguments, **values)
-        self.hub.settle()
+        self.hub.run_pending_jobs()
         return result
 
     def plant(self, name, crop="soybean", first=0, last=120, station="north", **values):

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from dewline import times
-from dewline.formats import Reading, decode
+from dewline.formats import Reading, decode_block
 from dewline.formats.detect import detect
 from dewline.formats.options import Options, Undecided
 
@@ -48,7 +48,7 @@ def decoding_of(log, name="log", station="north", **options):
 
 
 def decoded(log, **options):
-    return decode(decoding_of(log, **options), lines_of(log), 1, None, final=True)
+    return decode_block(decoding_of(log, **options), lines_of(log), 1, None, final=True)
 
 
 def read(log, **options):

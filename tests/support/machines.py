@@ -5,8 +5,8 @@ import pwd
 from pathlib import Path
 
 from dewline.errors import Failure
-from dewline.system.machine import Machine
-from dewline.system.service import Program
+from dewline.install.machine import Machine
+from dewline.install.service import Program
 
 
 class FakeMachine(Machine):

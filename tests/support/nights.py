@@ -6,7 +6,7 @@ import pandas as pd
 
 from dewline.agronomy import days, gaps, verdicts
 from dewline.agronomy.crops import Crops
-from dewline.messages import render
+from dewline.locales import render
 from dewline.times import HOUR
 
 FIRST = date(2025, 3, 1)

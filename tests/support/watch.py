@@ -1,9 +1,10 @@
 """A farm whose clock runs on, with every job that falls due."""
 
+from dewline import alerts
 from dewline.agronomy.crops import Crops
-from dewline.alerts import wording
-from dewline.messages import render
-from dewline.store import alerts, outbox, records
+from dewline.alerts import outbox, wording
+from dewline.fields import records
+from dewline.locales import render
 from dewline.times import DAY, HOUR, MINUTE
 from tests.support.farm import START, Farm, fair
 

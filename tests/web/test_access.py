@@ -5,8 +5,7 @@ import pytest
 
 from dewline import times
 from dewline.errors import BadInput
-from dewline.store import access
-from dewline.web import attempts
+from dewline.web import access, attempts
 from dewline.web.app import create_app
 from dewline.web.routes import ROUTES
 from tests.support.api import PASSWORD, bearer, client_of, ok, refused

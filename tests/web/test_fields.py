@@ -96,7 +96,7 @@ def test_a_wrong_crop_file_breaks_no_list(week, api):
     folder = week.hub.settings.data / "crops"
     folder.mkdir()
     (folder / "soybean.toml").write_text("[models.soybean_rust]\nhihg = 4\n")
-    week.hub.settle()
+    week.hub.run_pending_jobs()
     assert ok(api.get("/api/internal/today"))["fields"]["items"][0]["level"] == "unknown"
     assert "soybean" not in [crop["id"] for crop in ok(api.get("/api/v1/crops"))["items"]]
     assert "hihg" in refused(api.get(f"{NORTH}/season"), 400)["detail"]

@@ -3,7 +3,7 @@ import threading
 
 import pytest
 
-from dewline.ingest import replay
+from dewline.observations.replay import importing
 from dewline.web import uploads
 from tests.support.api import ok, refused
 from tests.support.waiting import until
@@ -73,7 +73,7 @@ def test_one_import_runs_at_a_time_and_a_failed_one_can_be_tried_again(api, monk
 
     first, second = upload(api), upload(api)
     with monkeypatch.context() as patch:
-        patch.setattr(replay, "store", fail)
+        patch.setattr(importing, "store", fail)
         ok(api.post(f"{first}/import", json=options), 202)
         overlapping = api.post(f"{second}/import", json=options), api.delete("/api/v1/imports/1")
         go_on.set()

@@ -6,9 +6,8 @@ import pytest
 import redis
 from prometheus_client.parser import text_string_to_metric_families
 
-from dewline import times
+from dewline import stores, times
 from dewline.formats import frame
-from dewline.store import assets
 from dewline.times import DAY, HOUR, MINUTE
 from tests.support.api import client_of, ok, refused
 from tests.support.farm import START, Farm, fair
@@ -68,7 +67,7 @@ def test_silent_stations_come_first_and_then_those_with_warnings(farm, api):
 
 def test_text_that_is_not_unicode_breaks_no_reply(farm, api):
     farm.send(farm.lines([(START, b"hello")]), report={"problem": "/dev/tty\udcff"})
-    farm.hub.engine.emit(assets.records, {"file": "\udcff.csv"})
+    farm.hub.engine.emit(stores.records, {"file": "\udcff.csv"})
     assert ok(api.get(TODAY))["stations"][0]["bridge"]["problem"] == "/dev/tty?"
     assert ok(api.get("/api/v1/events?asset=records"))["items"][0]["extra"] == {"file": "?.csv"}
 
@@ -96,7 +95,7 @@ def test_a_poll_is_a_304_until_a_reading_a_setting_a_job_or_silence_changes_it(w
 
 def test_a_failed_job_shows_in_the_next_poll(week, api, monkeypatch):
     last = api.get(TODAY)
-    monkeypatch.setattr("dewline.store.lines.untidy", lambda *_: 1 / 0)
+    monkeypatch.setattr("dewline.observations.lines.untidy", lambda *_: 1 / 0)
     week.hub.engine.trigger("tidy")
     week.hub.engine.run_pending(only=["tidy"])
     assert "job_failed:tidy" in [notice["kind"] for notice in ok(poll(api, TODAY, last))["notices"]]
@@ -159,7 +158,7 @@ def test_a_calibration_changes_readings_and_hours_and_can_be_taken_back(farm, ap
     farm.measure(lambda _: (20, 85, 500, 700), 2 * HOUR)
     given = {"channel": "humidity", "offset": 7, "since": "2025-03-01T01:00"}
     added = ok(api.post(f"{NORTH}/calibrations", json=given), 201)
-    farm.hub.settle()
+    farm.hub.run_pending_jobs()
     assert ok(api.get(f"{NORTH}/calibrations"))["items"] == [added]
     assert ok(api.get(f"{NORTH}/latest"))["humidity"] == 92
     assert [hour["wet"] for hour in ok(api.get(f"{NORTH}/hours"))["items"]] == [False, True]

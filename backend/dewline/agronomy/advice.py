@@ -2,30 +2,28 @@
 
 from collections.abc import Sequence
 from datetime import date, timedelta
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from dewline.agronomy import verdicts
 from dewline.agronomy.crops import Crop
-from dewline.agronomy.levels import Level, Sentence, joined, sentence
+from dewline.agronomy.levels import Level, joined
 from dewline.agronomy.models.base import Model
 from dewline.agronomy.verdicts import Verdict
-
-# A sentence, or a crop file's text by language. `dewline.messages.render` words either.
-Words = dict[str, Any]
+from dewline.locales import Message, message
 
 
 class About(NamedTuple):
     """A model, or a scouting count that has no model, as its crop file describes it."""
 
     id: str
-    name: Words  # the pest or disease
-    title: Words  # the same, with the method where a crop has two for it
+    name: Message  # the pest or disease
+    title: Message  # the same, with the method where a crop has two for it
     kind: str  # disease, pest, growth or scouting
     target: str
-    unit: Words
-    source: Words
-    region: Words | None = None
-    limits: Words | None = None
+    unit: Message
+    source: Message
+    region: Message | None = None
+    limits: Message | None = None
     wetness: bool = False  # its days run from noon to noon
 
 
@@ -35,7 +33,7 @@ class Counted(NamedTuple):
     date: str
     value: float
     level: Level
-    reason: Sentence
+    reason: Message
 
 
 class ModelRisk(NamedTuple):
@@ -43,9 +41,9 @@ class ModelRisk(NamedTuple):
 
     about: About
     level: Level
-    action: Words
-    reason: Sentence
-    notes: Sequence[Sentence] = ()  # how complete the data was, what the sensor's error would do, and the like
+    action: Message
+    reason: Message
+    notes: Sequence[Message] = ()  # how complete the data was, what the sensor's error would do, and the like
     date: str | None = None
     value: float | None = None
     total: float | None = None
@@ -65,14 +63,16 @@ def about(crop: Crop, name: str) -> About:
         count = crop.counts[name]
         return About(name, count.name, count.name, "scouting", crop.target(name), count.unit, count.source)
     model = crop.models[name]
-    title = sentence("title", name=model.name, method=model.method) if model.method else model.name
-    described = (sentence(f"unit.{model.unit}"), model.source, model.region, model.limits, model.wetness)
+    title = message("risk.title", name=model.name, method=model.method) if model.method else model.name
+    described = (message(f"risk.unit.{model.unit}"), model.source, model.region, model.limits, model.wetness)
     return About(name, model.name, title, model.kind, crop.target(name), *described)
 
 
 def from_weather(crop: Crop, name: str, verdict: Verdict | None, stage: str | None) -> ModelRisk:
     if verdict is None:
-        return ModelRisk(about(crop, name), "unknown", sentence("action.unknown"), sentence("field.no_readings"))
+        return ModelRisk(
+            about(crop, name), "unknown", message("risk.action.unknown"), message("risk.field.no_readings")
+        )
     model = crop.models[name]
     return ModelRisk(
         about(crop, name),
@@ -94,47 +94,47 @@ def from_weather(crop: Crop, name: str, verdict: Verdict | None, stage: str | No
 
 def with_count(crop: Crop, name: str, weather: ModelRisk | None, count: Counted, sprayed: date | None) -> ModelRisk:
     """A count at its threshold stands until the next count. No source says what a spray does to it."""
-    action = sentence("action.low")
+    action = message("risk.action.low")
     if count.level == "high" and sprayed and sprayed.isoformat() >= count.date:
-        action = sentence("action.count_again", date=sprayed.isoformat())
+        action = message("risk.action.count_again", date=sprayed.isoformat())
     elif count.level == "high":
-        action = sentence("action.over_threshold")
+        action = message("risk.action.over_threshold")
     if weather is None:
         alone = ModelRisk(about(crop, name), count.level, action, count.reason, _edited(crop, name), counted=True)
         return alone._replace(date=count.date, value=count.value, total=count.value)
     if count.level != "high":
         return weather._replace(notes=[count.reason, *weather.notes])
-    notes = [sentence("note.source", source=crop.counts[name].source), *_edited(crop, name)]
+    notes = [message("risk.note.source", source=crop.counts[name].source), *_edited(crop, name)]
     return weather._replace(
         level="high", action=action, reason=count.reason, notes=notes, counted=True, uncertain=False
     )
 
 
-def _action(crop: Crop, model: Model, verdict: Verdict, stage: str | None) -> Words:
+def _action(crop: Crop, model: Model, verdict: Verdict, stage: str | None) -> Message:
     if verdict.level == "unknown":
         return _what_would_help(model, verdict)
     if verdict.protected_until and model.spray_interval:
         sprayed = date.fromisoformat(verdict.protected_until) - timedelta(days=model.spray_interval)
-        return sentence("action.protected", sprayed=sprayed.isoformat(), until=verdict.protected_until)
-    action: Words = model.advice.get(verdict.level) or sentence(f"action.{verdict.level}")
+        return message("risk.action.protected", sprayed=sprayed.isoformat(), until=verdict.protected_until)
+    action: Message = model.advice.get(verdict.level) or message(f"risk.action.{verdict.level}")
     if not model.from_stage or verdict.level == "low":
         return action
     stages = list(crop.stages)
     if stage not in stages:
-        return joined(action, sentence("action.from_stage", stage=crop.stages[model.from_stage]))
+        return joined(action, message("risk.action.from_stage", stage=crop.stages[model.from_stage]))
     too_early = stages.index(stage) < stages.index(model.from_stage)
-    return sentence("action.too_early", stage=crop.stages[model.from_stage]) if too_early else action
+    return message("risk.action.too_early", stage=crop.stages[model.from_stage]) if too_early else action
 
 
-def _what_would_help(model: Model, verdict: Verdict) -> Sentence:
+def _what_would_help(model: Model, verdict: Verdict) -> Message:
     if verdict.total is None:
-        return sentence("action.record_biofix")
+        return message("risk.action.record_biofix")
     if verdict.never_dries:
-        return joined(sentence("action.unknown"), sentence("action.check_station"))
+        return joined(message("risk.action.unknown"), message("risk.action.check_station"))
     if model.biofix and verdict.at_least and not verdict.missing:
-        return joined(sentence("action.unknown"), sentence("action.fresh_start"))
-    return sentence("action.unknown")
+        return joined(message("risk.action.unknown"), message("risk.action.fresh_start"))
+    return message("risk.action.unknown")
 
 
-def _edited(crop: Crop, name: str) -> list[Sentence]:
-    return [sentence("note.edited")] if crop.is_edited(name) else []
+def _edited(crop: Crop, name: str) -> list[Message]:
+    return [message("risk.note.edited")] if crop.is_edited(name) else []

@@ -9,8 +9,9 @@ from itertools import takewhile
 from typing import Any, Literal, NamedTuple
 
 from dewline import times
-from dewline.agronomy.hours import ENOUGH, Hour
+from dewline.agronomy.hours import MIN_COVERAGE, Hour
 from dewline.agronomy.verdicts import NEVER_DRIES_HOURS
+from dewline.locales import Message, message
 
 LOOK_BACK = 63 * times.DAY
 NEVER_WET_HOURS = 6 * 24
@@ -19,11 +20,19 @@ Severity = Literal["warning", "hint"]
 
 
 class Finding(NamedTuple):
-    """Its sentence is the message `finding.<kind>`, with these values."""
+    """Something to check. It is worded by the message `finding.<name>`, with these values."""
 
-    kind: str
+    kind: str  # its name, or `name:which` if there may be several. It stays the same while the trouble lasts
     severity: Severity
     values: dict[str, Any]
+
+    @property
+    def message(self) -> Message:
+        return message(f"finding.{self.kind.partition(':')[0]}", **self.values)
+
+
+def finding(kind: str, severity: Severity = "warning", **values: Any) -> Finding:
+    return Finding(kind, severity, values)
 
 
 def find(hours: Sequence[Hour], zone: str) -> list[Finding]:
@@ -92,7 +101,7 @@ def _failing(recent: _Recent) -> Finding | None:
     hours = recent.last(3)
     if (share := _share(hours, "blanks")) >= 30:
         return Finding("air_missing", "warning", {"percent": round(share)})
-    if len(hours) == 3 and all(hour.temperature_coverage < ENOUGH and not hour.frost_jumps for hour in hours):
+    if len(hours) == 3 and all(hour.temperature_coverage < MIN_COVERAGE and not hour.frost_jumps for hour in hours):
         return Finding("sparse", "warning", {"percent": round(100 * hours[-1].temperature_coverage)})
     return None
 

@@ -12,7 +12,7 @@ from dewline.agronomy import quality
 from dewline.agronomy.calibration import CHANNELS, Columns
 
 # An hour counts when it has this share of the readings expected.
-ENOUGH = 0.5
+MIN_COVERAGE = 0.5
 # A healthy DHT11 holds one value for most of an hour, and fog may hold it for several.
 STUCK_HOURS = 24
 STUCK_HOURS_IF_LIGHT_MOVES = 10

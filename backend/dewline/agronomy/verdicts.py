@@ -9,8 +9,9 @@ from datetime import date, timedelta
 from typing import Any, NamedTuple
 
 from dewline.agronomy.days import Day, date_of
-from dewline.agronomy.levels import RANK, Level, Sentence, sentence, word
+from dewline.agronomy.levels import RANK, Level, word
 from dewline.agronomy.models.base import Marks, Model
+from dewline.locales import Message, message
 
 # What a DHT11 is specified to.
 TEMPERATURE_ERROR = 2
@@ -31,7 +32,7 @@ class Verdict(NamedTuple):
     value: float | None  # None on a day with no data
     total: float | None
     level: Level
-    reason: Sentence
+    reason: Message
     provisional: bool = False  # the day is still in progress
     held_from: str | None = None  # the complete day whose level, total and reason still stand
     at_least: bool = False  # the total has gaps in it
@@ -75,26 +76,28 @@ def run(model: Model, days: Iterable[Day], season: Season, previous: Verdict | N
         yield previous
 
 
-def notes(model: Model, verdict: Verdict) -> list[Sentence]:
+def notes(model: Model, verdict: Verdict) -> list[Message]:
     """How far to trust a verdict: how complete its data was, what the sensor's error would do, whose band it is."""
     seen = verdict.hours - verdict.missing
     key = "note.hours_so_far" if verdict.provisional else "note.hours"
-    said = [sentence(key, measured=seen - verdict.filled, hours=verdict.hours)] if verdict.hours else []
+    said = [message(f"risk.{key}", measured=seen - verdict.filled, hours=verdict.hours)] if verdict.hours else []
     if verdict.filled:
-        said.append(sentence("note.filled", filled=verdict.filled))
+        said.append(message("risk.note.filled", filled=verdict.filled))
     if verdict.held_from:
-        said.append(sentence("note.held", date=verdict.held_from))
+        said.append(message("risk.note.held", date=verdict.held_from))
     if verdict.at_least:
-        said.append(sentence("note.at_least"))
+        said.append(message("risk.note.at_least"))
     if verdict.never_dries:
-        said.append(sentence("note.never_dries"))
+        said.append(message("risk.note.never_dries"))
     if verdict.within_error:
         lowest, highest = verdict.within_error
-        error = sentence("error.both" if model.wetness else "error.temperature", t=TEMPERATURE_ERROR, rh=HUMIDITY_ERROR)
+        error = message(
+            "risk.error.both" if model.wetness else "risk.error.temperature", t=TEMPERATURE_ERROR, rh=HUMIDITY_ERROR
+        )
         key = "note.holds" if lowest == highest else "note.could_change"
-        said.append(sentence(key, error=error, lowest=word(lowest), highest=word(highest)))
+        said.append(message(f"risk.{key}", error=error, lowest=word(lowest), highest=word(highest)))
     if verdict.level in model.ours or (verdict.protected_until and verdict.level == "moderate"):
-        said.append(sentence("note.ours", level=word(verdict.level)))
+        said.append(message("risk.note.ours", level=word(verdict.level)))
     return said
 
 
@@ -154,27 +157,27 @@ def _spread(measured: Level, levels: list[Level]) -> list[Level]:
     return [known[0], known[-1]]
 
 
-def _unknown(verdict: Verdict, reason: Sentence) -> Verdict:
+def _unknown(verdict: Verdict, reason: Message) -> Verdict:
     return verdict._replace(level="unknown", reason=reason, within_error=[])
 
 
 def _doubt(verdict: Verdict, model: Model, day: Day, marks: Marks) -> Verdict:
     """Missing is never low."""
     if model.biofix == "required" and not marks.biofix:
-        return _unknown(verdict, sentence("needs_biofix"))._replace(total=None, projected=None, at_least=False)
+        return _unknown(verdict, message("risk.needs_biofix"))._replace(total=None, projected=None, at_least=False)
     if verdict.level in ("moderate", "high"):
         return verdict  # proven by what was seen
     if not day.counts:
-        needs = sentence("needs.both" if model.wetness else "needs.temperature")
-        gap = sentence("gap", missing=day.missing, hours=len(day.hours), date=verdict.date, needs=needs)
+        needs = message("risk.needs.both" if model.wetness else "risk.needs.temperature")
+        gap = message("risk.gap", missing=day.missing, hours=len(day.hours), date=verdict.date, needs=needs)
         return _unknown(verdict, gap)
-    return _unknown(verdict, sentence("never_dries")) if verdict.never_dries else verdict
+    return _unknown(verdict, message("risk.never_dries")) if verdict.never_dries else verdict
 
 
 def _never_lower(today: Verdict, before: Verdict | None) -> Verdict:
     """The day in progress can raise the level of the last complete day, but not lower it."""
     if before is None:
-        return _unknown(today, sentence("first_day")) if today.level == "low" else today
+        return _unknown(today, message("risk.first_day")) if today.level == "low" else today
     grown = today.value is not None and (today.total or 0) >= (before.total or 0)
     if RANK[today.level] > RANK[before.level] or (today.level == before.level and grown):
         return today

@@ -12,15 +12,15 @@ from contextlib import suppress
 from sqlite3 import Connection
 
 from dewline import times
-from dewline.agronomy.levels import RANK, Sentence
-from dewline.alerts import wording
-from dewline.alerts.wording import Notification, sentence
+from dewline.agronomy.findings import Finding, finding
+from dewline.agronomy.levels import RANK
+from dewline.alerts import outbox, wording
+from dewline.alerts.outbox import Note, Target
+from dewline.alerts.wording import Notification
+from dewline.db import Database
 from dewline.errors import BadInput
-from dewline.messages import render
+from dewline.locales import Message, message, render
 from dewline.settings import Settings
-from dewline.store import Database, outbox
-from dewline.store.health import Notice, notice
-from dewline.store.outbox import Note, Target
 
 log = logging.getLogger(__name__)
 
@@ -45,11 +45,11 @@ def targets(connection: Connection, settings: Settings) -> list[Target]:
     return [known.get(name, Target(name)) for name in urls(settings)]
 
 
-def notices(connection: Connection, settings: Settings) -> Iterator[Notice]:
+def findings(connection: Connection, settings: Settings) -> Iterator[Finding]:
     """For the hub's health."""
     for name, *_, problem, _, waiting in targets(connection, settings):
         if problem and waiting:
-            yield notice("target", name=name, waiting=waiting, problem=problem)._replace(kind=f"target:{name}")
+            yield finding(f"target:{name}", name=name, waiting=waiting, problem=problem)
 
 
 def is_quiet(settings: Settings, now: int) -> bool:
@@ -92,23 +92,25 @@ def deliver(db: Database, settings: Settings, now: Callable[[], int]) -> bool:
     return bool(owed)
 
 
-def send_test(settings: Settings, now: int) -> dict[str, Sentence | None]:
+def send_test(settings: Settings, now: int) -> dict[str, Message | None]:
     """Send each target a test now, quiet hours or not, and return its problem if it has one."""
     names = urls(settings)
     if not names:
         raise BadInput("No target is set. Add one to `targets` under [alerts] in dewline.toml.")
-    note = Note("test", now, RANK["unknown"], sentence("test.title"), [sentence("test.body")], wording.ALERTS_PAGE)
+    note = Note(
+        "test", now, RANK["unknown"], message("alert.test.title"), [message("alert.test.body")], wording.ALERTS_PAGE
+    )
     problems = dict(_send(settings, dict.fromkeys(names, wording.merge([note], settings, now))))
     return {name: problems[name] for name in names}
 
 
-def _send(settings: Settings, notifications: Mapping[str, Notification]) -> Iterator[tuple[str, Sentence | None]]:
+def _send(settings: Settings, notifications: Mapping[str, Notification]) -> Iterator[tuple[str, Message | None]]:
     """Each target with its problem, as soon as that is known. URLs go through a pipe, where no other user sees them."""
     if not notifications:
         return
     addresses = urls(settings)
     parcels = {name: each._asdict() | {"url": addresses[name]} for name, each in notifications.items()}
-    command = [sys.executable, "-P", "-m", "dewline.alerts.courier"]
+    command = [sys.executable, "-P", "-m", "dewline.alerts.apprise_sender"]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as courier:
         assert courier.stdin is not None
         assert courier.stdout is not None
@@ -121,11 +123,11 @@ def _send(settings: Settings, notifications: Mapping[str, Notification]) -> Iter
             for reply in map(json.loads, courier.stdout):
                 name, problem = reply.pop("name"), reply.pop("problem", None)
                 del parcels[name]
-                yield name, sentence(f"problem.{problem}", **reply) if problem else None
+                yield name, message(f"alert.problem.{problem}", **reply) if problem else None
                 if not parcels:
                     break
         finally:
             deadline.cancel()
             courier.kill()
     for name in parcels:
-        yield name, sentence("problem.no_answer")
+        yield name, message("alert.problem.no_answer")

@@ -7,8 +7,9 @@ after a whole hold in which the level was known to be low.
 from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple
 
-from dewline.agronomy.levels import RANK, Level, Sentence, worst
-from dewline.store.alerts import Alert, Kind
+from dewline.agronomy.levels import RANK, Level, worst
+from dewline.alerts import Alert, Kind
+from dewline.locales import Message
 from dewline.times import DAY, HOUR, MINUTE
 
 News = Literal["raised", "unknown", "reminder", "cleared"]
@@ -34,14 +35,14 @@ TIMINGS: dict[Kind, Timing] = {
 REWORD_AFTER = HOUR
 
 
-class Sign(NamedTuple):
+class Condition(NamedTuple):
     """How one thing that is watched stands now."""
 
     key: str
     kind: Kind
     level: Level
-    subject: Sentence | str
-    details: list[Sentence]
+    subject: Message | str
+    details: list[Message]
     station: str | None = None
     field: str | None = None
 
@@ -51,7 +52,7 @@ class Step(NamedTuple):
     news: News | None = None
 
 
-def steps(standing: Iterable[Alert], signs: Iterable[Sign], now: int) -> Iterator[Step]:
+def steps(standing: Iterable[Alert], signs: Iterable[Condition], now: int) -> Iterator[Step]:
     """The alerts that change. One with no sign is no longer watched, and closes without a word."""
     known = {alert.key: alert for alert in standing}
     for sign in signs:
@@ -68,11 +69,11 @@ def _is_trouble(level: Level) -> bool:
     return level in ("moderate", "high")
 
 
-def _new(sign: Sign, now: int) -> Alert:
+def _new(sign: Condition, now: int) -> Alert:
     return Alert(None, **sign._replace(level="low")._asdict(), current=sign.level, left={}, since=now, updated=now)
 
 
-def _follow(alert: Alert, sign: Sign, now: int) -> Step:
+def _follow(alert: Alert, sign: Condition, now: int) -> Step:
     alert, timing = _observe(alert, sign, now), TIMINGS[alert.kind]
     if not alert.raised:
         if not _is_trouble(sign.level):
@@ -97,7 +98,7 @@ def _follow(alert: Alert, sign: Sign, now: int) -> Step:
     return Step(alert, "reminder" if woken and sign.level != "low" else None)
 
 
-def _observe(alert: Alert, sign: Sign, now: int) -> Alert:
+def _observe(alert: Alert, sign: Condition, now: int) -> Alert:
     # After a clock is set back, a time in the future would hold the alert for as long.
     left = {level: min(time, now) for level, time in alert.left.items()}
     if sign.level != alert.current:
@@ -110,7 +111,7 @@ def _observe(alert: Alert, sign: Sign, now: int) -> Alert:
     return seen
 
 
-def _raise(alert: Alert, sign: Sign, now: int) -> Step:
+def _raise(alert: Alert, sign: Condition, now: int) -> Step:
     """Whoever acknowledged or snoozed the lower level has not seen this one."""
     risen = alert._replace(level=sign.level, details=sign.details, updated=now, acknowledged=None, snoozed_until=None)
     return Step(risen, "raised")

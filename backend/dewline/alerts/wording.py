@@ -2,16 +2,16 @@
 
 import re
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 from urllib.parse import urlencode
 
 from dewline import times
-from dewline.agronomy.levels import RANK, Sentence, word
+from dewline.agronomy.levels import RANK, word
+from dewline.alerts import Alert
+from dewline.alerts.outbox import Note
 from dewline.alerts.state import TIMINGS, News
-from dewline.messages import render
+from dewline.locales import Message, message, render
 from dewline.settings import Settings
-from dewline.store.alerts import Alert
-from dewline.store.outbox import Note
 from dewline.text import encodable
 
 ALERTS_PAGE = "/alerts/"
@@ -30,25 +30,21 @@ class Notification(NamedTuple):
     urgency: int
 
 
-def sentence(key: str, /, **values: Any) -> Sentence:
-    return {"key": f"alert.{key}", "values": values}
+def title(alert: Alert) -> Message:
+    return message(f"alert.open.{alert.kind}", subject=alert.subject, level=word(alert.level))
 
 
-def title(alert: Alert) -> Sentence:
-    return sentence(f"open.{alert.kind}", subject=alert.subject, level=word(alert.level))
-
-
-def lines(alert: Alert) -> list[Sentence]:
+def lines(alert: Alert) -> list[Message]:
     """The details, which describe the present, after a word on why the alert's level differs from it."""
     if alert.current == alert.level:
         return alert.details
     if alert.kind == "risk":
         standing = "now" if alert.closed is None else "closed"
         hours = TIMINGS["risk"].hold // times.HOUR
-        return [sentence(f"held.{standing}", level=word(alert.current), hours=hours), *alert.details]
+        return [message(f"alert.held.{standing}", level=word(alert.current), hours=hours), *alert.details]
     if alert.current == "unknown":
-        return [*alert.details, sentence("held.unseen")]
-    return [*alert.details, sentence("held.easing")] if alert.closed is None else alert.details
+        return [*alert.details, message("alert.held.unseen")]
+    return [*alert.details, message("alert.held.easing")] if alert.closed is None else alert.details
 
 
 def page(alert: Alert) -> str:
@@ -59,12 +55,12 @@ def page(alert: Alert) -> str:
 
 def note(alert: Alert, news: News, now: int) -> Note:
     if news != "cleared":
-        heading = sentence("reminder", title=title(alert)) if news == "reminder" else title(alert)
+        heading = message("alert.reminder", title=title(alert)) if news == "reminder" else title(alert)
         return Note(alert.key, now, RANK[alert.level], heading, lines(alert), page(alert))
     # It names what has cleared, as a target that was out of reach may have heard of nothing else.
-    past = sentence("lasted", title=title(alert), seconds=(now - alert.since) / times.SECOND)
-    details = alert.details if alert.kind == "risk" else [sentence("was", details=alert.details)]
-    heading = sentence(f"cleared.{alert.kind}", subject=alert.subject)
+    past = message("alert.lasted", title=title(alert), seconds=(now - alert.since) / times.SECOND)
+    details = alert.details if alert.kind == "risk" else [message("alert.was", details=alert.details)]
+    heading = message(f"alert.cleared.{alert.kind}", subject=alert.subject)
     return Note(alert.key, now, RANK["low"], heading, [past, *details], page(alert))
 
 
@@ -81,16 +77,16 @@ def merge(notes: Sequence[Note], settings: Settings, now: int) -> Notification:
         # Half of the room is kept for titles, so that a long report cannot crowd out the name of a field.
         part = whole if not parts or room - len(whole.encode()) >= MOST_BYTES // 2 else heading
         if (room := room - len(part.encode()) - 2) < 0 and parts:
-            more = _say(sentence("more", count=len(notes) - len(parts)), settings)
+            more = _say(message("alert.more", count=len(notes) - len(parts)), settings)
             parts.append("\n".join([more, *_link(ALERTS_PAGE, settings)]))
             break
         parts.append(part)
-    heading = _say(sentence("merged", title=first.title, count=len(notes) - 1), settings)
+    heading = _say(message("alert.merged", title=first.title, count=len(notes) - 1), settings)
     return Notification(heading, "\n\n".join(parts), first.urgency)
 
 
 def _body(note: Note, settings: Settings, now: int) -> str:
-    late = [sentence("late", time=times.iso(note.time, settings.tz))] if now - note.time >= LATE else []
+    late = [message("alert.late", time=times.iso(note.time, settings.tz))] if now - note.time >= LATE else []
     text = "\n".join(_say(line, settings) for line in (*late, *note.lines))
     if len(text.encode()) > MOST_BYTES:
         text = text.encode()[:MOST_BYTES].decode(errors="ignore") + "…"
@@ -101,7 +97,7 @@ def _link(page: str, settings: Settings) -> list[str]:
     return [settings.public_url.rstrip("/") + page] if settings.public_url else []
 
 
-def _say(line: Sentence, settings: Settings) -> str:
+def _say(line: Message, settings: Settings) -> str:
     """One line of plain text, whatever names and reports it quotes."""
     text = _BREAKS.sub(" ", render(line, settings.language, settings.units)).strip()
     return encodable(_MENTIONS.sub("\N{WORD JOINER}", text))

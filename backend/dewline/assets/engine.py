@@ -10,12 +10,13 @@ from pathlib import Path
 from typing import Any, Self
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
-from dewline.assets import events, locks, pruning, rules, state, wakeup
+from dewline.assets import events, locks, pruning, rules, state
 from dewline.assets.conditions import Asset
 from dewline.assets.jobs import Job, in_order
 from dewline.assets.runner import Runner
 from dewline.assets.schema import transaction
 from dewline.assets.view import View
+from dewline.db import wakeup
 from dewline.errors import BadInput, NotFound, did_you_mean
 
 log = logging.getLogger(__name__)

@@ -6,11 +6,12 @@ import threading
 from collections.abc import Callable
 from pathlib import Path
 
-from dewline.assets import events, locks, pruning, rules, state, wakeup
+from dewline.assets import events, locks, pruning, rules, state
 from dewline.assets.deadline import Deadline
 from dewline.assets.jobs import Job, Run, Skip
 from dewline.assets.schema import transaction
 from dewline.assets.view import View
+from dewline.db import wakeup
 from dewline.errors import Failure
 from dewline.text import encodable
 

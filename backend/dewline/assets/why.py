@@ -1,10 +1,13 @@
 """Why a job is or is not running, as a key with values."""
 
+import re
 from typing import Any, Literal, NamedTuple
 
+from dewline import times
 from dewline.assets import events, locks, rules, state
 from dewline.assets.engine import Engine
 from dewline.assets.jobs import Job
+from dewline.locales import Message, message
 
 Key = Literal[
     "running",
@@ -67,3 +70,22 @@ def _awaited(engine: Engine, job: Job, current: state.JobState, moment: rules.Mo
         names = ", ".join(event.asset.name for event in arrived)
         return Why("waiting_for_rest", missing | {"updated": names, "age": max(moment.now - arrived[-1].time, 0)})
     return Why("waiting_or_scheduled" if timed else "waiting", missing | timed)
+
+
+def explain(why: Why, zone: str, now: int) -> Message:
+    values = dict(why.values)
+    for name in values.keys() & {"since", "until"}:
+        then = times.to_datetime(values[name], zone)
+        is_today = then.date() == times.to_datetime(now, zone).date()
+        values[name] = f"{then:%H:%M}" if is_today else message("why.another_day", time=then.isoformat())
+    if values.get("count") == 1:
+        values["count"] = message("why.once")
+    elif "count" in values:
+        values["count"] = message("why.times", count=values["count"])
+    if "age" in values:
+        values["age"] /= times.SECOND
+    if missing := values.get("missing"):
+        parts = re.split(r"(?<= )([&|])(?= )", missing)
+        joining = {"&": message("why.and"), "|": message("why.or")}
+        values["missing"] = message("risk.joined", parts=[joining.get(part, part.strip()) for part in parts])
+    return message(f"why.{why.key}", **values)

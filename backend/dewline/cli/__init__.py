@@ -15,41 +15,41 @@ from dewline.errors import BadInput, Failure
 # Each command is the function or the Typer group of that name in the module given.
 COMMANDS = {
     "Start": {
-        "demo": ("demo", "Try Dewline on a simulated station and season."),
-        "run": ("run", "Run every role: bridge, consumers, jobs and dashboard."),
-        "replay": ("replay", "Read recorded serial logs or weather station files."),
+        "demo": ("demo.command", "Try Dewline on a simulated station and season."),
+        "run": ("cli.run", "Run every role: bridge, consumers, jobs and dashboard."),
+        "replay": ("cli.replay", "Read recorded serial logs or weather station files."),
     },
     "Look": {
-        "risk": ("risk", "Show the advice for each field."),
-        "outlook": ("outlook", "Show the chance of a wet night, and its record."),
-        "alerts": ("alerts", "List alerts, or send a test."),
-        "status": ("status", "Show the health of each part."),
-        "export": ("export", "Write raw lines, readings, hours or risk as CSV."),
+        "risk": ("cli.risk", "Show the advice for each field."),
+        "outlook": ("cli.outlook", "Show the chance of a wet night, and its record."),
+        "alerts": ("cli.alerts", "List alerts, or send a test."),
+        "status": ("cli.status", "Show the health of each part."),
+        "export": ("cli.export", "Write raw lines, readings, hours or risk as CSV."),
     },
     "Farm records": {
-        "station": ("station", "List stations and change their settings."),
-        "field": ("field", "List, add and change fields."),
-        "record": ("record", "Record sprays, scouting counts, a biofix and notes."),
-        "calibrate": ("calibrate", "Correct a station's sensors."),
-        "imports": ("imports", "List imported files, or take one back."),
+        "station": ("cli.station", "List stations and change their settings."),
+        "field": ("cli.field", "List, add and change fields."),
+        "record": ("cli.record", "Record sprays, scouting counts, a biofix and notes."),
+        "calibrate": ("cli.calibrate", "Correct a station's sensors."),
+        "imports": ("cli.imports", "List imported files, or take one back."),
     },
     "One role": {
-        "bridge": ("bridge", "Send a serial port's lines to the hub."),
-        "ingest": ("run", "Store what arrives through RabbitMQ."),
-        "worker": ("run", "Run the jobs."),
-        "serve": ("run", "Serve the API and the dashboard."),
+        "bridge": ("cli.bridge", "Send a serial port's lines to the hub."),
+        "ingest": ("cli.run", "Store what arrives through RabbitMQ."),
+        "worker": ("cli.run", "Run the jobs."),
+        "serve": ("cli.run", "Serve the API and the dashboard."),
     },
     "Upkeep": {
-        "assets": ("assets", "List assets and their events, or emit one."),
-        "jobs": ("jobs", "List, run and pause jobs, or ask why one waits."),
-        "rebuild": ("rebuild", "Derive everything again from the raw lines."),
-        "backup": ("backup", "Copy the hub's data while it runs."),
-        "restore": ("backup", "Bring a backup back."),
-        "doctor": ("doctor", "Find what is wrong with this set-up, and how to fix it."),
-        "password": ("access", "Set the dashboard's password."),
-        "token": ("access", "Make, list and revoke API tokens."),
-        "install": ("install", "Set Dewline up as a service."),
-        "uninstall": ("install", "Remove the service and keep the data."),
+        "assets": ("cli.assets", "List assets and their events, or emit one."),
+        "jobs": ("cli.jobs", "List, run and pause jobs, or ask why one waits."),
+        "rebuild": ("cli.rebuild", "Derive everything again from the raw lines."),
+        "backup": ("cli.backup", "Copy the hub's data while it runs."),
+        "restore": ("cli.backup", "Bring a backup back."),
+        "doctor": ("doctor.command", "Find what is wrong with this set-up, and how to fix it."),
+        "password": ("cli.access", "Set the dashboard's password."),
+        "token": ("cli.access", "Make, list and revoke API tokens."),
+        "install": ("install.command", "Set Dewline up as a service."),
+        "uninstall": ("install.command", "Remove the service and keep the data."),
     },
 }
 
@@ -73,7 +73,7 @@ def _root(
 
 
 def load(name: str, module: str) -> typer.Typer:
-    target = getattr(importlib.import_module(f"{__name__}.{module}"), name)
+    target = getattr(importlib.import_module(f"dewline.{module}"), name)
     if isinstance(target, typer.Typer):
         return target
     single = typer.Typer(add_completion=False)

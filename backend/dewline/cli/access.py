@@ -7,10 +7,10 @@ import typer
 
 from dewline import times
 from dewline.cli.common import Json, group, load_settings, print_json, print_table, say
+from dewline.db.database import FILE_NAME, Database
 from dewline.errors import BadInput
 from dewline.settings import Settings
-from dewline.store import access
-from dewline.store.database import FILE_NAME, Database
+from dewline.web import access
 
 token = group("Make, list and revoke API tokens.")
 

@@ -4,13 +4,13 @@ from typing import Annotated, Any
 
 import typer
 
+from dewline import alerts as stored
 from dewline import times
-from dewline.alerts import book, delivery, wording
+from dewline.alerts import delivery, operations, wording
 from dewline.cli.common import Json, group, load_settings, open_hub, print_json, print_table, say
 from dewline.errors import Failure
-from dewline.messages import render
+from dewline.locales import render
 from dewline.settings import Settings
-from dewline.store import alerts as stored
 
 alerts = group("List alerts, quieten one, or send a test.")
 
@@ -74,7 +74,7 @@ def acknowledge(context: typer.Context, number: Number) -> None:
     """Hear no more of an alert until it rises or clears."""
     hub = open_hub(context)
     with hub.db.write() as connection:
-        book.acknowledge(connection, number, hub.now())
+        operations.acknowledge(connection, number, hub.now())
     say(f"Alert {number} is acknowledged.")
 
 
@@ -87,7 +87,7 @@ def snooze(
     """Hear no more of an alert for some hours, unless it rises, and then be reminded."""
     hub = open_hub(context)
     with hub.db.write() as connection:
-        alert = book.snooze(connection, number, hours, hub.now())
+        alert = operations.snooze(connection, number, hours, hub.now())
     say(f"Alert {number} is snoozed until {_time(alert.snoozed_until, hub.settings)}.")
 
 

@@ -10,7 +10,7 @@ from dewline import times
 from dewline.assets import Asset, Engine, Event, inspect
 from dewline.cli.common import Json, group, open_hub, print_json, print_table, say
 from dewline.errors import BadInput, NotFound
-from dewline.messages import Message, render
+from dewline.locales import message, render
 from dewline.text import encodable
 
 assets = group("List assets and their events, or emit one.")
@@ -33,7 +33,7 @@ def list_(context: typer.Context, as_json: Json = False) -> None:
         age = (
             "never"
             if each.updated is None
-            else render(Message("why.ago", {"age": (hub.now() - each.updated) / times.SECOND}))
+            else render(message("why.ago", age=(hub.now() - each.updated) / times.SECOND))
         )
         return each.uri, age + " (stale)" * each.stale, ", ".join(each.producers), ", ".join(each.consumers)
 

@@ -7,7 +7,7 @@ import typer
 
 from dewline import times
 from dewline.cli.common import Json, load_settings, print_json, say
-from dewline.store import backup as backups
+from dewline.db import backup as backups
 from dewline_edge.bridge import resend
 from dewline_edge.spool import SpoolError
 from dewline_edge.state import read_states

@@ -7,9 +7,9 @@ import typer
 
 from dewline.cli.common import Serial, StationOption, load_settings, say
 from dewline.errors import BadInput, Failure, NotFound
+from dewline.roles.bridging import broker_transport, make_bridge, station_of
+from dewline.roles.supervision import supervise
 from dewline.settings import Settings
-from dewline.system.bridging import broker_transport, make_bridge, station_of
-from dewline.system.supervision import supervise
 from dewline_edge import bridge as bridges
 from dewline_edge.broker import BrokerError
 from dewline_edge.spool import SpoolError
@@ -78,12 +78,11 @@ def _check_record(path: Path) -> None:
 def _transport(context: typer.Context, settings: Settings) -> Transport:
     if transport := broker_transport(settings):
         return transport
-    from dewline.ingest.direct import Direct
-    from dewline.ingest.history import History
-    from dewline.ingest.live import Live
-    from dewline.store import Database, database
-    from dewline.store.live import SqliteLive
+    from dewline.db import Database, database
+    from dewline.fields import first_field
+    from dewline.observations.consumers import Direct, HistoryConsumer, LiveConsumer
+    from dewline.observations.live import SqliteLive
 
     # Each line is in SQLite before the live side hears of it, so a cache would have nothing to add.
     db = context.with_resource(Database(settings.data / database.FILE_NAME))
-    return Direct(History(db, settings), Live(db, SqliteLive(), settings))
+    return Direct(HistoryConsumer(db, settings, first_field(settings.crop)), LiveConsumer(db, SqliteLive(), settings))

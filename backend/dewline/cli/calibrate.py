@@ -4,12 +4,11 @@ from typing import Annotated, Any
 
 import typer
 
-from dewline import times
+from dewline import stations, times
 from dewline.agronomy.calibration import Calibration, counts_of
 from dewline.cli.common import Json, StationOption, one_station, open_hub, print_json, print_table, say
 from dewline.errors import BadInput
-from dewline.store import calibrations, stations
-from dewline.store.stations import Station
+from dewline.stations import Station, calibrations
 
 
 def _point(text: str) -> Any:
@@ -62,7 +61,7 @@ def calibrate(
         if wet_rh is not None:
             chosen = stations.update(connection, chosen.id, wet_rh=wet_rh)
         found = calibrations.of(connection, chosen.id)
-    hub.settle()
+    hub.run_pending_jobs()
     _report(chosen, found, as_json)
 
 

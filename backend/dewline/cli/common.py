@@ -18,8 +18,8 @@ from dewline.errors import BadInput
 from dewline.settings import Settings
 
 if TYPE_CHECKING:
-    from dewline.pipeline.hub import Hub
-    from dewline.store.stations import Station
+    from dewline.hub import Hub
+    from dewline.stations import Station
 
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 StationOption = Annotated[str | None, typer.Option("--station", metavar="ID", help="The station.")]
@@ -62,14 +62,14 @@ def load_settings(context: typer.Context, **flags: Any) -> Settings:
 
 def open_hub(context: typer.Context, **flags: Any) -> "Hub":
     """The hub, which closes when the command ends."""
-    from dewline.pipeline.hub import Hub  # not at the top: the bridge uses this module too
+    from dewline.hub import Hub  # not at the top: the bridge uses this module too
 
     return context.with_resource(Hub(load_settings(context, **flags)))
 
 
 def one_station(connection: sqlite3.Connection, name: str | None) -> "Station":
     """The station that --station names, which may be left out when there is only one."""
-    from dewline.store import stations
+    from dewline import stations
 
     if name is not None:
         return stations.get(connection, name)

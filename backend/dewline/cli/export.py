@@ -7,8 +7,8 @@ import typer
 
 from dewline import times
 from dewline.cli.common import StationOption, load_settings
-from dewline.store import Database, database
-from dewline.store.export import Table, as_csv, choose
+from dewline.db import Database, database
+from dewline.exports import Table, as_csv, choose
 
 
 def export(

@@ -5,6 +5,7 @@ from typing import Annotated, Any
 
 import typer
 
+from dewline import fields, stations
 from dewline.agronomy.crops import Crops
 from dewline.agronomy.models.counts import Use
 from dewline.cli.common import (
@@ -20,9 +21,8 @@ from dewline.cli.common import (
 )
 from dewline.cli.risk import as_date, report
 from dewline.errors import BadInput
-from dewline.messages import render
-from dewline.store import fields, records, stations
-from dewline.store.fields import Field
+from dewline.fields import Field, records
+from dewline.locales import render
 
 field = group("List, add and change fields.")
 
@@ -65,7 +65,7 @@ def add(
     season = as_date(planted, "--planted"), as_date(harvest, "--harvest")
     hub = open_hub(context)
     with hub.db.write() as connection:
-        crops, crop = Crops(hub.settings.data), crop or hub.settings.crop
+        crops, crop = hub.crops, crop or hub.settings.crop
         added = fields.create(connection, crops, name, one_station(connection, station).id, crop, *season, stage, use)
     report(hub, added.id, _shown(added), _describe(added), as_json)
 
@@ -95,7 +95,7 @@ def set_(
     with hub.db.write() as connection:
         if planted and not harvest and not fields.get(connection, field).confirmed:
             raise BadInput("A planting date confirms the field, so give its expected harvest too, with --harvest.")
-        changed = fields.update(connection, Crops(hub.settings.data), field, **values)
+        changed = fields.update(connection, hub.crops, field, **values)
     report(hub, changed.id, _shown(changed), _describe(changed), as_json)
 
 
@@ -113,7 +113,7 @@ def delete(
         if recorded and not with_records:
             raise BadInput(f"The field {field} has records ({recorded}). Add --with-records to delete them with it.")
         deleted = fields.delete(connection, field)
-    hub.settle()
+    hub.run_pending_jobs()
     if as_json:
         print_json(_shown(deleted))
     else:

@@ -6,8 +6,8 @@ import typer
 
 from dewline import times
 from dewline.cli.common import Json, StationOption, group, open_hub, print_json, print_table, say
-from dewline.ingest import imports as importing
-from dewline.ingest.imports import Import
+from dewline.observations.replay import imports as importing
+from dewline.observations.replay.imports import Import
 
 imports = group("List imported files, or take one back.")
 
@@ -34,8 +34,8 @@ def undo(
 ) -> None:
     """Take an import back, with the readings, hours and risk that came from it. The file itself is not touched."""
     hub = open_hub(context)
-    undone = importing.undo(hub.db, number, hub.settings.crop)
-    hub.settle()
+    undone = importing.undo(hub.db, number, hub.on_first_reading)
+    hub.run_pending_jobs()
     if as_json:
         print_json(_shown(undone))
     else:

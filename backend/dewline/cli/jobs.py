@@ -6,15 +6,15 @@ import typer
 
 from dewline import times
 from dewline.assets import Engine, inspect
+from dewline.assets import why as reasons
 from dewline.assets.state import RunRecord
 from dewline.assets.why import Why
 from dewline.assets.why import why as explain
 from dewline.cli.assets import Before, Limit, local_time
 from dewline.cli.common import Json, group, open_hub, print_json, print_table, say
 from dewline.errors import Failure
-from dewline.messages import render
-from dewline.pipeline import why as reasons
-from dewline.pipeline.hub import Hub
+from dewline.hub import Hub
+from dewline.locales import render
 
 jobs = group("List, run and pause jobs, or ask why one waits.")
 
@@ -95,7 +95,7 @@ def why(context: typer.Context, job: Name, as_json: Json = False) -> None:
 
 def worded(hub: Hub, answer: Why) -> dict[str, str]:
     """As the API gives it."""
-    message = reasons.message(answer, hub.settings.tz, hub.now())
+    message = reasons.explain(answer, hub.settings.tz, hub.now())
     return {"key": answer.key, "text": render(message, hub.settings.language)}
 
 

@@ -7,20 +7,18 @@ from typing import Annotated, Any
 
 import typer
 
+from dewline import fields
 from dewline.agronomy import outlook as model
-from dewline.agronomy.crops import Crops
-from dewline.agronomy.levels import Sentence, word
+from dewline.agronomy.levels import word
+from dewline.ahead import forecasts, open_meteo
+from dewline.ahead import outlook as evenings
 from dewline.cli.common import Json, StationOption, one_station, open_hub, print_json, say
-from dewline.messages import render
-from dewline.pipeline import open_meteo
-from dewline.pipeline import outlook as evenings
-from dewline.pipeline.hub import Hub
-from dewline.pipeline.outlook import sentence
-from dewline.store import fields, forecasts
-from dewline.store.fields import Field
-from dewline.store.stations import Station
+from dewline.fields import Field
+from dewline.hub import Hub
+from dewline.locales import Message, message, render
+from dewline.stations import Station
 
-Words = Callable[[Sentence], str]
+Words = Callable[[Message], str]
 Report = tuple[dict[str, Any], list[str]]  # as JSON, and as lines
 
 
@@ -78,13 +76,13 @@ def _tonight(hub: Hub, connection: sqlite3.Connection, station: Station, words: 
 
 
 def _field(hub: Hub, connection: sqlite3.Connection, field: Field, made: model.Outlook | None, words: Words) -> Report:
-    effect = evenings.effect(connection, field, Crops(hub.settings.data), made, hub.now())
+    effect = evenings.effect(connection, field, hub.crops, made, hub.now())
     ahead = forecasts.ahead(connection, field, hub.now())
     days = [{"date": day.date, "level": day.level, "reason": words(day.reason)} for day in ahead.days]
-    credit = words(sentence("forecast.credit_line", home=open_meteo.HOME)) if days else None
+    credit = words(message("ahead.forecast.credit_line", home=open_meteo.HOME)) if days else None
     lines = [
         effect and words(effect.summary),
-        words(sentence(f"forecast.{ahead.state}")),
+        words(message(f"ahead.forecast.{ahead.state}")),
         ahead.problem,
         *(f"{day.date}  {words(word(day.level))}. {words(day.reason)}" for day in ahead.days),
         credit,

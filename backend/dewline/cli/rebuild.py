@@ -4,9 +4,8 @@ import typer
 from rich.console import Console
 
 from dewline import times
+from dewline.changes import Change
 from dewline.cli.common import Json, StationOption, open_hub, print_json, say
-from dewline.pipeline import rebuild as rebuilding
-from dewline.store.changes import Change
 
 
 def rebuild(context: typer.Context, station: StationOption = None, as_json: Json = False) -> None:
@@ -18,7 +17,7 @@ def rebuild(context: typer.Context, station: StationOption = None, as_json: Json
             reached = "hours and risk" if piece.stop == times.LATEST else f"up to {times.iso(piece.stop)[:10]}"
             spinner.update(f"Rebuilding {piece.station}: {reached}")
 
-        done = rebuilding.rebuild(hub, station, show)
+        done = hub.rebuild(station, show)
     if as_json:
         print_json({"stations": done})
     else:

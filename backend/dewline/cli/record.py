@@ -4,12 +4,12 @@ from typing import Annotated, Any
 
 import typer
 
-from dewline.agronomy.crops import Crops
+from dewline import fields
 from dewline.cli.common import Json, group, open_hub, print_json, print_table, say
 from dewline.cli.risk import as_date, report
 from dewline.errors import BadInput
-from dewline.store import advice, fields, records
-from dewline.store.records import Kind, Record
+from dewline.fields import advice, records
+from dewline.fields.records import Kind, Record
 
 record = group("Record sprays, scouting counts, a biofix and notes.")
 
@@ -116,7 +116,7 @@ def set_(
         raise BadInput("Nothing to change. `dewline record set --help` lists what can be.")
     hub = open_hub(context)
     with hub.db.write() as connection:
-        changed = records.update(connection, Crops(hub.settings.data), hub.now(), number, **values)
+        changed = records.update(connection, hub.crops, hub.now(), number, **values)
     report(hub, changed.field, changed, f"Corrected {_describe(changed)}", as_json)
 
 
@@ -133,7 +133,7 @@ def _add(context: typer.Context, field: str, kind: Kind, date: str | None, as_js
     day = None if date is None else as_date(date, "--date")
     hub = open_hub(context)
     with hub.db.write() as connection:
-        added = records.add(connection, Crops(hub.settings.data), hub.now(), field, kind, date=day, **values)
+        added = records.add(connection, hub.crops, hub.now(), field, kind, date=day, **values)
         as_of = advice.get(connection, field, hub.now()).as_of
     summary = f"Added {_describe(added)}"
     if kind in ("spray", "biofix") and as_of and as_of < added.date.isoformat():

@@ -13,19 +13,18 @@ import typer
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
 
-from dewline import times
-from dewline.agronomy.crops import Crops
+from dewline import fields, times
 from dewline.cli.common import Json, Zone, open_hub, print_json, print_table, say
 from dewline.errors import BadInput
 from dewline.formats import Reading
 from dewline.formats.options import Options
-from dewline.ingest import replay as replaying
-from dewline.ingest.pace import Pace
-from dewline.ingest.plan import Plan, prepare
-from dewline.ingest.replay import Summary
+from dewline.observations.replay import importing as replaying
+from dewline.observations.replay.importing import Summary
+from dewline.observations.replay.pace import Pace
+from dewline.observations.replay.plan import Plan, prepare
 
 if TYPE_CHECKING:
-    from dewline.pipeline.hub import Hub
+    from dewline.hub import Hub
 
 
 def _option(metavar: str, explanation: str) -> Any:
@@ -56,7 +55,7 @@ def replay(
         raise BadInput(f"--speed is a multiple of real time, such as 60, not {speed:g}.")
     hub = open_hub(context)
     crop = crop or hub.settings.crop
-    Crops(hub.settings.data).get(crop)
+    hub.crops.get(crop)
     plans = _plan_all(hub, files, station, options)
     gc.freeze()  # or each full collection among millions of readings walks all of pandas too
     reports = []
@@ -67,7 +66,7 @@ def replay(
             _print(summary, plan.decoding.zone, first)
     if not preview:
         with Console(stderr=True).status("Working out hours and risk"):
-            hub.settle(with_user_jobs=True)
+            hub.run_pending_jobs(with_user_jobs=True)
     if as_json:
         print_json({"files": reports})
     else:
@@ -88,9 +87,17 @@ def _plan_all(hub: "Hub", files: list[Path], station: str | None, options: Optio
 
 
 def _store(hub: "Hub", plan: Plan, crop: str, speed: float | None) -> Summary:
-    pace = Pace(speed, time.monotonic, time.sleep, hub.settle) if speed else None
+    pace = Pace(speed, time.monotonic, time.sleep, hub.run_pending_jobs) if speed else None
     with _progress_bar(plan.source.name) as progress:
-        return replaying.store(hub.db, plan, crop=crop, now=hub.now(), progress=progress, pace=pace, settle=hub.settle)
+        return replaying.store(
+            hub.db,
+            plan,
+            on_first_reading=fields.first_field(crop),
+            now=hub.now(),
+            progress=progress,
+            pace=pace,
+            settle=hub.run_pending_jobs,
+        )
 
 
 @contextmanager

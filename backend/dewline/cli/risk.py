@@ -10,17 +10,15 @@ from typing import Annotated, Any
 
 import typer
 
-from dewline import times
+from dewline import stations, times
 from dewline.agronomy.advice import ModelRisk
-from dewline.agronomy.crops import Crops
-from dewline.agronomy.levels import sentence, word
+from dewline.agronomy.levels import word
 from dewline.cli.common import Json, StationOption, open_hub, print_json, say
 from dewline.errors import BadInput
-from dewline.messages import render
-from dewline.pipeline import crops
-from dewline.pipeline.hub import Hub
-from dewline.store import advice, conditions, stations
-from dewline.store.advice import FieldRisk
+from dewline.fields import advice, crop_versions
+from dewline.fields.advice import FieldRisk
+from dewline.hub import Hub
+from dewline.locales import message, render
 
 Wording = Callable[[Any], str]
 
@@ -33,8 +31,8 @@ def risk(
 ) -> None:
     """Show the advice for each field, worst first."""
     hub = open_hub(context)
-    if crops.notice(hub):
-        hub.settle()
+    if crop_versions.announce_edits(hub.db, hub.crops):
+        hub.run_pending_jobs()
     now = hub.now()
     with hub.db.read() as connection:
         chosen = station and stations.get(connection, station).id
@@ -54,7 +52,7 @@ def risk(
 
 def report(hub: Hub, field: str, changed: object, summary: str, as_json: bool) -> None:
     """Let the risk follow a change, and show both."""
-    hub.settle()
+    hub.run_pending_jobs()
     if as_json:
         print_json(changed)
         return
@@ -110,11 +108,11 @@ def _conditions_now(hub: Hub, found: FieldRisk, words: Wording) -> list[dict[str
     if not found.models:
         return []
     try:
-        crop = Crops(hub.settings.data).get(found.field.crop)
+        crop = hub.crops.get(found.field.crop)
     except BadInput:
         return []  # the field's own reason says what is wrong with the file, once the jobs have seen it
     with hub.db.read() as connection:
-        pests = conditions.pests_now(connection, found.field, crop, hub.now())
+        pests = advice.pests_now(connection, found.field, crop, hub.now())
     return [
         {
             "id": each.id,
@@ -129,7 +127,7 @@ def _conditions_now(hub: Hub, found: FieldRisk, words: Wording) -> list[dict[str
 
 def _print_field(field: dict[str, Any], words: Wording) -> None:
     level = f": {words(word(field['level'])).upper()}" if field["level"] else ""
-    as_of = f", {words(sentence('label.as_of', date=field['as_of']))}" if field["as_of"] else ""
+    as_of = f", {words(message('risk.label.as_of', date=field['as_of']))}" if field["as_of"] else ""
     say(f"{field['name']} ({field['crop_name']}){level}{as_of}")
     for text in (field["action"], field["reason"], *field["notes"]):
         _paragraph(text, 2)
@@ -139,13 +137,13 @@ def _print_models(field: dict[str, Any], words: Wording, in_full: bool) -> None:
     for model in field["models"]:
         say()
         _paragraph(f"{model['title']}: {words(word(model['level']))}", 2)
-        described = [words(sentence(f"label.{key}", text=model[key])) for key in ("source", "region") if model[key]]
+        described = [words(message(f"risk.label.{key}", text=model[key])) for key in ("source", "region") if model[key]]
         detail = [model["action"], *described, model["limits"]] if in_full else []
         for text in filter(None, (model["reason"], " ".join(model["notes"]), *detail)):
             _paragraph(text, 4)
     if pests := field["conditions_now"]:
         say()
-        _paragraph(words(sentence("label.conditions")), 2)
+        _paragraph(words(message("risk.label.conditions")), 2)
         for pest in pests:
             _paragraph(f"{pest['name']}: {words(word(pest['level']))}. {pest['reason']}", 4)
 

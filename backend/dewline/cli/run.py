@@ -4,9 +4,9 @@ import typer
 
 from dewline.cli.common import Host, Port, Serial, StationOption, Zone, open_hub, say
 from dewline.errors import BadInput
-from dewline.pipeline.hub import Hub
-from dewline.system import roles
-from dewline.system.supervision import Role, supervise
+from dewline.hub import Hub
+from dewline.roles import hub_roles
+from dewline.roles.supervision import Role, supervise
 
 
 def run(
@@ -19,9 +19,9 @@ def run(
 ) -> None:
     """Run every role. Without --serial this is a hub with no bridge of its own."""
     hub = open_hub(context, serial=serial, station=station, tz=tz, host=host, port=port)
-    chosen = {"ingest": roles.ingest(hub), "worker": roles.worker(hub)}
+    chosen = {"ingest": hub_roles.ingest(hub), "worker": hub_roles.worker(hub)}
     if hub.settings.serial:
-        chosen["bridge"] = roles.bridge(hub, hub.settings.serial)
+        chosen["bridge"] = hub_roles.bridge(hub, hub.settings.serial)
     supervise(chosen | {"serve": _server(hub)})
 
 
@@ -30,12 +30,12 @@ def ingest(context: typer.Context, tz: Zone = None) -> None:
     hub = open_hub(context, tz=tz)
     if not hub.settings.amqp_url:
         raise BadInput("`ingest` reads from RabbitMQ: set DEWLINE_AMQP_URL. With no broker, use `dewline run`.")
-    supervise({"ingest": roles.ingest(hub)})
+    supervise({"ingest": hub_roles.ingest(hub)})
 
 
 def worker(context: typer.Context, tz: Zone = None) -> None:
     """Run the jobs as their assets are updated."""
-    supervise({"worker": roles.worker(open_hub(context, tz=tz))})
+    supervise({"worker": hub_roles.worker(open_hub(context, tz=tz))})
 
 
 def serve(context: typer.Context, host: Host = None, port: Port = None) -> None:

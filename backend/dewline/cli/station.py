@@ -4,11 +4,11 @@ from typing import Annotated, Any, Literal
 
 import typer
 
+from dewline import stations
 from dewline.cli.common import Json, Zone, group, open_hub, print_json, print_table, say
 from dewline.errors import BadInput
-from dewline.ingest.configure import configure
-from dewline.store import stations
-from dewline.store.stations import Station
+from dewline.observations.configure import configure
+from dewline.stations import Station
 
 station = group("List stations and change their settings.")
 
@@ -70,7 +70,7 @@ def set_(
     hub = open_hub(context)
     with hub.db.write() as connection:
         changed = configure(connection, station, **values)
-    hub.settle()
+    hub.run_pending_jobs()
     _report(changed, as_json)
 
 

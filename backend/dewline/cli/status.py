@@ -5,15 +5,15 @@ from typing import Any
 import typer
 
 from dewline import times
+from dewline.agronomy.findings import Finding
 from dewline.cli import jobs
 from dewline.cli.common import Json, open_hub, print_json, print_table, say
-from dewline.messages import render
-from dewline.pipeline import health as hub_health
-from dewline.pipeline.health import MEGABYTE, HubHealth
-from dewline.pipeline.hub import Hub
+from dewline.health import MEGABYTE, HubHealth
+from dewline.hub import Hub
+from dewline.locales import render
+from dewline.observations import health
+from dewline.observations.health import StationHealth
 from dewline.settings import Settings
-from dewline.store import health
-from dewline.store.health import Notice, StationHealth
 
 
 def status(context: typer.Context, as_json: Json = False) -> None:
@@ -21,7 +21,7 @@ def status(context: typer.Context, as_json: Json = False) -> None:
     hub = open_hub(context)
     with hub.db.read() as connection:
         stations = health.every(connection, hub.now())
-    parts = hub_health.check(hub)
+    parts = hub.health()
     if as_json:
         print_json(_as_json(hub, parts, stations))
         return
@@ -41,8 +41,8 @@ def status(context: typer.Context, as_json: Json = False) -> None:
         )
     say()
     print_table(("Job", "State"), ((job.name, jobs.worded(hub, job.why)["text"]) for job in parts.jobs))
-    for owner, notices in (("hub", parts.notices), *((station.id, station.notices) for station in stations)):
-        for each in notices:
+    for owner, findings in (("hub", parts.findings), *((station.id, station.findings) for station in stations)):
+        for each in findings:
             say(f"\n{each.severity.capitalize()} ({owner}): {_worded(each, hub.settings)['text']}")
 
 
@@ -52,13 +52,13 @@ def _station_row(station: StationHealth) -> tuple[object, ...]:
     return station.id, state, last, station.lines, station.rejected, station.missing
 
 
-def _worded(notice: Notice, settings: Settings) -> dict[str, str]:
-    text = render(notice.message, settings.language, settings.units)
-    return {"kind": notice.kind, "severity": notice.severity, "text": text}
+def _worded(finding: Finding, settings: Settings) -> dict[str, str]:
+    text = render(finding.message, settings.language, settings.units)
+    return {"kind": finding.kind, "severity": finding.severity, "text": text}
 
 
 def _as_json(hub: Hub, parts: HubHealth, stations: list[StationHealth]) -> dict[str, Any]:
-    return vars(parts) | {
+    return _without_findings(parts) | {
         "bridges": [
             {"station": b.station, "running": b.running, "port": b.port, "backlog": b.backlog, "dropped": b.dropped}
             for b in parts.bridges
@@ -67,14 +67,18 @@ def _as_json(hub: Hub, parts: HubHealth, stations: list[StationHealth]) -> dict[
             {"name": job.name, "paused": job.paused, "failures": job.failures, "why": jobs.worded(hub, job.why)}
             for job in parts.jobs
         ],
-        "notices": [_worded(each, hub.settings) for each in parts.notices],
+        "notices": [_worded(each, hub.settings) for each in parts.findings],
         "stations": [
-            vars(station)
+            _without_findings(station)
             | {
                 "last_reading": station.last_reading and times.iso(station.last_reading),
                 "interval": station.interval and station.interval / times.SECOND,
-                "notices": [_worded(each, hub.settings) for each in station.notices],
+                "notices": [_worded(each, hub.settings) for each in station.findings],
             }
             for station in stations
         ],
     }
+
+
+def _without_findings(health: object) -> dict[str, Any]:
+    return {name: value for name, value in vars(health).items() if name != "findings"}

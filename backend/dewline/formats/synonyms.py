@@ -23,7 +23,7 @@ _TABLE = {
     "color colour led lamp relay rele switch digital ph ec conductivity salinity tension uv unit units",
     "air": "air ar aire ambient ambiente ambiental ambiante atmospheric atmosferica seco seche sec dry",
     "indoor": "in indoor inside internal int interna interno interior interieur interieure",
-    # Words that say nothing against a label.
+    # Message that say nothing against a label.
     "filler": "out outdoor outside external ext externa externo exterior exterieur exterieure relative relativa rel "
     "bulb bulbo hourly horaria current atual actual actuelle now ins inst instantanea avg average mean media med "
     "moyenne level nivel niveau intensity intensidade intensidad intensite incidencia value valor valeur val "

@@ -10,8 +10,8 @@ from typing import Any
 from flask import Flask, Response, request
 from werkzeug.wrappers import Request
 
-from dewline.messages import Language
-from dewline.pipeline.hub import Hub
+from dewline.hub import Hub
+from dewline.locales import languages
 from dewline.web import pages, problems
 from dewline.web.guard import Guard
 from dewline.web.problems import Refusal
@@ -47,8 +47,8 @@ def create_app(hub: Hub, dashboard: Path = pages.BUILT) -> Flask:
 
     @app.errorhandler(Exception)
     def _(error: Exception) -> Response:
-        languages: dict[str | None, Language] = {"en": "en", "pt": "pt"}
-        return problems.respond(error, languages.get(request.args.get("lang"), hub.settings.language))
+        asked = request.args.get("lang", "")
+        return problems.respond(error, asked if asked in languages() else hub.settings.language)
 
     app.after_request(_finish)
     return app

@@ -5,7 +5,7 @@ import threading
 from collections.abc import Callable
 
 from dewline import times
-from dewline.pipeline.hub import Hub
+from dewline.hub import Hub
 from dewline.web.problems import Refusal
 
 WINDOW = 5 * times.MINUTE

@@ -8,8 +8,8 @@ from urllib.parse import urlsplit
 from werkzeug.wrappers import Request
 
 from dewline.errors import BadInput
-from dewline.pipeline.hub import Hub
-from dewline.store import access
+from dewline.hub import Hub
+from dewline.web import access
 from dewline.web.problems import Refusal
 
 COOKIE = "dewline_login"

@@ -11,7 +11,7 @@ from pydantic import Field, ValidationError
 from werkzeug.exceptions import HTTPException
 
 from dewline.errors import BadInput, Failure, NotFound
-from dewline.messages import Language, Message, render
+from dewline.locales import message, render
 from dewline.web.schemas import Reply
 
 log = logging.getLogger(__name__)
@@ -34,7 +34,7 @@ class Refusal(Exception):
         self.status = status
         self.code = code
         self.headers = dict(headers or {})
-        self.message = Message(f"refusal.{code}", values)
+        self.message = message(f"refusal.{code}", **values)
 
 
 def invalid(error: ValidationError) -> BadInput:
@@ -47,19 +47,19 @@ def invalid(error: ValidationError) -> BadInput:
     return BadInput(". ".join(complaints).replace("Value error, ", "").rstrip(".") + ".")
 
 
-def respond(error: Exception, language: Language) -> Response:
+def respond(error: Exception, language: str) -> Response:
     match error:
         case Refusal():
             return _problem(error.status, error.code, render(error.message, language), error.headers)
         case NotFound():
-            return _problem(404, "not_found", str(error))
+            return _problem(404, "not_found", render(error.message, language))
         case BadInput():
-            return _problem(400, "bad_input", str(error))
+            return _problem(400, "bad_input", render(error.message, language))
         case HTTPException(code=int(status)):
             allow = {name: value for name, value in error.get_headers() if name == "Allow"}
             return _problem(status, HTTPStatus(status).name.lower(), error.description or "", allow)
         case Failure():
-            return _problem(503, "failure", str(error))
+            return _problem(503, "failure", render(error.message, language))
         case sqlite3.OperationalError() | OSError():
             log.error("A request failed: %s", error)
             return respond(Refusal(503, "storage"), language)

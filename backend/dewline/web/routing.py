@@ -12,7 +12,7 @@ the query. GET needs the right to read, and any other method the right to write.
 
 import inspect
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, TypeVar, cast, get_origin
@@ -22,8 +22,9 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, create_model
 from werkzeug.wrappers import Request
 
 from dewline.errors import BadInput
-from dewline.messages import Language, Message, Units, render
-from dewline.pipeline.hub import Hub
+from dewline.hub import Hub
+from dewline.locales import Message, Units, render
+from dewline.settings import Language
 from dewline.text import encodable
 from dewline.web import problems
 from dewline.web.guard import Caller, Guard, Need
@@ -53,17 +54,17 @@ class Call:
     guard: Guard
     request: Request
     caller: Caller
-    language: Language
+    language: str
     units: Units
     kept: dict[object, Any]
 
-    def say(self, message: Message | Mapping[Any, Any]) -> str:
+    def say(self, message: Message) -> str:
         return encodable(render(message, self.language, self.units))
 
-    def say_any(self, message: Message | Mapping[Any, Any] | None) -> str | None:
+    def say_any(self, message: Message | None) -> str | None:
         return self.say(message) if message else None
 
-    def settle(self) -> None:
+    def run_pending_jobs(self) -> None:
         """Let a change that has been committed take effect."""
         self.keep(Settler).settle()
 

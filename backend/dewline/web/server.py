@@ -12,7 +12,7 @@ from waitress import wasyncore
 from waitress.server import create_server
 
 from dewline.errors import BadInput, Failure
-from dewline.pipeline.hub import Hub
+from dewline.hub import Hub
 from dewline.web.app import allowance, create_app
 from dewline.web.channel import channel_class
 

@@ -5,7 +5,7 @@ import sqlite3
 import threading
 
 from dewline.errors import Failure
-from dewline.pipeline.hub import Hub
+from dewline.hub import Hub
 
 log = logging.getLogger(__name__)
 
@@ -36,6 +36,6 @@ class Settler:
             with self._lock:
                 self._waiting = None
             try:
-                self._hub.settle()
+                self._hub.run_pending_jobs()
             except (Failure, sqlite3.Error, OSError) as error:
                 log.warning("Could not follow up a change: %s", error)

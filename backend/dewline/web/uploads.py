@@ -11,11 +11,12 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import IO, Literal
 
+from dewline import fields
 from dewline.errors import Failure
 from dewline.formats.options import Options
-from dewline.ingest import replay
-from dewline.ingest.plan import Plan, prepare
-from dewline.pipeline.hub import Hub
+from dewline.hub import Hub
+from dewline.observations.replay import importing
+from dewline.observations.replay.plan import Plan, prepare
 from dewline.web.problems import Refusal
 
 log = logging.getLogger(__name__)
@@ -36,7 +37,7 @@ class Upload:
     state: State = "uploaded"
     done: int = 0
     total: int = 0
-    summaries: list[replay.Summary] = field(default_factory=list)
+    summaries: list[importing.Summary] = field(default_factory=list)
     error: str | None = None
 
 
@@ -108,12 +109,17 @@ class Uploads:
         try:
             for plan in plans:
                 upload.summaries.append(
-                    replay.store(
-                        self._hub.db, plan, crop=crop, now=self._hub.now(), progress=progress, settle=self._hub.settle
+                    importing.store(
+                        self._hub.db,
+                        plan,
+                        on_first_reading=fields.first_field(crop),
+                        now=self._hub.now(),
+                        progress=progress,
+                        settle=self._hub.run_pending_jobs,
                     )
                 )
             upload.state = "settling"
-            self._hub.settle()
+            self._hub.run_pending_jobs()
             upload.path.unlink()
             upload.state = "done"
         except Exception as error:

@@ -176,8 +176,8 @@ def _explain(error: ErrorDetails, shipped_models: Iterable[str]) -> str:
             return f"{key}.type is missing.{did_you_mean(str(path[-1]), shipped_models)}"
         case "union_tag_invalid":
             return f"{key}.type must be one of {error['ctx']['expected_tags']}."
-        case "string_pattern_mismatch" if "en|pt" in error["ctx"]["pattern"]:
-            return f"{key}: the languages are en and pt."
+        case "string_pattern_mismatch" if "{2,3}" in error["ctx"]["pattern"]:
+            return f"{key}: a language is a code such as en or pt."
         case "string_pattern_mismatch":
             return f"{key}: a name is made of a-z, 0-9 and _, and starts with a letter."
     problem = error["msg"].removeprefix("Value error, ").replace("Input should", "it should")

@@ -10,13 +10,14 @@ from typing import Annotated, Any, ClassVar, Literal, NamedTuple, Self
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, StringConstraints, model_validator
 
 from dewline.agronomy.days import Day
-from dewline.agronomy.levels import Level, Sentence, joined, sentence
+from dewline.agronomy.levels import Level, joined
+from dewline.locales import Message, message
 
 Name = Annotated[str, StringConstraints(pattern=r"^[a-z][a-z0-9_]{0,63}$")]
 Celsius = Annotated[float, Field(ge=-50, le=60)]
 # A plain string stands for every language.
 Text = Annotated[
-    dict[Annotated[str, StringConstraints(pattern="^(en|pt)$")], str],
+    dict[Annotated[str, StringConstraints(pattern="^[a-z]{2,3}$")], str],
     BeforeValidator(lambda text: {"en": text} if isinstance(text, str) else text),
     Field(min_length=1),
 ]
@@ -49,7 +50,7 @@ class Step(NamedTuple):
     value: float
     total: float
     level: Level
-    reason: Sentence
+    reason: Message
     at_least: bool
     projected: date | None = None
 
@@ -98,10 +99,10 @@ class Banded(Model):
             return "high"
         return "moderate" if self.moderate is not None and total >= self.moderate else "low"
 
-    def judge(self, least: float, most: float, reason: Sentence) -> tuple[Level, Sentence]:
+    def judge(self, least: float, most: float, reason: Message) -> tuple[Level, Message]:
         """What was seen can prove moderate or high. Low needs the missing hours not to matter."""
         if self.band(least) == "low" != self.band(most):
-            return "unknown", joined(reason, sentence("could_be_higher"))
+            return "unknown", joined(reason, message("risk.could_be_higher"))
         return self.band(least), reason
 
     def thresholds(self, total: float) -> list[tuple[Level, float]]:

@@ -5,8 +5,9 @@ from typing import Literal
 
 from pydantic import Field
 
-from dewline.agronomy.levels import Level, Sentence, joined, sentence
+from dewline.agronomy.levels import Level, joined
 from dewline.agronomy.models.base import Name, Section, Text
+from dewline.locales import Message, message
 
 Use = Literal["grain", "seed"]
 
@@ -36,14 +37,14 @@ class Count(Section):
 
     def judge(
         self, value: float, day: str, stages: Sequence[str], stage: str | None, use: Use
-    ) -> tuple[Level, Sentence]:
+    ) -> tuple[Level, Message]:
         """With no stage on record, the strictest threshold holds."""
         facts = {"value": value, "unit": self.unit, "date": day}
         applying = [each for each in self.thresholds if each.applies(stages, stage, use)]
         if not applying:
-            return "low", sentence("count.no_threshold", stage=stage, **facts)
+            return "low", message("risk.count.no_threshold", stage=stage, **facts)
         strictest = min(applying, key=lambda each: each.at)
-        reason = sentence("count.against", threshold=strictest.at, **facts)
+        reason = message("risk.count.against", threshold=strictest.at, **facts)
         if stage not in stages and (strictest.from_stage or strictest.before_stage):
-            reason = joined(reason, sentence("count.no_stage"))
+            reason = joined(reason, message("risk.count.no_stage"))
         return "high" if value >= strictest.at else "low", reason

@@ -9,9 +9,10 @@ from typing import Any, Literal, NamedTuple, Self
 from pydantic import Field, model_validator
 
 from dewline.agronomy.days import MOST_MISSING_HOURS, Day
-from dewline.agronomy.levels import Level, Sentence, figure, joined, sentence
+from dewline.agronomy.levels import Level, figure, joined
 from dewline.agronomy.models.base import Celsius, Marks, Model, Section, Step, Text
 from dewline.agronomy.weather import single_sine
+from dewline.locales import Message, message
 
 _LAST_PART = 0.1  # of the way to a milestone, in which it is time to scout
 _WEEK = 7  # days: how long a treatment timing stays high, and how far back a projection looks
@@ -70,13 +71,13 @@ class DegreeDays(Model):
         goal = next(self._goals(least), None)
         projected = self._project(goal, progress, day) if most < inf else None
         due = [each for each in self._reached(progress.totals[0], least) if each.treat]
-        parts = [self._describe(progress), *(sentence("degree_days.due", goal=each.name) for each in due)]
+        parts = [self._describe(progress), *(message("risk.degree_days.due", goal=each.name) for each in due)]
         if self.period and (completed := floor(round(least * self._scale / self.period, 9))):
-            parts.append(sentence("degree_days.completed", number=completed))
+            parts.append(message("risk.degree_days.completed", number=completed))
         parts.append(self._describe_next(goal, projected))
         level = self._level(goal, bool(due), least, most)
         if level == "unknown":
-            parts.append(sentence("degree_days.unsure", days=ceil(progress.unseen)))
+            parts.append(message("risk.degree_days.unsure", days=ceil(progress.unseen)))
         return Step(progress, round(value, 2), round(least, 2), level, joined(*parts), progress.gaps, projected)
 
     def thresholds(self, total: float) -> list[tuple[Level, float]]:
@@ -105,9 +106,9 @@ class DegreeDays(Model):
     def _goals(self, after: float) -> Iterator[Goal]:
         """Those still ahead of a total, in order."""
         if self.period:
-            period, name = self.period / self._scale, self.period_name or sentence("degree_days.generation")
+            period, name = self.period / self._scale, self.period_name or message("risk.degree_days.generation")
             for number in count(floor(round(after / period, 9)) + 1):
-                label = sentence("degree_days.period", name=name, number=number)
+                label = message("risk.degree_days.period", name=name, number=number)
                 yield Goal(round((number - _LAST_PART) * period, 4), round(number * period, 4), label)
         start = 0.0
         for milestone in self.milestones:
@@ -140,23 +141,23 @@ class DegreeDays(Model):
             return None
         return day.date + timedelta(days=ceil(round(days - rest_of_today, 6)))
 
-    def _describe(self, progress: Progress) -> Sentence:
+    def _describe(self, progress: Progress) -> Message:
         total = figure(self._in_words(progress.totals[-1], floor), progress.gaps)
-        return sentence("degree_days.total", total=total, base=self.base, date=progress.since)
+        return message("risk.degree_days.total", total=total, base=self.base, date=progress.since)
 
-    def _in_words(self, degree_days: float, whole: Callable[[float], int]) -> Sentence | int:
+    def _in_words(self, degree_days: float, whole: Callable[[float], int]) -> Message | int:
         """In °C like the total, and in the source's scale too where that is another."""
         celsius, fahrenheit = (whole(round(degree_days * scale, 3)) for scale in (1, self._scale))
         return (
-            sentence("degree_days.in_fahrenheit", celsius=celsius, fahrenheit=fahrenheit)
+            message("risk.degree_days.in_fahrenheit", celsius=celsius, fahrenheit=fahrenheit)
             if self.fahrenheit
             else celsius
         )
 
-    def _describe_next(self, goal: Goal | None, projected: date | None) -> Sentence:
+    def _describe_next(self, goal: Goal | None, projected: date | None) -> Message:
         if goal is None:
-            return sentence("degree_days.done")
+            return message("risk.degree_days.done")
         facts = {"goal": goal.name, "at": self._in_words(goal.at, round)}
         if projected:
-            return sentence("degree_days.projected", date=projected.isoformat(), **facts)
-        return sentence("degree_days.next", **facts)
+            return message("risk.degree_days.projected", date=projected.isoformat(), **facts)
+        return message("risk.degree_days.next", **facts)

@@ -7,8 +7,9 @@ from typing import Any, Literal, NamedTuple, Self
 from pydantic import Field, model_validator
 
 from dewline.agronomy.days import Day
-from dewline.agronomy.levels import Sentence, figure, sentence
+from dewline.agronomy.levels import figure
 from dewline.agronomy.models.base import Celsius, Infection, Marks, Section, Step, mean_to_tenth
+from dewline.locales import Message, message
 
 # Every model is at its top well before a spell is this long, so a long gap need not be counted further.
 _LONGEST_GUESS = 240
@@ -46,11 +47,11 @@ class Spells(Infection):
         """The day takes the spell for which this is greatest."""
         return (self.score(spell.hours, spell.temperature),)
 
-    def _describe(self, spell: Spell, index: Sentence | float) -> Sentence:
+    def _describe(self, spell: Spell, index: Message | float) -> Message:
         if not spell.hours:
-            return sentence("spell.none")
-        return sentence(
-            "spell.index", hours=spell.hours, temperature=spell.temperature, index=index, threshold=self.high
+            return message("risk.spell.none")
+        return message(
+            "risk.spell.index", hours=spell.hours, temperature=spell.temperature, index=index, threshold=self.high
         )
 
     def _spells(self, carried: Sequence[Any], day: Day, gaps_are_wet: bool) -> tuple[Iterable[Spell], Sequence[Any]]:
@@ -110,14 +111,14 @@ class Magarey(Spells):
     def score(self, hours: int, temperature: float) -> float:
         return hours / self.hours_needed(temperature)
 
-    def _describe(self, spell: Spell, index: Sentence | float) -> Sentence:
+    def _describe(self, spell: Spell, index: Message | float) -> Message:
         if not spell.hours:
-            return sentence("spell.none")
+            return message("risk.spell.none")
         needed = self.hours_needed(spell.temperature)
         facts = {"hours": spell.hours, "temperature": spell.temperature}
         if math.isinf(needed):
-            return sentence("spell.outside", coldest=self.t_min, warmest=self.t_max, **facts)
-        return sentence("spell.needed", needed=math.ceil(round(needed * 10, 6)) / 10, **facts)
+            return message("risk.spell.outside", coldest=self.t_min, warmest=self.t_max, **facts)
+        return message("risk.spell.needed", needed=math.ceil(round(needed * 10, 6)) / 10, **facts)
 
 
 class Coefficients(Section):

@@ -7,8 +7,9 @@ from typing import Any, Literal, Self
 from pydantic import Field, model_validator
 
 from dewline.agronomy.days import Day
-from dewline.agronomy.levels import figure, sentence
+from dewline.agronomy.levels import figure
 from dewline.agronomy.models.base import Banded, Celsius, Marks, Step
+from dewline.locales import message
 
 _ONSET = 60
 
@@ -36,13 +37,13 @@ class GublerThomas(Banded):
         cases = product(before, {good, possible_run >= self.hours}, {hot, hot or not day.counts})
         after = sorted({_advance(index, started, *weather) for (index, started), *weather in cases})
         (least, started), most = after[0], after[-1][0]
-        reason = sentence(
-            "mildew.index" if started else "mildew.onset",
+        reason = message(
+            "risk.mildew.index" if started else "risk.mildew.onset",
             hours=run,
             coldest=self.from_,
             warmest=self.to,
             needed=self.hours,
-            heat=[sentence("mildew.hot", hot=self.hot)] if hot else [],
+            heat=[message("risk.mildew.hot", hot=self.hot)] if hot else [],
             total=figure(least, most > least),
             threshold=self.high,
         )

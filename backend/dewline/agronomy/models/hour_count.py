@@ -5,8 +5,9 @@ from typing import Any, Literal, Self
 from pydantic import Field, model_validator
 
 from dewline.agronomy.days import Day
-from dewline.agronomy.levels import figure, sentence
+from dewline.agronomy.levels import figure
 from dewline.agronomy.models.base import Banded, Celsius, Marks, Step
+from dewline.locales import message
 
 
 class HourCount(Banded):
@@ -24,7 +25,7 @@ class HourCount(Banded):
         total, missing, since = state or (0, 0, day.date.isoformat())
         value = sum(mean is not None and self.from_ <= mean <= self.to for mean in day.temperatures)
         total, missing = total + value, missing + day.missing
-        reason = sentence(
-            "hour_count", total=figure(total, missing > 0), coldest=self.from_, warmest=self.to, date=since
+        reason = message(
+            "risk.hour_count", total=figure(total, missing > 0), coldest=self.from_, warmest=self.to, date=since
         )
         return Step([total, missing, since], value, total, *self.judge(total, total + missing, reason), missing > 0)

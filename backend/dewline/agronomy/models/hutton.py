@@ -5,8 +5,9 @@ from typing import Any, Literal
 from pydantic import Field
 
 from dewline.agronomy.days import Day
-from dewline.agronomy.levels import figure, sentence
+from dewline.agronomy.levels import figure
 from dewline.agronomy.models.base import Banded, Celsius, Marks, Step
+from dewline.locales import message
 
 
 class Hutton(Banded):
@@ -25,8 +26,8 @@ class Hutton(Banded):
         possible = not day.minimum < self.minimum and wet + day.missing >= self.wet_hours
         # A long gap may hide the day's real minimum, so such a day proves nothing.
         least, most = least + 1 if met and day.counts else 0, most + 1 if possible else 0
-        reason = sentence(
-            "hutton",
+        reason = message(
+            "risk.hutton",
             hours=wet,
             minimum=round(day.minimum, 1) if day.seen else 0,
             needed=self.wet_hours,

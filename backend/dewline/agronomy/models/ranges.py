@@ -7,8 +7,9 @@ from typing import Annotated, NamedTuple, Self
 from pydantic import AfterValidator, Field, model_validator
 
 from dewline.agronomy.calibration import CHANNELS
-from dewline.agronomy.levels import Level, Sentence, sentence
+from dewline.agronomy.levels import Level
 from dewline.agronomy.models.base import Section, Text
+from dewline.locales import Message, message
 
 
 def _low_then_high(ends: list[float]) -> list[float]:
@@ -23,7 +24,7 @@ Range = Annotated[list[float], Field(min_length=2, max_length=2), AfterValidator
 class Score(NamedTuple):
     score: float | None
     level: Level
-    reason: Sentence
+    reason: Message
 
 
 class Ranges(Section):
@@ -43,17 +44,17 @@ class Ranges(Section):
     def score(self, readings: Mapping[str, float | None]) -> Score:
         present = {name: x for name in CHANNELS if (x := readings.get(name)) is not None and not isnan(x)}
         if not {"temperature", "humidity"} <= present.keys():
-            return Score(None, "unknown", sentence("conditions.missing"))
+            return Score(None, "unknown", message("risk.conditions.missing"))
         coldest, warmest = self.temperature
         temperature = round(present["temperature"], 1)
         if not coldest <= present["temperature"] <= warmest:
-            reason = sentence("conditions.outside", temperature=temperature, coldest=coldest, warmest=warmest)
+            reason = message("risk.conditions.outside", temperature=temperature, coldest=coldest, warmest=warmest)
             return Score(0, "low", reason)
         factors = [_nearness(x, *ends) for name, x in present.items() if (ends := getattr(self, name))]
         score = round(100 * sum(factors) / len(factors), 6)
         level: Level = "high" if score > self.high else "moderate" if score > self.moderate else "low"
         facts = {"temperature": temperature, "humidity": round(present["humidity"]), "factors": len(factors)}
-        return Score(round(score, 1), level, sentence("conditions.score", score=round(score), **facts))
+        return Score(round(score, 1), level, message("risk.conditions.score", score=round(score), **facts))
 
 
 def _nearness(value: float, low: float, high: float) -> float:

@@ -8,8 +8,9 @@ from typing import Annotated, Any, Literal, NamedTuple, Self
 from pydantic import Field, model_validator
 
 from dewline.agronomy.days import Day
-from dewline.agronomy.levels import Sentence, figure, joined, sentence
+from dewline.agronomy.levels import figure, joined
 from dewline.agronomy.models.base import Celsius, Infection, Marks, Section, Step, mean_to_tenth
+from dewline.locales import Message, message
 
 Hours = Annotated[list[Annotated[int, Field(ge=0, le=25)]], Field(min_length=1)]
 
@@ -89,7 +90,7 @@ class Table(Infection):
         night = self._night(day)
         if self.spray_restarts and marks.spray == day.date:
             # This day's night came before the spray, so the sum starts again with the next.
-            return Step([], night.least, 0, "low", sentence("table.sprayed", date=day.date.isoformat()), False)
+            return Step([], night.least, 0, "low", message("risk.table.sprayed", date=day.date.isoformat()), False)
         parts = [*(state or ()), night][-self.window if self.window else 0 :]
         tally = Tally.of(parts)
         to_come = self.window - tally.nights if self.window else 0
@@ -98,7 +99,7 @@ class Table(Infection):
         described = self._describe(tally, at_least, day, marks)
         level, reason = self.judge(tally.least, most, described)
         if to_come:
-            reason = joined(sentence("table.warming_up", day=tally.nights, window=self.window), described)
+            reason = joined(message("risk.table.warming_up", day=tally.nights, window=self.window), described)
         return Step(parts if self.window else [tally], night.least, tally.least, level, reason, at_least)
 
     def _night(self, day: Day) -> Tally:
@@ -109,18 +110,20 @@ class Table(Infection):
         night = Tally(value, most, 1, int(day.missing > 0))
         return night._replace(scored=1, shortest=len(wet), degrees=temperature) if value else night
 
-    def _describe(self, tally: Tally, at_least: bool, day: Day, marks: Marks) -> Sentence:
+    def _describe(self, tally: Tally, at_least: bool, day: Day, marks: Marks) -> Message:
         common = {"total": figure(tally.least, at_least), "threshold": self.high}
         if tally.nights == 1:
-            return sentence("table.one", hours=day.wet_hours, **common)
+            return message("risk.table.one", hours=day.wet_hours, **common)
         if self.window:
-            span = sentence("table.last", nights=tally.nights)
+            span = message("risk.table.last", nights=tally.nights)
         elif self.spray_restarts and marks.spray == day.date - timedelta(days=tally.nights):
-            span = sentence("table.since_spray", nights=tally.nights, date=str(marks.spray))
+            span = message("risk.table.since_spray", nights=tally.nights, date=str(marks.spray))
         else:
-            span = sentence("table.since", nights=tally.nights, date=str(day.date - timedelta(days=tally.nights - 1)))
+            span = message(
+                "risk.table.since", nights=tally.nights, date=str(day.date - timedelta(days=tally.nights - 1))
+            )
         common["span"] = span
         if not tally.scored:
-            return sentence("table.none_seen" if tally.with_gaps else "table.none", **common)
+            return message("risk.table.none_seen" if tally.with_gaps else "risk.table.none", **common)
         temperature = round(tally.degrees / tally.scored)
-        return sentence("table.some", scored=tally.scored, hours=tally.shortest, temperature=temperature, **common)
+        return message("risk.table.some", scored=tally.scored, hours=tally.shortest, temperature=temperature, **common)

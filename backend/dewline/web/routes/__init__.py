@@ -5,6 +5,7 @@ from flask import Response, json
 from dewline.web.routes import (
     ahead,
     alerts,
+    channels,
     crops,
     fields,
     health,
@@ -38,6 +39,7 @@ ROUTES: list[Route] = [
     *metrics.routes,
     *login.routes,
     *stations.routes,
+    *channels.routes,
     *history.routes,
     *imports.routes,
     *crops.routes,

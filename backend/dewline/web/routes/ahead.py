@@ -2,11 +2,10 @@
 
 import sqlite3
 
-from dewline.agronomy.crops import Crops
+from dewline import fields, stations
 from dewline.agronomy.levels import Level
-from dewline.pipeline import open_meteo, outlook
-from dewline.pipeline.outlook import sentence
-from dewline.store import fields, forecasts, outlooks, stations
+from dewline.ahead import forecasts, open_meteo, outlook
+from dewline.locales import message
 from dewline.web.routing import Call, Routes
 from dewline.web.schemas import Name, Reply, Time, about
 
@@ -101,25 +100,25 @@ def get_ahead(call: Call, id: Name) -> FieldAhead:
     with call.hub.db.read() as connection:
         field = fields.get(connection, id)
         tonight, ahead = _tonight(call, connection, field.station), forecasts.ahead(connection, field, now)
-        effect = outlook.effect(connection, field, Crops(call.hub.settings.data), tonight.offered, now)
+        effect = outlook.effect(connection, field, call.hub.crops, tonight.offered, now)
     return FieldAhead(
         outlook=_outlook(call, tonight),
         effect=effect
         and OutlookEffect(if_wet=effect.wet.level, if_dry=effect.dry.level, summary=call.say(effect.summary)),
         forecast=Forecast(
             state=ahead.state,
-            summary=call.say(sentence(f"forecast.{ahead.state}")),
+            summary=call.say(message(f"ahead.forecast.{ahead.state}")),
             fetched=ahead.fetched,
             problem=ahead.problem,
             days=[_day(call, day) for day in ahead.days],
-            credit=ForecastCredit(text=call.say(sentence("forecast.credit"))),
+            credit=ForecastCredit(text=call.say(message("ahead.forecast.credit"))),
         ),
     )
 
 
 def _tonight(call: Call, connection: sqlite3.Connection, station: str) -> outlook.Tonight:
     zone = stations.get(connection, station).zone
-    return outlook.tonight(outlooks.get(connection, station), zone, call.hub.now())
+    return outlook.tonight(outlook.get(connection, station), zone, call.hub.now())
 
 
 def _outlook(call: Call, tonight: outlook.Tonight) -> Outlook:
@@ -145,6 +144,6 @@ def _day(call: Call, day: forecasts.DayAhead) -> ForecastDay:
     return ForecastDay(
         date=day.date,
         level=day.level,
-        reason=call.say(sentence("forecast.reason", reason=day.reason)),
+        reason=call.say(message("ahead.forecast.reason", reason=day.reason)),
         models=[ForecastModel(**model._asdict() | {"title": call.say(model.title)}) for model in day.models],
     )

@@ -5,9 +5,9 @@ from typing import Literal
 
 from pydantic import Field
 
+from dewline import alerts
 from dewline.agronomy.levels import Level
-from dewline.alerts import book, delivery, wording
-from dewline.store import alerts
+from dewline.alerts import delivery, operations, wording
 from dewline.web.routing import Call, Routes
 from dewline.web.schemas import Body, Limit, Number, Offset, Page, Reply, Time
 
@@ -31,7 +31,7 @@ class Alert(Reply):
 
 
 class Snooze(Body):
-    hours: float = Field(ge=0, le=book.LONGEST_SNOOZE, description="0 ends a snooze.")
+    hours: float = Field(ge=0, le=operations.LONGEST_SNOOZE, description="0 ends a snooze.")
 
 
 class AlertTarget(Reply):
@@ -82,14 +82,14 @@ def list_alerts(
 def acknowledge_alert(call: Call, id: Number) -> Alert:
     """Hear no more of an alert until it rises or clears."""
     with call.hub.db.write() as connection:
-        return _shape(call, book.acknowledge(connection, id, call.hub.now()))
+        return _shape(call, operations.acknowledge(connection, id, call.hub.now()))
 
 
 @routes.post("/api/v1/alerts/{id}/snooze")
 def snooze_alert(call: Call, id: Number, body: Snooze) -> Alert:
     """Hear no more of an alert for some hours, unless it rises, and then be reminded."""
     with call.hub.db.write() as connection:
-        return _shape(call, book.snooze(connection, id, body.hours, call.hub.now()))
+        return _shape(call, operations.snooze(connection, id, body.hours, call.hub.now()))
 
 
 @routes.get("/api/internal/alerts/delivery")

@@ -2,9 +2,8 @@
 
 from contextlib import suppress
 
-from dewline.agronomy import crops
 from dewline.errors import BadInput
-from dewline.store import records
+from dewline.fields import records
 from dewline.web.routing import Call, Routes
 from dewline.web.schemas import Limit, Name, Offset, Page, Reply, about
 
@@ -35,15 +34,11 @@ class Crop(Named):
     targets: Targets
 
 
-def known(call: Call) -> crops.Crops:
-    return crops.Crops(call.hub.settings.data)
-
-
 @routes.get("/api/v1/crops")
 def list_crops(call: Call, offset: Offset = 0, limit: Limit = 50) -> Page[Crop]:
     """The crops, but for any whose file is wrong."""
     found = []
-    for name in known(call).names():
+    for name in call.hub.crops.names():
         with suppress(BadInput):
             found.append(get_crop(call, name))
     return Page[Crop].of(found, offset, limit, lambda crop: crop)
@@ -52,7 +47,7 @@ def list_crops(call: Call, offset: Offset = 0, limit: Limit = 50) -> Page[Crop]:
 @routes.get("/api/v1/crops/{id}")
 def get_crop(call: Call, id: Name) -> Crop:
     """A crop's stages, and the targets of its records."""
-    crop = known(call).get(id)
+    crop = call.hub.crops.get(id)
     targets = {
         kind: [Target(id=key, name=call.say(name), unit=call.say_any(unit)) for key, name, unit in choices]
         for kind, choices in records.choices(crop).items()

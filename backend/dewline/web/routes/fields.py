@@ -6,11 +6,11 @@ from typing import Annotated
 
 import pydantic
 
+from dewline import fields
 from dewline.agronomy import advice as models
 from dewline.agronomy.levels import Level
 from dewline.agronomy.models.counts import Use
-from dewline.store import advice, fields
-from dewline.web.routes import crops
+from dewline.fields import advice
 from dewline.web.routing import Call, Routes
 from dewline.web.schemas import Body, Name, Offset, Page, Reply, Search, Time, about, optional
 
@@ -163,8 +163,8 @@ def get_field(call: Call, id: Name) -> Field:
 def add_field(call: Call, body: NewField) -> Field:
     """Add a field. Its id is made from its name."""
     with call.hub.db.write() as connection:
-        added = fields.create(connection, crops.known(call), **body.model_dump(exclude_unset=True))
-    call.settle()
+        added = fields.create(connection, call.hub.crops, **body.model_dump(exclude_unset=True))
+    call.run_pending_jobs()
     return get_field(call, added.id)
 
 
@@ -172,8 +172,8 @@ def add_field(call: Call, body: NewField) -> Field:
 def change_field(call: Call, id: Name, body: FieldChange) -> Field:
     """Change or confirm a field."""
     with call.hub.db.write() as connection:
-        fields.update(connection, crops.known(call), id, **body.model_dump(exclude_unset=True))
-    call.settle()
+        fields.update(connection, call.hub.crops, id, **body.model_dump(exclude_unset=True))
+    call.run_pending_jobs()
     return get_field(call, id)
 
 

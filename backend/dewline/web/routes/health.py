@@ -3,8 +3,7 @@
 from collections.abc import Iterable
 from typing import Literal
 
-from dewline.pipeline import health
-from dewline.store.health import Notice as StoredNotice
+from dewline.agronomy.findings import Finding
 from dewline.web.routing import Call, Routes
 from dewline.web.schemas import Reply, Time, about
 
@@ -45,8 +44,8 @@ class Health(Reply):
     hub: HubHealth | None = about("Only for a caller who may read.")
 
 
-def worded(call: Call, notices: Iterable[StoredNotice]) -> list[Notice]:
-    return [Notice(kind=kind, severity=severity, text=call.say(message)) for kind, severity, message in notices]
+def worded(call: Call, notices: Iterable[Finding]) -> list[Notice]:
+    return [Notice(kind=each.kind, severity=each.severity, text=call.say(each.message)) for each in notices]
 
 
 @routes.get("/api/v1/health", need="nothing")
@@ -57,5 +56,5 @@ def get_health(call: Call) -> Health:
     """
     if not call.caller.may_read:
         return Health(hub=None)
-    found = health.check(call.hub)
-    return Health(hub=HubHealth(**vars(found) | {"notices": worded(call, found.notices)}))
+    found = call.hub.health()
+    return Health(hub=HubHealth(**vars(found) | {"notices": worded(call, found.findings)}))

@@ -8,11 +8,11 @@ from typing import Annotated, Literal
 from flask import Response
 from pydantic import Field
 
-from dewline import times
-from dewline.agronomy.hours import ENOUGH
-from dewline.pipeline.hub import Hub
-from dewline.store import export, hours, readings, series, stations
-from dewline.store.series import Channel
+from dewline import exports, stations, times
+from dewline.agronomy.hours import MIN_COVERAGE
+from dewline.hub import Hub
+from dewline.observations import hours, readings, series
+from dewline.observations.series import Channel
 from dewline.web.problems import Refusal
 from dewline.web.routing import Call, Routes
 from dewline.web.schemas import From, Name, Reply, Time, To, about
@@ -76,8 +76,8 @@ def _hours(connection: sqlite3.Connection, station: stations.Station, start: int
     return [
         Hour(
             **hour._asdict(),
-            temperature_counts=hour.temperature_coverage >= ENOUGH and not hour.stuck,
-            humidity_counts=hour.humidity_coverage >= ENOUGH and not hour.stuck,
+            temperature_counts=hour.temperature_coverage >= MIN_COVERAGE and not hour.stuck,
+            humidity_counts=hour.humidity_coverage >= MIN_COVERAGE and not hour.stuck,
         )
         for hour in hours.between(connection, station, start, stop)
     ]
@@ -118,7 +118,7 @@ def list_hours(
 @routes.get("/api/v1/export/{table}", gives="text/csv")
 def export_csv(
     call: Call,
-    table: export.Table,
+    table: exports.Table,
     station: Annotated[list[Name], Field(default_factory=list, max_length=50, description="By default, all.")],
     start: From = None,
     stop: To = None,
@@ -128,14 +128,14 @@ def export_csv(
     Dates are in the stations' zone, or in the hub's if they have several.
     """
     with call.hub.db.read() as connection:
-        chosen, zone = export.choose(connection, station, call.hub.settings.tz)
+        chosen, zone = exports.choose(connection, station, call.hub.settings.tz)
     begin, end = times.parse_range(start, stop, zone)
     name = re.sub(r"[^a-z0-9_-]", "", "-".join(["dewline", *station[:3], table]))
     headers = {"Content-Disposition": f'attachment; filename="{name}.csv"'}
     downloads = call.keep(_downloads)
     if not downloads.acquire(blocking=False):
         raise Refusal(429, "downloads", {"Retry-After": "10"})
-    response = Response(export.as_csv(call.hub.db, table, chosen, begin, end), headers=headers, mimetype="text/csv")
+    response = Response(exports.as_csv(call.hub.db, table, chosen, begin, end), headers=headers, mimetype="text/csv")
     response.call_on_close(downloads.release)
     return response
 

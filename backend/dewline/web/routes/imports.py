@@ -5,9 +5,8 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from dewline.formats import options
-from dewline.ingest import imports, replay
+from dewline.observations.replay import importing, imports
 from dewline.web import uploads
-from dewline.web.routes import crops
 from dewline.web.routing import Call, Routes
 from dewline.web.schemas import Body, Limit, Name, Number, Offset, Page, Reply, Time, When, about
 from dewline.web.uploads import Uploads
@@ -143,7 +142,7 @@ def preview_upload(call: Call, id: Name, body: ImportOptions) -> Preview:
         return Preview.model_validate({"needs": undecided.needs, "parts": []})
     parts = []
     for plan in plans:
-        summary, rows = replay.preview(plan)
+        summary, rows = importing.preview(plan)
         parts.append(_summary(summary) | {"tz": plan.decoding.zone, "rows": rows})
     return Preview.model_validate({"needs": [], "parts": parts})
 
@@ -152,7 +151,7 @@ def preview_upload(call: Call, id: Name, body: ImportOptions) -> Preview:
 def import_upload(call: Call, id: Name, body: ImportOptions) -> Upload:
     """Start the import. It goes on after this reply."""
     kept, crop = call.keep(Uploads), body.crop or call.hub.settings.crop
-    crops.known(call).get(crop)
+    call.hub.crops.get(crop)
     kept.start(kept.get(id), body.of_file(), body.station, crop)
     return get_upload(call, id)
 
@@ -168,11 +167,11 @@ def list_imports(call: Call, station: Name | None = None, offset: Offset = 0, li
 def undo_import(call: Call, id: Number) -> None:
     """Take an import back, with all that was derived from it."""
     with call.keep(Uploads).alone():
-        imports.undo(call.hub.db, id, call.hub.settings.crop)
-    call.settle()
+        imports.undo(call.hub.db, id, call.hub.on_first_reading)
+    call.run_pending_jobs()
 
 
-def _summary(summary: replay.Summary) -> dict[str, object]:
+def _summary(summary: importing.Summary) -> dict[str, object]:
     reasons = [{"line": line, "reason": reason} for line, reason in summary.reasons]
     return vars(summary) | summary.description._asdict() | {"reasons": reasons}
 

@@ -6,8 +6,8 @@ from flask import Response, after_this_request
 from pydantic import Field
 
 from dewline import times
-from dewline.messages import Language, Units
-from dewline.store import access
+from dewline.locales import Units
+from dewline.web import access
 from dewline.web.attempts import Attempts
 from dewline.web.guard import COOKIE
 from dewline.web.problems import Refusal
@@ -21,7 +21,7 @@ class Session(Reply):
     via: Literal["local", "login", "token"] | None = about("`local`: the hub has no password.")
     may_read: bool
     may_write: bool
-    language: Language = about("The hub's own, like `units`, for a browser that has chosen none.")
+    language: str = about("The hub's own, like `units`, for a browser that has chosen none.")
     units: Units
     zone: str | None = about("The hub's.")
 

@@ -10,10 +10,10 @@ from prometheus_client.core import GaugeMetricFamily, Metric
 from prometheus_client.registry import Collector
 
 from dewline import times
+from dewline.agronomy.findings import Finding
 from dewline.assets import inspect
-from dewline.pipeline import health as hub_health
-from dewline.pipeline.hub import Hub
-from dewline.store import health
+from dewline.hub import Hub
+from dewline.observations import health
 from dewline.web.routing import Call, Routes
 
 routes = Routes("Hub")
@@ -37,12 +37,12 @@ class _Metrics(Collector):
 
 
 def _of_hub(hub: Hub) -> Iterator[Metric]:
-    found = hub_health.check(hub)
+    found = hub.health()
     yield GaugeMetricFamily("dewline_database_bytes", "The size of the database.", found.database_bytes)
     yield GaugeMetricFamily("dewline_wal_bytes", "The size of its write-ahead log.", found.wal_bytes)
     yield GaugeMetricFamily("dewline_disk_free_bytes", "Free space for the data folder.", found.disk_free_bytes)
     yield GaugeMetricFamily("dewline_set_aside_messages", "Messages that were no raw event.", found.set_aside)
-    yield GaugeMetricFamily("dewline_warnings", "The hub's own warnings.", _warnings(found.notices))
+    yield GaugeMetricFamily("dewline_warnings", "The hub's own warnings.", _warnings(found.findings))
 
     jobs = {job.name: job for job in found.jobs}
     runs = {name: job.last_run for name, job in jobs.items() if job.last_run}
@@ -73,7 +73,7 @@ def _of_stations(hub: Hub) -> Iterator[Metric]:
     yield _each("station", "missing_lines", "Lines sent and not here.", {each.id: each.missing for each in found})
     backlog = {each.id: (each.bridge or {}).get("backlog") for each in found}
     yield _each("station", "backlog_lines", "Lines that its bridge has yet to send.", backlog)
-    yield _each("station", "warnings", "Its warnings.", {each.id: _warnings(each.notices) for each in found})
+    yield _each("station", "warnings", "Its warnings.", {each.id: _warnings(each.findings) for each in found})
 
 
 def _each(thing: str, name: str, about: str, values: Mapping[str, object]) -> Metric:
@@ -89,5 +89,5 @@ def _seconds(ms: int | None) -> float | None:
     return None if ms is None else ms / times.SECOND
 
 
-def _warnings(notices: Iterable[health.Notice]) -> int:
+def _warnings(notices: Iterable[Finding]) -> int:
     return sum(notice.severity == "warning" for notice in notices)

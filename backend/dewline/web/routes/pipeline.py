@@ -6,8 +6,7 @@ from typing import Annotated, Any, Literal
 from pydantic import Field
 
 from dewline import assets
-from dewline.assets import inspect
-from dewline.pipeline import why
+from dewline.assets import inspect, why
 from dewline.text import encodable
 from dewline.web.routing import Call, Routes
 from dewline.web.schemas import Body, Limit, Log, Name, Number, Reply, Time, about
@@ -162,7 +161,7 @@ def resume_job(call: Call, name: Name) -> None:
 
 
 def _job(call: Call, job: inspect.JobInfo) -> Job:
-    text = call.say(why.message(job.why, call.hub.settings.tz, call.hub.now()))
+    text = call.say(why.explain(job.why, call.hub.settings.tz, call.hub.now()))
     return Job(**vars(job) | {"why": Why(key=job.why.key, text=text)})
 
 

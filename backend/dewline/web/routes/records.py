@@ -5,8 +5,8 @@ from typing import Annotated
 
 from pydantic import Field
 
-from dewline.store import fields, records
-from dewline.web.routes import crops
+from dewline import fields
+from dewline.fields import records
 from dewline.web.routing import Call, Routes
 from dewline.web.schemas import Body, Limit, Name, Number, Offset, Page, Reply, about, optional
 
@@ -52,8 +52,8 @@ def list_records(call: Call, id: Name, offset: Offset = 0, limit: Limit = 50) ->
 def add_record(call: Call, id: Name, body: NewRecord) -> Record:
     """Add a record. The risk follows."""
     with call.hub.db.write() as connection:
-        added = records.add(connection, crops.known(call), call.hub.now(), id, **body.model_dump(exclude_unset=True))
-    call.settle()
+        added = records.add(connection, call.hub.crops, call.hub.now(), id, **body.model_dump(exclude_unset=True))
+    call.run_pending_jobs()
     return Record.model_validate(added)
 
 
@@ -62,8 +62,8 @@ def change_record(call: Call, id: Number, body: RecordChange) -> Record:
     """Correct a record."""
     values = body.model_dump(exclude_unset=True)
     with call.hub.db.write() as connection:
-        changed = records.update(connection, crops.known(call), call.hub.now(), id, **values)
-    call.settle()
+        changed = records.update(connection, call.hub.crops, call.hub.now(), id, **values)
+    call.run_pending_jobs()
     return Record.model_validate(changed)
 
 
@@ -72,4 +72,4 @@ def delete_record(call: Call, id: Number) -> None:
     """Delete a record."""
     with call.hub.db.write() as connection:
         records.delete(connection, id)
-    call.settle()
+    call.run_pending_jobs()

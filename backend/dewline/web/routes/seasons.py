@@ -5,10 +5,10 @@ from typing import Annotated
 
 from pydantic import Field
 
+from dewline import fields, stations
 from dewline.agronomy import verdicts
 from dewline.agronomy.levels import Level
-from dewline.store import fields, records, risk, seasons, stations
-from dewline.web.routes import crops
+from dewline.fields import records, risk, seasons
 from dewline.web.routes.fields import Model, described
 from dewline.web.routing import Call, Routes
 from dewline.web.schemas import Day, Name, Reply, Time, about
@@ -63,7 +63,7 @@ def get_season(
     """Each model's value, total and level for each day, over two years at most. By default, the newest."""
     with call.hub.db.read() as connection:
         field = fields.get(connection, id)
-        crop = crops.known(call).get(field.crop)
+        crop = call.hub.crops.get(field.crop)
         found, recorded = seasons.season(connection, field, crop, first, last), records.every(connection, id)
     models = [
         described(call, model, thresholds) | records.season(field, crop, model.id, recorded)._asdict() | {"days": days}
@@ -77,7 +77,7 @@ def get_day(call: Call, id: Name, model: Name, date: Day) -> DayDetail:
     """One model's verdict on one day, and the hours just as it saw them."""
     with call.hub.db.read() as connection:
         field = fields.get(connection, id)
-        crop = crops.known(call).get(field.crop)
+        crop = call.hub.crops.get(field.crop)
         only_counted = model in crop.counts and model not in crop.models
         seen = None if only_counted else seasons.model_day(connection, field, crop, model, date)
         verdict = next(iter(risk.days(connection, id, model, date, date)), None)

@@ -5,12 +5,13 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field, ValidationError, ValidatorFunctionWrapHandler, field_validator
 
-from dewline import times
+from dewline import stations, times
 from dewline.agronomy import calibration
 from dewline.errors import NotFound
-from dewline.ingest.configure import configure
-from dewline.store import calibrations, health, lines, live, readings, stations, streams
-from dewline.store.series import Channel
+from dewline.observations import health, lines, live, readings, streams
+from dewline.observations.configure import configure
+from dewline.observations.series import Channel
+from dewline.stations import calibrations
 from dewline.text import encodable
 from dewline.web.routes.health import Notice, worded
 from dewline.web.routing import Call, Routes
@@ -118,7 +119,7 @@ def shaped(call: Call, connection: sqlite3.Connection, station: stations.Station
     more = {
         "first_reading": readings.first_time(connection, station),
         "interval": found.interval and found.interval / times.SECOND,
-        "notices": worded(call, found.notices),
+        "notices": worded(call, found.findings),
     }
     return Station(**station._asdict() | vars(found) | more)
 
@@ -147,7 +148,7 @@ def change_station(call: Call, id: Name, body: StationChange) -> Station:
     """Change a station's settings. What they alter is worked out again."""
     with call.hub.db.write() as connection:
         configure(connection, id, **body.model_dump(exclude_unset=True))
-    call.settle()
+    call.run_pending_jobs()
     return get_station(call, id)
 
 
@@ -193,7 +194,7 @@ def add_calibration(call: Call, id: Name, body: NewCalibration) -> Calibration:
         since = times.EARLIEST if body.since is None else times.parse(body.since, station.zone)
         given = calibration.Calibration(body.channel, since, body.offset, body.zero, body.full)
         added = calibrations.add(connection, id, given)
-    call.settle()
+    call.run_pending_jobs()
     return _calibration(added)
 
 
@@ -202,11 +203,11 @@ def delete_calibration(call: Call, id: Name, calibration: Number) -> None:
     """Take a calibration back."""
     with call.hub.db.write() as connection:
         calibrations.delete(connection, id, calibration)
-    call.settle()
+    call.run_pending_jobs()
 
 
 def _soundness(found: health.StationHealth) -> tuple[bool, bool]:
-    return found.state != "silent", all(notice.severity != "warning" for notice in found.notices)
+    return found.state != "silent", all(notice.severity != "warning" for notice in found.findings)
 
 
 def _calibration(found: calibration.Calibration) -> Calibration:

@@ -4,11 +4,12 @@ import sqlite3
 from collections.abc import Iterator
 from contextlib import suppress
 
+from dewline import stations
 from dewline.agronomy.levels import Level
 from dewline.errors import BadInput
-from dewline.pipeline import health as hub_health
-from dewline.store import advice, conditions, live, series, stations
-from dewline.web.routes import crops, fields, health
+from dewline.fields import advice
+from dewline.observations import live, series
+from dewline.web.routes import fields, health
 from dewline.web.routes.stations import Reading, Station, shaped
 from dewline.web.routing import Call, Routes
 from dewline.web.schemas import Name, Offset, Page, Reply, Search, about
@@ -80,7 +81,7 @@ def get_today(
         fields=Page[TodayField].at(offset, page.total, shown),
         levels=LevelCounts(**{name or "out_of_season": count for name, count in page.by_level.items()}),
         stations=watching,
-        notices=health.worded(call, hub_health.check(call.hub).notices),
+        notices=health.worded(call, call.hub.health().findings),
     )
 
 
@@ -99,8 +100,8 @@ def _pests(call: Call, connection: sqlite3.Connection, risk: advice.FieldRisk) -
     # A wrong crop file is already the field's reason.
     with suppress(BadInput):
         if risk.status == "growing":
-            crop = crops.known(call).get(risk.field.crop)
-            for pest in conditions.pests_now(connection, risk.field, crop, call.hub.now()):
+            crop = call.hub.crops.get(risk.field.crop)
+            for pest in advice.pests_now(connection, risk.field, crop, call.hub.now()):
                 words = {name: call.say(getattr(pest, name)) for name in ("name", "source", "reason")}
                 yield PestNow(**pest._asdict() | words)
 

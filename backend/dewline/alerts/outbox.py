@@ -1,0 +1,88 @@
+"""What each notification target is still owed, and how sending to it has gone."""
+
+import json
+import sqlite3
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from dewline.locales import Message
+
+MOST_WAITING = 1000  # for each target
+
+
+class Note(NamedTuple):
+    """One piece of news, not yet worded. `page` is its address within the dashboard."""
+
+    topic: str
+    time: int
+    urgency: int
+    title: Message
+    lines: list[Message]
+    page: str
+
+
+class Target(NamedTuple):
+    name: str
+    delivered: int | None = None
+    tried: int | None = None
+    failures: int = 0
+    problem: Message | None = None
+    dropped: int = 0
+    waiting: int = 0
+
+
+def targets(connection: sqlite3.Connection) -> dict[str, Target]:
+    rows = connection.execute(
+        "SELECT name, delivered, tried, failures, problem, dropped, (SELECT count(*) FROM outbox WHERE target = name)"
+        " FROM targets"
+    )
+    return {row[0]: Target._make(row)._replace(problem=row[4] and json.loads(row[4])) for row in rows}
+
+
+def keep_targets(connection: sqlite3.Connection, names: Iterable[str]) -> list[str]:
+    """Make these the targets, and return the new ones. What any other was owed goes with it."""
+    known, wanted = targets(connection).keys(), set(names)
+    connection.executemany("DELETE FROM targets WHERE name = ?", zip(known - wanted))
+    connection.executemany("INSERT INTO targets (name) VALUES (?)", zip(wanted - known))
+    return sorted(wanted - known)
+
+
+def put(connection: sqlite3.Connection, names: Iterable[str], notes: Sequence[Note]) -> None:
+    """A full outbox drops what is least urgent, and of that the oldest."""
+    rows = [(*note[:3], json.dumps(note.title), json.dumps(note.lines), note.page) for note in notes]
+    excess = "SELECT id FROM outbox WHERE target = ? ORDER BY urgency DESC, id DESC LIMIT -1 OFFSET ?"
+    for name in names if rows else ():
+        connection.executemany(
+            f"REPLACE INTO outbox (target, {', '.join(Note._fields)}) VALUES (?, ?, ?, ?, ?, ?, ?)",
+            ((name, *row) for row in rows),
+        )
+        if dropped := connection.execute(f"DELETE FROM outbox WHERE id IN ({excess})", (name, MOST_WAITING)).rowcount:
+            connection.execute("UPDATE targets SET dropped = dropped + ? WHERE name = ?", (dropped, name))
+
+
+def withdraw(connection: sqlite3.Connection, topic: str) -> None:
+    connection.execute("DELETE FROM outbox WHERE target IN (SELECT name FROM targets) AND topic = ?", (topic,))
+
+
+def waiting(connection: sqlite3.Connection, name: str) -> dict[int, Note]:
+    """By id, the most urgent first."""
+    query = f"SELECT id, {', '.join(Note._fields)} FROM outbox WHERE target = ? ORDER BY urgency DESC, id"
+    return {
+        number: Note(topic, time, urgency, json.loads(title), json.loads(lines), page)
+        for number, topic, time, urgency, title, lines, page in connection.execute(query, (name,))
+    }
+
+
+def delivered(connection: sqlite3.Connection, name: str, notes: Iterable[int], now: int) -> None:
+    """A note that was replaced meanwhile has a new id, and so stays."""
+    connection.executemany("DELETE FROM outbox WHERE id = ?", zip(notes))
+    connection.execute(
+        "UPDATE targets SET delivered = ?1, tried = ?1, failures = 0, problem = NULL WHERE name = ?2", (now, name)
+    )
+
+
+def failed(connection: sqlite3.Connection, name: str, problem: Message, now: int) -> None:
+    connection.execute(
+        "UPDATE targets SET tried = ?, failures = failures + 1, problem = ? WHERE name = ?",
+        (now, json.dumps(problem), name),
+    )

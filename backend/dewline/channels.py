@@ -1,0 +1,63 @@
+"""The table of channels. Decoding, storage, checks, hours, exports, the API and the dashboard all read it.
+
+A channel's name in each language is `channel.<id>` in the catalogues.
+"""
+
+from dataclasses import dataclass
+from typing import Literal
+
+MAX_COUNT = 1023  # the highest value of the Arduino's 10-bit converter
+
+
+@dataclass(frozen=True)
+class Analog:
+    """A sensor that gives converter counts, which two calibration points turn into percent."""
+
+    zero: int  # the counts at 0 % and at 100 %, until it is calibrated
+    full: int
+    points: tuple[str, str]  # the names of those two points, as in `calibrate --soil-dry`
+    fault_margin: float | None = None  # a value this far outside 0 to 100 % is a failed read
+
+
+@dataclass(frozen=True)
+class Channel:
+    id: str
+    unit: str
+    low: float  # no sensor can have measured less than `low` or more than `high`
+    high: float
+    summary: Literal["mean", "sum"] = "mean"  # how an hour sums it up
+    decimals: int = 0  # worth showing
+    frame_key: str | None = None  # its key in the firmware's frame
+    max_offset: float | None = None  # for a channel that is calibrated by an offset
+    analog: Analog | None = None
+    spike: tuple[float, float] | None = None  # the largest believable jump: at once, plus so much a minute
+
+    @property
+    def raw(self) -> str:
+        """The name of an analog channel's value in counts."""
+        return f"{self.id}_raw"
+
+
+CHANNELS = {
+    channel.id: channel
+    for channel in (
+        # The range suits a closed greenhouse, and leaves out the sentinels -999, -127, -99, 85, 99.9 and 255.
+        # The spike limits are Dewline's own, wide enough for a storm's front.
+        Channel("temperature", "°C", -60, 70, decimals=1, frame_key="t", max_offset=10, spike=(5, 0.5)),
+        Channel("humidity", "%", 0, 100, frame_key="rh", max_offset=30, spike=(20, 2)),
+        Channel("soil", "%", 0, 100, frame_key="soil", analog=Analog(MAX_COUNT, 0, ("dry", "wet"), fault_margin=15)),
+        Channel("light", "%", 0, 100, frame_key="light", analog=Analog(0, MAX_COUNT, ("dark", "bright"))),
+    )
+}
+ANALOG = {channel.id: channel.analog for channel in CHANNELS.values() if channel.analog}
+
+# The values of a reading, in order. These six are the columns of `readings`, and never change.
+FIRST_VALUES = ("temperature", "humidity", "soil", "light", "soil_raw", "light_raw")
+# The values of every later channel follow them, and are stored in the narrow table `more_readings`.
+LATER_VALUES = tuple(
+    name
+    for channel in CHANNELS.values()
+    for name in (channel.id, *([channel.raw] if channel.analog else []))
+    if name not in FIRST_VALUES
+)
+VALUES = FIRST_VALUES + LATER_VALUES

@@ -1,0 +1,1 @@
+"""A simulated station and season, for trying Dewline with no hardware."""

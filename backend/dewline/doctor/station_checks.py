@@ -1,0 +1,115 @@
+"""The doctor's checks of the station: its port, the programs that fight for it, and the lines that arrive."""
+
+import time
+from collections.abc import Iterator
+from contextlib import closing, suppress
+
+from dewline import formats, times
+from dewline.doctor import Check
+from dewline.install import service
+from dewline.install.machine import Machine
+from dewline.observations.health import SILENT_AFTER
+from dewline.settings import Settings
+from dewline_edge.port import Port, PortError
+from dewline_edge.state import BridgeState, read_states
+
+# Opening the port restarts an Uno, which then takes a few seconds over its first line.
+BOOT_SECONDS = 5
+LONGEST_LISTEN_SECONDS = 30
+
+_DHT_FIXES = {
+    b"err=dht_timeout": "Check the DHT's three wires (data on D3), and that the firmware was built for its type.",
+    b"err=dht_checksum": "If this lasts, shorten or dry the DHT's cable.",
+    b"err=dht_range": "Build the firmware for this type of DHT (DHT=11 or DHT=22), or replace the sensor.",
+}
+
+
+def port(settings: Settings, now: int) -> Iterator[Check]:
+    """A running bridge is asked, since opening its port would fail or restart the board."""
+    running = [state for state in read_states(settings.data) if state.running]
+    for state in running:
+        yield _bridge(state, settings, now)
+    if running:
+        return
+    if not settings.serial:
+        yield Check("port", "skipped", "No serial port is set. To check one, give --serial PORT or --serial auto.")
+        return
+    with closing(Port(settings.serial, settings.baud, LONGEST_LISTEN_SECONDS)) as opened:
+        try:
+            heard = _listen(opened, min(settings.interval + BOOT_SECONDS, LONGEST_LISTEN_SECONDS), now)
+        except PortError as error:
+            yield Check("port", "problem", *_split(str(error)))
+            return
+    yield Check("port", "ok", f"{opened.device} opens.")
+    yield _frames(heard, settings, now)
+
+
+def rivals(machine: Machine) -> Iterator[Check]:
+    names = set()
+    for path in machine.at("/proc").glob("[0-9]*/comm"):
+        with suppress(OSError):
+            names.add(path.read_text(errors="replace").strip())
+    # udev starts brltty only when a board is plugged in.
+    brltty = "brltty" in names or any(machine.at("/usr/lib/udev/rules.d").glob("*brltty*.rules"))
+    modems = "ModemManager" in names and not machine.at(service.RULES).exists()
+    if brltty:
+        fix = "Unless you use a braille display, run `sudo apt remove brltty` and plug the board in again."
+        yield Check("rivals", "warning", "brltty is installed. It takes some Arduinos for braille displays.", fix)
+    if modems:
+        fix = "`sudo dewline install` adds a udev rule that keeps it away."
+        yield Check("rivals", "warning", "ModemManager is running. It holds each new serial port for a while.", fix)
+    if not brltty and not modems:
+        yield Check("rivals", "ok", "Neither brltty nor ModemManager is in the way.")
+
+
+def _bridge(state: BridgeState, settings: Settings, now: int) -> Check:
+    if state.problem:
+        return Check("bridge", "problem", *_split(f"{state.station}: {state.problem}"))
+    if state.last_line is None:
+        return Check("bridge", "warning", f"{state.station} has had no line from {state.port} yet.", "Ask again soon.")
+    age = (now - state.last_line) // times.SECOND
+    finding = f"{state.station} is reading {state.port}. Its last line came {age} s ago"
+    if age > max(SILENT_AFTER / times.SECOND, 5 * settings.interval):
+        return Check("bridge", "problem", f"{finding}.", "Check the USB cable, and that the board's LED blinks.")
+    return Check("bridge", "ok", f"{finding}, and {state.backlog:,} wait to be sent.")
+
+
+def _listen(opened: Port, seconds: float, now: int) -> list[bytes]:
+    """Until a line gives a reading."""
+    heard: list[bytes] = []
+    deadline = time.monotonic() + seconds
+    while time.monotonic() < deadline and len(heard) < 100:
+        if lines := opened.read():
+            heard += lines
+            if _gives_a_reading(heard, now):
+                break
+    return heard
+
+
+def _gives_a_reading(heard: list[bytes], now: int) -> bool:
+    lines = [(n, now + n, data) for n, data in enumerate(heard, start=1)]
+    decoding = formats.learn(formats.live_decoding(None, None, None), lines)
+    return bool(formats.decode_live(decoding, lines).readings)
+
+
+def _frames(heard: list[bytes], settings: Settings, now: int) -> Check:
+    if not heard:
+        fix = f"Run `make -C firmware flash`, or check that your own sketch prints at {settings.baud} baud."
+        return Check("frames", "problem", "No line arrived.", fix)
+    last = heard[-1].strip().decode("ascii", "replace")[:120]
+    for error, fix in _DHT_FIXES.items():
+        if error in heard[-1]:
+            return Check("frames", "problem", f"Frames arrive, but the DHT gives no reading: {last}", fix)
+    if _gives_a_reading(heard, now):
+        return Check("frames", "ok", f"A reading arrived: {last}")
+    fix = (
+        f"If that is garbage, the sketch's speed is not the setting baud ({settings.baud}). "
+        "If it is bare numbers, name them with the station's --columns setting."
+    )
+    return Check("frames", "warning", f"Lines arrive, but not as readings: {last}", fix)
+
+
+def _split(text: str) -> tuple[str, str]:
+    """The bridge's messages give the cause in one sentence and the fix in the rest."""
+    cause, _, fix = text.partition(". ")
+    return (f"{cause}.", fix) if fix else (text, "The service's log may say more: `journalctl -u dewline`.")

@@ -1,0 +1,103 @@
+"""A field's season day by day, and the hours behind a day."""
+
+import sqlite3
+from collections.abc import Iterable, Sequence
+from datetime import date, timedelta
+from math import isnan
+from typing import NamedTuple
+
+from dewline import changes, fields, stations, times
+from dewline.agronomy import days, gaps
+from dewline.agronomy.advice import About, about
+from dewline.agronomy.crops import Crop
+from dewline.agronomy.levels import Level
+from dewline.changes import Change
+from dewline.errors import BadInput, NotFound, did_you_mean
+from dewline.fields import Field, risk
+from dewline.observations import hours
+
+# An hour can be filled from, and so can change, those this near.
+REACH = (days.LONGEST_FILLED_GAP + 1) * times.HOUR
+
+
+class ModelSeason(NamedTuple):
+    about: About
+    thresholds: Sequence[tuple[Level, float]]
+    days: list[risk.Figures]
+
+
+class ModelHour(NamedTuple):
+    time: int
+    temperature: float | None
+    humidity: float | None  # the median, which decides whether the hour is wet
+    wet: bool | None
+    filled: bool
+
+
+class ModelDay(NamedTuple):
+    start: int
+    stop: int
+    hours: list[ModelHour]  # those that have passed, missing ones too
+
+
+def season(
+    connection: sqlite3.Connection, field: Field, crop: Crop, first: date | None = None, last: date | None = None
+) -> list[ModelSeason]:
+    """Each model, and each count that has been made and has no model. At most two years: by default the newest."""
+    names = list({**crop.models, **crop.counts})
+    longest = timedelta(days=fields.LONGEST_SEASON)
+    if last is None:
+        newest = max((risk.last_date(connection, field.id, name) or "" for name in names), default="")
+        last = date.fromisoformat(newest) if newest else date.min + longest
+        last = min(last, first + longest) if first and last - first > longest else last
+    # A field that is not confirmed has no season to bound it.
+    usual = longest if field.confirmed else timedelta(days=366)
+    first = first or max(last, date.min + usual) - usual
+    if last - first > longest:
+        raise BadInput(f"Ask for at most {longest.days} days at once, not {first} to {last}.")
+    found = []
+    for name in names:
+        shown = risk.figures(connection, field.id, name, first, last)
+        if name in crop.models:
+            highest = max((day.total or 0 for day in shown), default=0)
+            found.append(ModelSeason(about(crop, name), crop.models[name].thresholds(highest), shown))
+        elif shown:
+            found.append(ModelSeason(about(crop, name), (), shown))
+    return found
+
+
+def model_day(connection: sqlite3.Connection, field: Field, crop: Crop, model: str, day: date) -> ModelDay:
+    """The hours of one day just as the model saw them, with short gaps filled."""
+    if model not in crop.models:
+        raise NotFound(f"The crop {field.crop} has no model {model!r}.{did_you_mean(model, crop.models)}")
+    if day.year not in fields.YEARS:
+        raise BadInput(f"{day} is not between the years {fields.YEARS[0]} and {fields.YEARS[-1]}.")
+    wetness, station = crop.models[model].wetness, stations.get(connection, field.station)
+    start, stop = (days.start_of(each, field.zone, wetness) for each in (day, day + timedelta(days=1)))
+    record = weather(connection, [(station, start, stop)]).get(station.id)
+    shown = [
+        ModelHour(
+            each.start + index * times.HOUR,
+            None if isnan(hour.temperature) else round(hour.temperature, 2),
+            None if isnan(hour.over_wet_rh) else round(hour.over_wet_rh + station.wet_rh, 2),
+            None if isnan(hour.over_wet_rh) else hour.over_wet_rh >= 0,
+            hour.temperature_filled or hour.humidity_filled,
+        )
+        for each in (record.days(day, day, wetness) if record else ())
+        for index, hour in enumerate(each.hours)
+    ]
+    return ModelDay(start, stop, shown)
+
+
+def weather(
+    connection: sqlite3.Connection, wanted: Iterable[tuple[stations.Station, int, int]]
+) -> dict[str, days.Weather]:
+    """Weather that is right within each station's ranges, read and filled in one pass."""
+    ranges, sites = [], {}
+    for station, start, stop in wanted:
+        ranges.append(Change(station.id, start - REACH, stop + REACH))
+        if station.id not in sites and (span := hours.span(connection, station)):
+            # The last hour tells a gap at the end of a range from hours that have yet to come.
+            ranges.append(Change(station.id, span[1], span[1] + 1))
+        sites[station.id] = gaps.Site(station.zone, station.wet_rh)
+    return gaps.weather_by_station(hours.frame(connection, changes.merge(ranges)), sites)

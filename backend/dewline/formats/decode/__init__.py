@@ -1,0 +1,1 @@
+"""From lines to readings, by a decoding that is already known."""

@@ -1,0 +1,100 @@
+"""The hub: one data folder's settings, stores and jobs, for every role and command to share."""
+
+import logging
+from collections.abc import Callable
+from contextlib import ExitStack
+from typing import Self
+
+from dewline import changes, fields, health, jobs, stations, stores, times, user_jobs
+from dewline.agronomy.crops import Crops
+from dewline.assets import Engine
+from dewline.changes import Change
+from dewline.db import Database, database
+from dewline.errors import Failure
+from dewline.fields import crop_versions
+from dewline.health import HubHealth
+from dewline.observations import derive, stale
+from dewline.observations.consumers import HistoryConsumer
+from dewline.observations.live import LiveStore, SqliteLive
+from dewline.settings import Settings
+
+log = logging.getLogger(__name__)
+
+
+class Hub:
+    """Opens the database, and connects to nothing else until it is used. `now` gives milliseconds."""
+
+    def __init__(self, settings: Settings, now: Callable[[], int] = times.now) -> None:
+        self.settings = settings
+        self.now = now
+        self.crops = Crops(settings.data)
+        self.on_first_reading = fields.first_field(settings.crop)
+        with ExitStack() as stack:
+            self.db = stack.enter_context(Database(settings.data / database.FILE_NAME))
+            self.live = _live_store(settings)
+            stack.callback(self.live.close)
+            built_in = jobs.built_in(self.db, settings, self.crops, self.live, now, lambda: self.health().findings)
+            self.user_jobs, self.broken_job_files = user_jobs.load(settings.jobs, settings.data, built_in)
+            defined = [*built_in, *self.user_jobs]
+            self.engine = stack.enter_context(
+                Engine(self.db.path, defined, zone=settings.tz, clock=lambda: now() / 1000)
+            )
+            self._stack = stack.pop_all()
+
+    def run_pending_jobs(self, *, with_user_jobs: bool = False) -> None:
+        """Bring readings, hours, risk and advice up to date now, whether or not a worker is running."""
+        derive.finish(self.db, self.on_first_reading)
+        crop_versions.announce_edits(self.db, self.crops)
+        last_runs = {run.job: run for run in self.engine.run_pending(hurry=True, only=jobs.DERIVING)}
+        for run in last_runs.values():
+            if run.failed:
+                raise Failure(f"The data is stored, but the job {run.job} failed: {run.message}")
+        states, _ = self.engine.view.look()
+        for name in jobs.DERIVING:
+            if states[name].paused:
+                log.warning(
+                    "The job %s is paused, so the risk may be behind. Run `dewline jobs resume %s`.", name, name
+                )
+        if with_user_jobs:
+            self.engine.run_pending(hurry=True, only=[job.name for job in self.user_jobs])
+
+    def rebuild(self, station: str | None = None, progress: Callable[[Change], None] = lambda _: None) -> list[str]:
+        """Rebuild one station or all, and return their ids.
+
+        What remains to do is in the database from the first commit on, and each range is replaced in one transaction.
+        So an interrupted rebuild leaves nothing missing, and the next command or the running hub finishes it.
+        """
+        with self.db.write() as connection:
+            chosen = [stations.get(connection, station)] if station else stations.every(connection)
+            everything = [Change(each.id) for each in chosen]
+            for change in everything:
+                stale.add(connection, change)
+            # Hours that come out the same announce nothing, so the models must be told too.
+            changes.announce(connection, stores.records, everything)
+        while piece := derive.step(self.db, self.on_first_reading):
+            progress(piece)
+        self.run_pending_jobs()
+        return [each.id for each in chosen]
+
+    def health(self) -> HubHealth:
+        return health.check(self.db, self.settings, self.live, self.engine, self.broken_job_files, self.now())
+
+    def history_consumer(self) -> HistoryConsumer:
+        return HistoryConsumer(self.db, self.settings, self.on_first_reading, self.now)
+
+    def close(self) -> None:
+        self._stack.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+
+def _live_store(settings: Settings) -> LiveStore:
+    if settings.redis_url is None:
+        return SqliteLive()
+    from dewline.observations.redis import RedisLive  # not at the top: a Pi without Redis is spared its memory
+
+    return RedisLive(settings.redis_url.get_secret_value(), settings.ca_file)

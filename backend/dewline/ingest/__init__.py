@@ -1,1 +1,0 @@
-"""From raw lines to stored readings: the two consumers, and replay."""

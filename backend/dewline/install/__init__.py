@@ -1,0 +1,1 @@
+"""Setting Dewline up as a systemd service."""

@@ -1,0 +1,230 @@
+"""What `dewline install` and `uninstall` do, as lists of steps that can be printed or carried out."""
+
+import json
+import re
+import stat
+import sys
+import tomllib
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import dewline
+import dewline_edge
+from dewline.errors import BadInput, Failure
+from dewline.install import templates
+from dewline.install.machine import Machine, MakeFolder, Remove, Run, Step, Write
+from dewline.settings import FILE_NAME
+
+NAME = "dewline"
+UNIT = Path("/etc/systemd/system/dewline.service")
+RULES = Path("/etc/udev/rules.d/99-dewline.rules")
+USERS = Path("/etc/sysusers.d/dewline.conf")
+LAUNCHER = Path("/usr/local/bin/dewline")
+HOME = Path("/var/lib/dewline")
+
+# The unit's sandbox puts empty folders in the place of these.
+_HIDDEN = tuple(map(Path, ("/home", "/root", "/run/user", "/tmp", "/var/tmp")))
+_USER_NAME = re.compile(r"[a-zA-Z_][a-zA-Z0-9_-]{0,30}")
+_UNFIT_FOR_A_UNIT = re.compile(r"""[\x00-\x1f\x7f"'\\:]""")
+
+
+@dataclass(frozen=True)
+class Program:
+    """This Dewline: its interpreter, and the folders that it loads code from."""
+
+    python: Path
+    folders: tuple[Path, ...]
+
+    @classmethod
+    def running(cls) -> "Program":
+        sources = (Path(str(package.__file__)).parents[1] for package in (dewline, dewline_edge))
+        return cls(Path(sys.executable), (Path(sys.prefix), Path(sys.base_prefix), *sources))
+
+    @property
+    def command(self) -> tuple[str, ...]:
+        # -P keeps the current folder out of the import path.
+        return str(self.python), "-P", "-m", "dewline"
+
+
+@dataclass(frozen=True)
+class Service:
+    program: Program
+    user: str
+    data: Path
+    bridge_only: bool = False
+    serial: str | None = None
+    # What to change in dewline.toml. None removes a setting.
+    settings: Mapping[str, str | int | None] = field(default_factory=dict, repr=False)
+    password: str | None = field(default=None, repr=False)
+    backups: Path | None = None
+    url: str | None = None
+
+
+def choose_user(machine: Machine, program: Program, asked: str | None, sudo_user: str | None) -> str:
+    """A user of its own, unless the program is in a folder that only the person installing it may enter."""
+    installed = re.search(r"^User=(.+)$", machine.read(UNIT) or "", re.MULTILINE)
+    name = asked or (installed[1] if installed else NAME)
+    if not _USER_NAME.fullmatch(name):
+        raise BadInput(f"{name!r} is not a user name. Check --user.")
+    if (account := machine.user(name)) and account.pw_uid == 0:
+        raise BadInput("The service must not run as root. Leave out --user.")
+    if not account and name != NAME:
+        raise BadInput(f"There is no user {name}. Leave out --user, and one is made for the service.")
+    if not asked and not installed and sudo_user not in (None, "root") and _closed_folder(machine, program, name):
+        return choose_user(machine, program, sudo_user, None)
+    return name
+
+
+def obstacle(machine: Machine, service: Service) -> str | None:
+    """Why this copy of Dewline cannot be installed from where it is. Its files can still be shown."""
+    closed = _closed_folder(machine, service.program, service.user)
+    if closed is None:
+        return None
+    return (
+        f"The user {service.user} may not enter {closed}, where this Dewline or its Python is. "
+        "Put Dewline in /opt/dewline, on the system's Python, or name that folder's owner with --user."
+    )
+
+
+def installed_data(machine: Machine) -> Path | None:
+    found = re.search(r'^BindPaths="?-(.+?)"?$', machine.read(UNIT) or "", re.MULTILINE)
+    return Path(found[1].replace("%%", "%")) if found else None
+
+
+def default_data(machine: Machine, user: str) -> Path:
+    """Where the installed service keeps it; else, for a person, where their own commands already look."""
+    account = machine.user(user)
+    usual = HOME if user == NAME or not account else Path(account.pw_dir, ".local/share/dewline")
+    return installed_data(machine) or usual
+
+
+def install(machine: Machine, service: Service) -> list[Step]:
+    program, user, data = service.program, service.user, service.data
+    writable = [data, *([service.backups] if service.backups and not service.backups.is_relative_to(data) else [])]
+    readable = _outermost(folder for folder in program.folders if any(map(folder.is_relative_to, _HIDDEN)))
+    for path in (program.python, *writable, *readable):
+        if _UNFIT_FOR_A_UNIT.search(str(path)):
+            raise BadInput(f"systemd cannot use {str(path)!r}. Choose a folder with no quote, colon or backslash.")
+    group, boards = _port(machine, service.serial)
+    on_data = (*program.command, "--data", str(data))
+
+    steps: list[Step] = []
+    if not machine.user(user):
+        steps += [Write(USERS, templates.system_user(user, HOME)), Run(("systemd-sysusers", str(USERS)))]
+    steps += _folders(machine, user, data)
+    text = with_settings(machine.read(data / FILE_NAME) or "", service.settings)
+    steps.append(Write(data / FILE_NAME, text, 0o600, user, shown=_without_secrets(service.settings)))
+    if service.password:
+        steps.append(Run(("runuser", "-u", user, "--", *on_data, "password"), stdin=service.password + "\n"))
+    # pip may have put the real command there.
+    if templates.MARK in (machine.read(LAUNCHER) or templates.MARK):
+        steps.append(Write(LAUNCHER, templates.launcher(program.command, user, data), 0o755))
+    command = (*on_data, "bridge" if service.bridge_only else "run")
+    return [
+        *steps,
+        Write(RULES, templates.udev_rules(group, boards)),
+        Write(UNIT, templates.unit(command, user, group, writable, readable)),
+        *_reload_udev(machine),
+        Run(("systemctl", "daemon-reload")),
+        Run(("systemctl", "enable", UNIT.name)),
+        Run(("systemctl", "restart", UNIT.name), hint="`journalctl -u dewline -n 20` says why."),
+    ]
+
+
+def uninstall(machine: Machine) -> list[Step]:
+    """The data stays, and so does the user who owns it."""
+    ours = [path for path in (UNIT, RULES, USERS, LAUNCHER) if templates.MARK in (machine.read(path) or "")]
+    if not ours:
+        return []
+    stop = [Run(("systemctl", "disable", "--now", UNIT.name))] if UNIT in ours else []
+    return [*stop, *map(Remove, ours), Run(("systemctl", "daemon-reload")), *_reload_udev(machine)]
+
+
+def is_running(machine: Machine) -> bool:
+    try:
+        machine.run(Run(("systemctl", "is-active", UNIT.name)))
+    except Failure:
+        return False
+    return True
+
+
+def is_bridge_only(machine: Machine) -> bool:
+    return bool(re.search(r"^ExecStart=.* bridge$", machine.read(UNIT) or "", re.MULTILINE))
+
+
+def with_settings(text: str, changes: Mapping[str, str | int | None]) -> str:
+    """A dewline.toml with these top-level settings changed, and its comments and all else as they were."""
+    lines = text.splitlines(keepends=True)
+    tables = next((index for index, line in enumerate(lines) if line.lstrip().startswith("[")), len(lines))
+    kept = [line for line in lines[:tables] if line.partition("=")[0].strip(" \t\"'") not in changes]
+    added = [_assignment(key, value) for key, value in changes.items() if value is not None]
+    result = "".join(added + kept + lines[tables:])
+    try:
+        wanted = {key: value for key, value in (tomllib.loads(text) | dict(changes)).items() if value is not None}
+        if tomllib.loads(result) == wanted:
+            return result
+    except tomllib.TOMLDecodeError:
+        pass
+    raise BadInput(f"Cannot change {', '.join(changes)} in {FILE_NAME}. Put each of its settings on one line.")
+
+
+def _assignment(key: str, value: str | int) -> str:
+    return f"{key} = {json.dumps(value, ensure_ascii=False)}\n"
+
+
+def _without_secrets(changes: Mapping[str, str | int | None]) -> str:
+    shown = {key: "(hidden)" if key.endswith("_url") else value for key, value in changes.items() if value is not None}
+    return "".join(map(_assignment, shown, shown.values())) + "# Any other setting in the file is kept.\n"
+
+
+def _folders(machine: Machine, user: str, data: Path) -> list[Step]:
+    account = machine.user(user)
+    folder = machine.at(data)
+    if folder.exists() and machine.owner(data) == user:
+        return []
+    if folder.exists() and any(folder.iterdir()):
+        raise BadInput(
+            f"{data} holds files and does not belong to {user}. Name its owner with --user, or choose another --data."
+        )
+    # ~/.local and ~/.local/share may be new too, and must not end up as root's.
+    in_home = [each for each in data.parents if account and each.is_relative_to(account.pw_dir)]
+    missing = [each for each in reversed(in_home) if not machine.at(each).exists()]
+    return [MakeFolder(each, user) for each in (*missing, data)]
+
+
+def _port(machine: Machine, serial: str | None) -> tuple[str, list[tuple[str, str]]]:
+    """The group that may open the port, and the USB devices to write rules for."""
+    groups, boards = machine.groups(), list(templates.BOARDS)
+    group = "uucp" if "uucp" in groups.values() and "dialout" not in groups.values() else "dialout"
+    if not serial or not serial.startswith("/") or not (device := machine.at(serial)).exists():
+        return group, boards
+    status = device.stat()
+    if status.st_gid and status.st_mode & stat.S_IWGRP:
+        group = groups.get(status.st_gid, group)
+    for folder in machine.at(f"/sys/class/tty/{device.resolve().name}/device").resolve().parents:
+        if (folder / "idVendor").exists():
+            vendor, product = ((folder / name).read_text().strip() for name in ("idVendor", "idProduct"))
+            if not {(vendor, "*"), (vendor, product)} & set(boards):
+                boards.append((vendor, product))
+            break
+    return group, boards
+
+
+def _reload_udev(machine: Machine) -> list[Step]:
+    if not machine.at("/run/udev").exists():  # as in a container
+        return []
+    return [Run(("udevadm", "control", "--reload")), Run(("udevadm", "trigger", "--subsystem-match=tty"))]
+
+
+def _closed_folder(machine: Machine, program: Program, user: str) -> Path | None:
+    for folder in program.folders:
+        for each in (*reversed(folder.parents), folder):
+            if not machine.at(each).stat().st_mode & stat.S_IXOTH and machine.owner(each) != user:
+                return each
+    return None
+
+
+def _outermost(folders: Iterator[Path]) -> list[Path]:
+    every = set(folders)
+    return sorted(folder for folder in every if not every & set(folder.parents))

@@ -1,0 +1,191 @@
+"""The history consumer: raw events into SQLite, each line once, with their asset events in the same commit."""
+
+import json
+import logging
+import sqlite3
+import time
+from collections.abc import Callable, Sequence
+
+from dewline import changes, formats, stations, stores, times
+from dewline.changes import Change
+from dewline.db import Database
+from dewline.formats import Reading, frame
+from dewline.formats.decoding import DEFAULT_INTERVAL
+from dewline.observations import clock, derive, lines, set_aside, streams
+from dewline.observations.live import LiveStore
+from dewline.observations.streams import Stream
+from dewline.settings import Settings
+from dewline.stations import Station
+from dewline_edge.event import Line, RawEvent
+
+log = logging.getLogger(__name__)
+
+# How long one call may spend on repairs before it lets new readings in.
+CATCH_UP_SECONDS = 0.25
+CONTEXT_LINES = 24
+
+
+class HistoryConsumer:
+    def __init__(
+        self,
+        db: Database,
+        settings: Settings,
+        on_first_reading: derive.OnFirstReading,
+        now: Callable[[], int] = times.now,
+    ) -> None:
+        self._on_first_reading = on_first_reading
+        self._db = db
+        self._settings = settings
+        self._now = now
+
+    def store(self, events: Sequence[RawEvent]) -> None:
+        """Returns once all the events are durable, and stores none of them if it raises."""
+        with self._db.write() as connection:
+            changed = [change for event in events for change in self._store(connection, event)]
+            changes.announce(connection, stores.readings, changed)
+            # With no broker this spares the SD card a commit. With one, the live queue may have run ahead, and
+            # announced a reading that only SQLite can now serve.
+            changes.announce(connection, stores.latest, changed)
+
+    def set_aside(self, body: bytes, reason: str) -> None:
+        log.warning("Set aside a message of %d bytes: %s", len(body), reason)
+        with self._db.write() as connection:
+            set_aside.add(connection, body, reason, self._now())
+
+    def catch_up(self) -> bool:
+        """Work for a moment on the ranges that a clock repair or the like left stale. Is there more to do?"""
+        deadline = time.monotonic() + CATCH_UP_SECONDS
+        while derive.step(self._db, self._on_first_reading):
+            if time.monotonic() > deadline:
+                return True
+        return False
+
+    def _store(self, connection: sqlite3.Connection, event: RawEvent) -> list[Change]:
+        station, stream = open_stream(connection, event, self._settings.tz, self._now())
+        if not stream.live:
+            set_aside.add(connection, event.stream.encode(), "the stream's name is that of an import", self._now())
+            return []
+        if event.report is not None:
+            stream = streams.update(connection, stream, report=json.dumps(event.report), received=self._now())
+            if event.report.get("simulated") and not station.simulated:
+                station = stations.update(connection, station.id, simulated=True)
+        if not event.lines:
+            return []
+
+        stream = clock.repair_times(connection, stream, event.lines)
+        new = lines.add_live(connection, stream, event.lines)
+        if not new:
+            return []
+        stream = _learn(connection, stream, new)
+        decoded = derive.decode_live(stream, new)
+        measuring = stream.lines < derive.INTERVAL_SAMPLE
+        stream = streams.update(
+            connection,
+            stream,
+            lines=stream.lines + len(new),
+            rejected=stream.rejected + len(decoded.rejected),
+            last=max(stream.last, new[-1].n),
+            received=self._now(),
+            **_restarts(stream, new[-1]),
+            **streams.widened(stream, *lines.range_of(stream, new)),
+        )
+
+        if decoded.grouped:
+            # These lines may complete a reading that earlier ones began, or begin one that later ones complete.
+            start, stop = lines.range_of(stream, new)
+            around = Change(station.id, start - derive.READING_SPAN, stop + derive.READING_SPAN)
+            return derive.redo(connection, around, self._on_first_reading)
+        if not decoded.readings:
+            return []
+        derive.store(connection, station, stream, decoded.readings, self._on_first_reading)
+        changed = [Change(station.id, *derive.range_of(decoded.readings))]
+        return changed + (derive.measure_interval(connection, station, stream) if measuring else [])
+
+
+def _learn(connection: sqlite3.Connection, stream: Stream, new: Sequence[Line]) -> Stream:
+    """What the lines prove about their format holds for the stream's earlier lines too."""
+    known = formats.Decoding.from_json(stream.decoding)
+    if known.payload == "frame":
+        return stream
+    # With a few earlier lines beside them, one wild temperature is not taken for Fahrenheit.
+    earlier = lines.live_numbered(connection, stream, new[0].n - CONTEXT_LINES, new[0].n - 1)
+    learnt = formats.learn(known, [(line.n, line.time, line.data) for line in (*earlier, *new)])
+    if learnt == known:
+        return stream
+    derive.mark_stale(connection, stream)
+    return streams.update(connection, stream, decoding=learnt.to_json())
+
+
+def _restarts(stream: Stream, newest: Line) -> dict[str, int]:
+    """The firmware's boot counter shows a board that keeps resetting, as on a weak supply or a watchdog loop."""
+    sent = frame.parse(newest.data) if newest.n > stream.last else None
+    if sent is None or sent.boot is None or sent.boot == stream.board_boot:
+        return {}
+    steps = 0 if stream.board_boot is None else max(sent.boot - stream.board_boot, 1)
+    return {"board_boot": sent.boot, "restarts": stream.restarts + steps}
+
+
+class LiveConsumer:
+    def __init__(self, db: Database, store: LiveStore, settings: Settings, now: Callable[[], int] = times.now) -> None:
+        self._db = db
+        self._store = store
+        self._settings = settings
+        self._now = now
+
+    def store(self, events: Sequence[RawEvent]) -> None:
+        events = [event for event in events if event.lines]
+        for event in events:
+            self.cache(event)
+        changed = [Change(event.station, event.lines[0].time, event.lines[-1].time + 1) for event in events]
+        # Losing this event to a power cut is harmless: the next reading brings another.
+        with self._db.write(durable=False) as connection:
+            changes.announce(connection, stores.latest, changed)
+
+    def cache(self, event: RawEvent) -> None:
+        """Enough for an event that the history consumer has just stored, and so announced."""
+        if not event.lines:
+            return
+        station, stream = self._source(event)
+        decoded = derive.decode_live(stream, event.lines)
+        # One event may not hold all of a reading on several lines. SQLite serves those once it has them.
+        if stream.live and not decoded.grouped:
+            self._store.put(station, list(map(Reading._make, decoded.readings)))
+
+    def _source(self, event: RawEvent) -> tuple[Station, Stream]:
+        with self._db.read() as connection:
+            if stream := streams.find(connection, event.station, event.stream):
+                return stations.get(connection, event.station), stream
+        with self._db.write(durable=False) as connection:
+            return open_stream(connection, event, self._settings.tz, self._now())
+
+
+class Direct:
+    def __init__(self, history: HistoryConsumer, live: LiveConsumer) -> None:
+        self._history = history
+        self._live = live
+
+    def send(self, event: RawEvent, *, live: bool) -> None:
+        self._history.store([event])
+        if live:
+            self._live.cache(event)
+
+    def idle(self) -> None:
+        pass
+
+    def close(self) -> None:
+        pass
+
+
+def open_stream(connection: sqlite3.Connection, event: RawEvent, zone: str, now: int) -> tuple[Station, Stream]:
+    """The event's station and stream, each made if it is new."""
+    station = stations.ensure(connection, event.station, zone)
+    return station, streams.find(connection, station.id, event.stream) or streams.create(
+        connection,
+        station.id,
+        key=event.stream,
+        name=str((event.report or {}).get("host", "")),
+        decoding=formats.live_decoding(station.columns, station.units, station.scale).to_json(),
+        interval=DEFAULT_INTERVAL,
+        now=now,
+        boot_id=event.boot_id,
+    )

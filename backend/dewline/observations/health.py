@@ -1,0 +1,123 @@
+"""How each station is doing: judged on reading, since going silent leaves no trace in the data."""
+
+import json
+import sqlite3
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import combinations
+from typing import Any, Literal
+
+from dewline import stations, times
+from dewline.agronomy.findings import Finding, finding
+from dewline.formats import Decoding
+from dewline.observations import hours, readings, streams
+from dewline.observations.streams import Stream
+from dewline.stations import Station
+
+# A station is silent after this long without a reading, or after five of its intervals if that is longer.
+SILENT_AFTER = 5 * times.MINUTE
+# Trouble with a stream is shown for this long after the stream's end.
+_REMEMBERED = 14 * times.DAY
+
+State = Literal["live", "silent", "imported", "waiting"]
+
+
+@dataclass(frozen=True)
+class StationHealth:
+    id: str
+    zone: str
+    simulated: bool
+    state: State
+    last_reading: int | None
+    interval: int | None
+    lines: int
+    rejected: int
+    missing: int  # lines that the bridge numbered and the hub does not have
+    bridge: dict[str, Any] | None  # the bridge's last report
+    findings: list[Finding]
+
+
+def every(connection: sqlite3.Connection, now: int) -> list[StationHealth]:
+    return [of(connection, station, now) for station in stations.every(connection)]
+
+
+def of(connection: sqlite3.Connection, station: Station, now: int) -> StationHealth:
+    found = streams.every(connection, station.id)
+    live = [stream for stream in found if stream.live]
+    heard = max(live, key=lambda stream: (stream.received, stream.id), default=None)
+    newest = max((stream for stream in live or found if stream.stop), key=lambda stream: stream.stop or 0, default=None)
+    report = json.loads(heard.report) if heard and heard.report else None
+    last = readings.last_time(connection, station)
+
+    state: State = "waiting" if last is None else "imported"
+    if last is not None and newest and newest.live:
+        state = "silent" if now - last > max(SILENT_AFTER, 5 * newest.interval) else "live"
+    findings = [
+        *_silence(state, last, now, station.zone),
+        *(_sending(newest) if newest and newest.live else ()),
+        *_bridge(report or {}),
+        *_streams([stream for stream in live if now - stream.received < _REMEMBERED], report or {}, now),
+        *hours.findings(connection, station.id),
+    ]
+    return StationHealth(
+        id=station.id,
+        zone=station.zone,
+        simulated=station.simulated,
+        state=state,
+        last_reading=last,
+        interval=newest.interval if newest else None,
+        lines=sum(stream.lines for stream in found),
+        rejected=sum(stream.rejected for stream in found),
+        missing=sum(stream.last - stream.lines for stream in live),
+        bridge=report,
+        findings=sorted(findings, key=lambda each: each.severity != "warning"),
+    )
+
+
+def _silence(state: State, last: int | None, now: int, zone: str) -> Iterator[Finding]:
+    if last is None:
+        yield finding("no_reading", "hint")
+    elif state == "silent":
+        yield finding("silent", since=times.iso(last, zone))
+    elif state == "live" and last > now + SILENT_AFTER:
+        yield finding("clock_ahead", by=(last - now) / times.SECOND)
+
+
+def _sending(stream: Stream) -> Iterator[Finding]:
+    """What the newest stream's lines say of the board and its cable."""
+    if needs := Decoding.from_json(stream.decoding).needs:
+        yield finding("needs", station=stream.station, options=[f"--{name}" for name in needs])
+    elif stream.rejected >= 10 and stream.rejected >= stream.lines / 20:
+        yield finding("damaged", rejected=stream.rejected, lines=stream.lines)
+    if stream.restarts >= 3:
+        yield finding("restarts", "hint", count=stream.restarts)
+
+
+def _bridge(report: dict[str, Any]) -> Iterator[Finding]:
+    if report.get("problem"):
+        yield finding("bridge", problem=str(report["problem"]))
+    if isinstance(report.get("dropped"), int) and report["dropped"] > 0:
+        yield finding("dropped", count=report["dropped"])
+
+
+def _streams(recent: Sequence[Stream], report: dict[str, Any], now: int) -> Iterator[Finding]:
+    # While a backlog drains, the lines that are not here yet are on their way.
+    if (missing := sum(stream.last - stream.lines for stream in recent)) and not report.get("backlog"):
+        yield finding("missing", count=missing)
+    if unsure := sum(stream.lines for stream in recent if not stream.clock_synced):
+        yield finding("clock_unsynced", "hint", count=unsure)
+    today = [stream for stream in recent if now - stream.received < times.DAY]
+    for one, other in combinations(today[-8:], 2):
+        if _are_rivals(one, other):
+            yield finding("two_bridges", hosts=[one.name or "?", other.name or "?"])
+            return
+
+
+def _are_rivals(one: Stream, other: Stream) -> bool:
+    """Were both being captured at once? With clocks that may be wrong, they must also have been arriving at once."""
+    if one.start is None or one.stop is None or other.start is None or other.stop is None:
+        return False
+    same_clock = one.boot_id == other.boot_id or bool(one.clock_synced and other.clock_synced)
+    if same_clock:
+        return min(one.stop, other.stop) > max(one.start, other.start) + times.SECOND
+    return min(one.received, other.received) > max(one.created, other.created) + 5 * times.MINUTE

@@ -1,0 +1,79 @@
+"""Hours, and the findings drawn from them."""
+
+import json
+import sqlite3
+from collections.abc import Iterable, Sequence
+from contextlib import closing
+
+import pandas as pd
+
+from dewline import times
+from dewline.agronomy.findings import Finding
+from dewline.agronomy.hours import MIN_COVERAGE, Hour
+from dewline.changes import Change
+from dewline.stations import Station
+
+_COLUMNS = ", ".join(Hour._fields)
+_COUNTED = {
+    "temperature": ("temperature", "temperature_min", "temperature_max", "temperature_q3"),
+    "humidity": ("humidity", "humidity_median", "wet"),
+}
+
+
+def between(connection: sqlite3.Connection, station: Station, start: int, stop: int) -> list[Hour]:
+    """The hours that start in the range, oldest first. Mind `stuck` and the coverage."""
+    query = f"SELECT {_COLUMNS} FROM hours WHERE station = ? AND time >= ? AND time < ? ORDER BY time"
+    return list(map(Hour._make, connection.execute(query, (station.number, start, stop))))
+
+
+def span(connection: sqlite3.Connection, station: Station) -> tuple[int, int] | None:
+    """When the first and the last hour start."""
+    query = "SELECT (SELECT min(time) FROM hours WHERE station = ?1), (SELECT max(time) FROM hours WHERE station = ?1)"
+    first, last = connection.execute(query, (station.number,)).fetchone()
+    return None if first is None else (first, last)
+
+
+def last_except(connection: sqlite3.Connection, station: Station, gone: Iterable[int]) -> int:
+    """When the last hour starts, leaving some aside. EARLIEST if there is none."""
+    aside = set(gone)
+    with closing(
+        connection.execute("SELECT time FROM hours WHERE station = ? ORDER BY time DESC", (station.number,))
+    ) as rows:
+        return next((time for (time,) in rows if time not in aside), times.EARLIEST)
+
+
+def frame(connection: sqlite3.Connection, ranges: Iterable[Change]) -> pd.DataFrame:
+    """What the models take: the hours that start in the ranges, with NaN for a channel that does not count."""
+    names = [name for each in _COUNTED.values() for name in each]
+    counted = ", ".join(
+        f"CASE WHEN {channel}_coverage >= {MIN_COVERAGE} AND NOT stuck THEN {name} END"
+        for channel, each in _COUNTED.items()
+        for name in each
+    )
+    query = f"""SELECT ?1, time, {counted} FROM hours
+        WHERE station = (SELECT number FROM stations WHERE id = ?1) AND time >= ?2 AND time < ?3 ORDER BY time"""
+    rows = [row for change in ranges for row in connection.execute(query, change[:3])]
+    return pd.DataFrame(rows, columns=["station", "time", *names]).astype(
+        {"time": "int64"} | dict.fromkeys(names, float)
+    )
+
+
+def replace(connection: sqlite3.Connection, station: Station, gone: Iterable[int], new: Iterable[Hour]) -> None:
+    connection.executemany(
+        "DELETE FROM hours WHERE station = ? AND time = ?", ((station.number, time) for time in gone)
+    )
+    query = f"INSERT OR REPLACE INTO hours (station, {_COLUMNS}) VALUES (?{', ?' * len(Hour._fields)})"
+    connection.executemany(query, ((station.number, *hour) for hour in new))
+
+
+def findings(connection: sqlite3.Connection, station: str) -> list[Finding]:
+    query = 'SELECT kind, severity, "values" FROM findings WHERE station = ? ORDER BY severity DESC, kind'
+    return [
+        Finding(kind, severity, json.loads(values)) for kind, severity, values in connection.execute(query, (station,))
+    ]
+
+
+def replace_findings(connection: sqlite3.Connection, station: str, found: Sequence[Finding]) -> None:
+    connection.execute("DELETE FROM findings WHERE station = ?", (station,))
+    rows = [(station, kind, severity, json.dumps(values)) for kind, severity, values in found]
+    connection.executemany("INSERT INTO findings VALUES (?, ?, ?, ?)", rows)

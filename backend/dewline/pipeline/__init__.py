@@ -1,1 +1,0 @@
-"""The jobs, and the hub that runs them. Start with jobs.py."""

@@ -1,0 +1,195 @@
+"""The forecast, against a server on this machine that answers as Open-Meteo's documentation says."""
+
+import json
+
+import pytest
+
+from dewline import stations
+from dewline.ahead import days_ahead as ahead_job
+from dewline.ahead import forecast_job, forecasts
+from dewline.alerts import wording
+from dewline.locales import render
+from dewline.times import DAY, HOUR, MINUTE
+from tests.support.api import client_of, ok
+from tests.support.farm import START
+from tests.support.outside import OpenMeteo
+from tests.support.watch import Watch, dry, wet
+
+
+@pytest.fixture
+def service():
+    with OpenMeteo(lambda: START, wet) as service:
+        yield service
+
+
+@pytest.fixture
+def watch(tmp_path, service):
+    """Nine dry days and an afternoon, at a station that has not opted in."""
+    with Watch(tmp_path / "farm", forecast_url=f"http://{service.host}", forecast_api_key="s3cret") as watch:
+        service.now = watch.hub.now
+        watch.live(dry, 9 * DAY + 14 * HOUR)
+        yield watch
+
+
+def opt_in(watch, latitude=-15.78931, longitude=-47.92582, station="north"):
+    with watch.hub.db.write() as connection:
+        stations.ensure(connection, station, "UTC")
+        stations.update(connection, station, latitude=latitude, longitude=longitude)
+
+
+def ahead(watch):
+    return ok(client_of(watch.hub).get("/api/v1/fields/north/ahead"))["forecast"]
+
+
+def levels(watch):
+    return [day["level"] for day in ahead(watch)["days"]]
+
+
+def said(runs, job):
+    return [run.message for run in runs if run.job == job]
+
+
+def test_nothing_is_asked_until_a_station_has_coordinates(watch, service):
+    assert said(watch.live(dry, HOUR), "forecast") == ["no station has coordinates"]
+    assert (service.requests, ahead(watch)["state"]) == ([], "off")
+
+
+def test_the_models_run_five_days_on_and_the_measured_risk_stays_as_it_was(watch, service):
+    measured = watch.export("risk")
+    opt_in(watch)
+    watch.live(dry, 15 * MINUTE)
+    watch.hub.engine.trigger("ahead")
+    watch.wait(HOUR)
+    [request] = service.requests
+    assert (request.query["latitude"], request.query["longitude"], request.query["apikey"]) == (
+        "-15.79",
+        "-47.93",
+        "s3cret",
+    )
+    found = ahead(watch)
+    assert [(day["date"][-2:], day["level"]) for day in found["days"]] == [
+        ("11", "low"), ("12", "moderate"), ("13", "high"), ("14", "high"), ("15", "high"),
+    ]  # fmt: skip
+    assert found["days"][2]["reason"].startswith("If the forecast holds: ")
+    assert found["credit"]["text"] == "Weather data by Open-Meteo.com"
+    assert max(row["date"] for row in watch.export("risk")) == max(row["date"] for row in measured)
+    assert {row["value"] for row in watch.export("risk") if row["model"] == "soybean_rust"} <= {"0", "0.0", ""}
+
+
+def test_a_forecast_that_comes_true_gave_the_totals_that_are_then_measured(watch):
+    opt_in(watch)
+    watch.live(wet, HOUR)
+    foretold = {
+        day["date"]: each["total"]
+        for day in ahead(watch)["days"]
+        for each in day["models"]
+        if each["id"] == "soybean_rust"
+    }
+    watch.live(wet, 6 * DAY, only=["advice"])
+    measured = {row["date"]: float(row["total"]) for row in watch.export("risk") if row["model"] == "soybean_rust"}
+    assert len(foretold) == 5
+    assert foretold.items() <= measured.items()
+
+
+def test_high_risk_in_the_forecast_is_an_alert_until_it_is_measured(watch):
+    opt_in(watch)
+    watch.live(wet, HOUR)
+    [alert] = watch.open()
+    assert watch.titles() == ["north: high risk forecast"]
+    text = " ".join(map(render, wording.lines(alert)))
+    assert "would be high on 13 Mar 2025" in text
+    assert "Open-Meteo.com" in text
+    watch.live(wet, 3 * DAY, every=DAY)
+    assert watch.titles() == ["north: high risk"]
+
+
+def test_it_is_fetched_every_three_hours_and_a_skip_still_lets_ahead_run(watch, service):
+    opt_in(watch)
+    runs = watch.live(dry, 7 * HOUR, every=HOUR)
+    assert len(service.requests) == 3
+    assert said(runs, "forecast") == [""] + ["the forecast has not changed"] * 6
+    assert len(said(runs, "ahead")) == 7
+
+
+def test_an_outage_keeps_the_last_forecast_for_a_day_and_holds_nothing_back(watch, service):
+    opt_in(watch)
+    watch.live(dry, HOUR)
+    service.status = None
+    watch.live(dry, 6 * HOUR)
+    assert (ahead(watch)["state"], len(levels(watch))) == ("ready", 5)
+    assert ahead(watch)["problem"].startswith("Cannot reach the forecast service")
+    watch.live(wet, 4 * DAY)
+    assert (ahead(watch)["state"], levels(watch)) == ("stale", [])
+    assert watch.titles() == ["north: high risk"]
+    with watch.hub.db.read() as connection:
+        assert [each.kind for each in forecast_job.findings(connection, watch.time)] == ["forecast"]
+    service.status = 200
+    watch.live(wet, HOUR)
+    assert (ahead(watch)["state"], ahead(watch)["problem"]) == ("ready", None)
+
+
+def test_refusals_and_nonsense_are_explained_without_the_key(watch, service, caplog):
+    opt_in(watch)
+    hourly = {"time": [1], "temperature_2m": [20], "relative_humidity_2m": [50]}
+    answers = [
+        (400, {"error": True, "reason": "The API key s3cret is invalid"}, "400. The API key … is invalid"),
+        (429, {"error": True, "reason": "Daily API request limit exceeded"}, "429. Daily API request limit"),
+        (502, "<html>", "answered 502."),
+        (200, "<html>", "not a forecast"),
+        (200, [], "not a forecast"),
+        (200, {"hourly": hourly | {"time": ["2025-03-10T00:00"]}}, "not a forecast"),
+        (200, {"hourly": hourly | {"time": [1e300]}}, "not a forecast"),
+        (200, {"hourly": hourly | {"temperature_2m": []}}, "not a forecast"),
+        (200, {"hourly": hourly | {"temperature_2m": ["warm"]}}, "not a forecast"),
+    ]
+    for service.status, body, expected in answers:
+        service.raw = json.dumps(body).encode()
+        [message] = said(watch.wait(HOUR, ["forecast"]), "forecast")
+        assert expected in message
+        assert (ahead(watch)["state"], ahead(watch)["problem"]) == ("waiting", message)
+    assert "s3cret" not in caplog.text
+
+
+def test_nulls_are_unknown_and_never_low(watch, service):
+    def holed(time):
+        day = (time - START) / DAY
+        return (None, None) if day > 13.2 else (dry(time)[0], None if 10.6 < day < 11.4 else 60)
+
+    service.weather = holed
+    opt_in(watch)
+    watch.live(dry, HOUR)
+    found = levels(watch)
+    assert (found[:2], len(found)) == (["low", "unknown"], 3)
+
+
+def test_many_stations_share_places_and_stay_within_the_free_limits(watch, service):
+    with watch.hub.db.write() as connection:
+        for number in range(900):
+            stations.ensure(connection, f"s{number}", "UTC")
+            stations.update(connection, f"s{number}", latitude=number // 2 / 10, longitude=number % 2 / 1000)
+    service.weather = lambda _: (20, 50)
+    asked = []
+    for _ in range(3):
+        del service.requests[:]
+        watch.wait(HOUR, ["forecast"])
+        asked.append(sum(len(request.query["latitude"].split(",")) for request in service.requests))
+    assert asked == [400, 50, 0]
+
+
+def test_a_moved_station_drops_its_old_forecast_and_opting_out_forgets_it(watch):
+    opt_in(watch)
+    watch.live(dry, HOUR)
+    opt_in(watch, 10, 10)
+    assert (ahead(watch)["state"], levels(watch)) == ("waiting", [])
+    opt_in(watch, None, None)
+    watch.live(dry, HOUR)
+    with watch.hub.db.read() as connection:
+        assert (forecasts.fetches(connection), forecasts.fields_run(connection)) == ({}, set())
+
+
+@pytest.mark.parametrize(
+    ("zone", "start", "temperature"), [("UTC", 0, 15), ("Asia/Kolkata", -30, 10), ("Asia/Kathmandu", 15, 17.5)]
+)
+def test_each_of_the_stations_hours_takes_the_forecast_at_its_middle(zone, start, temperature):
+    first = ahead_job._hours([(START, 10, 50), (START + HOUR, 20, 50)], zone).iloc[0]
+    assert (first["time"], first["temperature"]) == (START + start * MINUTE, temperature)

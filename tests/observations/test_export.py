@@ -1,0 +1,38 @@
+from dewline import exports, stations
+from dewline.observations import readings
+from dewline.times import DAY, HOUR, MINUTE
+from tests.support.farm import START, fair
+
+
+def test_stations_are_interleaved_oldest_first_across_chunks(farm, monkeypatch):
+    monkeypatch.setattr(readings, "CHUNK", 10)
+    farm.measure(fair, DAY)
+    farm.measure(fair, DAY, start=START + MINUTE, station="south")
+    rows = farm.export("readings")
+    assert [row["station"] for row in rows] == ["north", "south"] * 288
+    assert [row["time"] for row in rows] == sorted(row["time"] for row in rows)
+
+
+def test_a_range_includes_its_start_and_not_its_stop(farm):
+    farm.measure(fair, DAY)
+    for table, count in (("raw", 24), ("readings", 24), ("hourly", 2)):
+        rows = farm.export(table, START + HOUR, START + 3 * HOUR)
+        assert (len(rows), rows[0]["time"]) == (count, "2025-03-01T01:00:00+00:00")
+
+
+def test_raw_lines_stay_text_in_a_spreadsheet(farm):
+    farm.send(farm.lines([(START, b"=cmd|'/c calc'!A0\r"), (START + 1, b'\xff"a",b')]))
+    assert [row["line"] for row in farm.export("raw")] == ["'=cmd|'/c calc'!A0", '\\xff"a",b']
+
+
+def test_an_export_that_its_reader_has_paused_blocks_neither_ingestion_nor_the_checkpoint(farm, monkeypatch):
+    monkeypatch.setattr(readings, "CHUNK", 100)
+    farm.measure(fair, 2 * DAY, step=MINUTE)
+    with farm.hub.db.read() as connection:
+        pieces = exports.as_csv(farm.hub.db, "readings", stations.every(connection), START, START + 9 * DAY)
+    begun = next(pieces) + next(pieces)
+
+    farm.measure(fair, HOUR, start=START + 2 * DAY, step=MINUTE)
+    with farm.hub.db._borrow() as connection:
+        assert connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone() == (0, 0, 0)
+    assert (begun + "".join(pieces)).count("\n") == 1 + 49 * 60

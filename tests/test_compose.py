@@ -1,0 +1,145 @@
+"""No container runs here. Compose reads the file, and its commands are then started as processes."""
+
+import json
+import re
+import shutil
+import subprocess
+from contextlib import ExitStack
+from functools import cache
+from pathlib import Path
+
+import pytest
+import yaml
+
+from tests.support.running import DEWLINE, call, count, environment, get, wait_for
+from tests.support.serial import frame
+from tests.support.servers import PASSWORD, Process, free_port, listening, program
+
+ROOT = Path(__file__).parents[1]
+REQUIRED = {
+    "DEWLINE_TZ": "America/Sao_Paulo",
+    "DEWLINE_PASSWORD": "for-the-dashboard",
+    "RABBITMQ_PASSWORD": PASSWORD,
+    "REDIS_PASSWORD": "for-the-cache",
+}
+ROLES = ("ingest", "worker", "web", "simulator", "bridge")
+
+
+@cache
+def compose():
+    if shutil.which("docker") and subprocess.run(["docker", "compose", "version"], capture_output=True).returncode == 0:
+        return ["docker", "compose"]
+    return [program("docker-compose")]
+
+
+def config(tmp_path, variables, *files):
+    (tmp_path / "env").write_text("".join(f"{name}={value}\n" for name, value in variables.items()))
+    command = [*compose(), "--env-file", tmp_path / "env", "--profile", "simulated", "--profile", "serial"]
+    for file in ("docker-compose.yml", *files):
+        command += ["-f", ROOT / file]
+    return subprocess.run([*command, "config"], env=environment(), capture_output=True, text=True)
+
+
+def services(tmp_path, variables=REQUIRED, *files):
+    done = config(tmp_path, variables, *files)
+    assert done.returncode == 0, done.stderr
+    return yaml.safe_load(done.stdout)["services"]
+
+
+@pytest.mark.parametrize("missing", REQUIRED)
+def test_it_has_no_default_password_or_zone(missing, tmp_path):
+    done = config(tmp_path, {name: value for name, value in REQUIRED.items() if name != missing})
+    assert done.returncode != 0
+    assert f"Set {missing} in .env" in done.stderr
+
+
+def test_only_the_dashboard_is_published_and_only_to_this_computer(tmp_path):
+    found = services(tmp_path)
+    assert [name for name, service in found.items() if "ports" in service] == ["web"]
+    assert "127.0.0.1" in str(found["web"]["ports"])
+    assert all(service["healthcheck"]["test"] and service["restart"] for service in found.values())
+    assert {name: service["profiles"] for name, service in found.items() if "profiles" in service} == {
+        "simulator": ["simulated"],
+        "bridge": ["serial"],
+    }
+
+
+def test_the_broker_is_published_where_it_is_asked_to_be(tmp_path):
+    found = services(tmp_path, REQUIRED | {"BROKER_ADDRESS": "10.0.0.1:5672"}, "deploy/compose.broker.yml")
+    assert "10.0.0.1" in str(found["rabbitmq"]["ports"])
+    assert "ports" not in found["redis"]
+
+
+def test_the_image_runs_dewline_as_the_user_who_owns_its_data():
+    last_stage = (ROOT / "Dockerfile").read_text().rpartition("\nFROM ")[2]
+    (user,) = re.findall(r"^USER (\d+)$", last_stage, re.MULTILINE)
+    assert int(user) > 0
+    assert f"useradd --uid {user} " in last_stage
+    assert json.loads(re.search(r"^ENTRYPOINT (.+)$", last_stage, re.MULTILINE)[1]) == ["dewline"]
+
+
+def test_its_commands_and_environment_make_a_working_hub(rabbit, station, tmp_path):
+    found, web_port, redis_port = services(tmp_path), free_port(), free_port()
+    broker = found["rabbitmq"]["environment"]
+    assert broker["RABBITMQ_DEFAULT_PASS"] == PASSWORD
+
+    def volume(name):
+        (mount,) = found[name]["volumes"]
+        source, target = mount.split(":")[:2] if isinstance(mount, str) else (mount["source"], mount["target"])
+        return target, tmp_path / source
+
+    def outside(name):
+        """The container's environment, with its own names for hosts and files replaced by this test's."""
+        mounted_at, folder = volume(name)
+        swaps = {
+            f"//{broker['RABBITMQ_DEFAULT_USER']}:": "//farm:",
+            "@rabbitmq:5672": f"@127.0.0.1:{rabbit.port}",
+            "@redis:6379": f"@127.0.0.1:{redis_port}",
+            "0.0.0.0": "127.0.0.1",
+        }
+        whole = {mounted_at: str(folder), "/tmp/alive": str(tmp_path / f"{name}.alive"), "/dev/station": station.port}
+        variables = {"DEWLINE_PORT": str(web_port)}
+        for key, value in found[name]["environment"].items():
+            for old, new in swaps.items():
+                value = value.replace(old, new)
+            variables[key] = whole.get(value, value)
+        return environment(**variables)
+
+    def healthy(name, variables):
+        kind, script = found[name]["healthcheck"]["test"]
+        assert kind == "CMD-SHELL"
+        script = script.replace("$$", "$").replace("redis-cli", f"redis-cli -p {redis_port}")
+        return subprocess.run(script, shell=True, env=variables, capture_output=True).returncode == 0
+
+    assert not healthy("worker", outside("worker"))
+    with ExitStack() as stack:
+        program("redis-server")
+        command = [*found["redis"]["command"], "--bind", "127.0.0.1", "--port", redis_port]
+        redis = stack.enter_context(Process(command, tmp_path / "redis.log"))
+        wait_for(lambda: listening(redis_port), "Redis", redis)
+        assert healthy("redis", environment(**found["redis"]["environment"]))
+        assert not healthy("redis", environment())
+
+        roles = [
+            stack.enter_context(Process([*DEWLINE, *found[name]["command"]], tmp_path / f"{name}.log", outside(name)))
+            for name in ROLES
+        ]
+        wait_for(lambda: all(healthy(name, outside(name)) for name in ROLES), "every role to be healthy", *roles)
+        hub = volume("web")[1]
+        token = call(hub, "token", "add", "test").stdout.strip()
+        wait_for(station.was_opened, "the bridge to open its device", *roles)
+        station.send(frame(0, t=21.5))
+
+        latest = wait_for(lambda: get(web_port, "/stations/station/latest", token), "the real station", *roles)
+        assert latest["temperature"] == 21.5
+        assert get(web_port, "/stations/station/latest") is None
+        wait_for(lambda: get(web_port, "/stations/demo/latest", token), "the simulated station", *roles)
+        # The hours may be deferred for a minute, in which a silent station would rightly be warned of.
+        wait_for(lambda: station.send(frame(0)) or count(hub, "risk") > 100, "the worker's risk", *roles)
+
+        stations = json.loads(call(hub, "status", "--json").stdout)["stations"]
+        assert {each["id"]: (each["simulated"], each["zone"]) for each in stations} == {
+            "demo": (True, "America/Sao_Paulo"),
+            "station": (False, "America/Sao_Paulo"),
+        }
+        assert [line for role in roles for line in role.output().splitlines() if re.search("WARNING|ERROR", line)] == []

@@ -1,0 +1,97 @@
+import subprocess
+import sys
+from datetime import UTC, date, datetime
+
+import pandas as pd
+import pytest
+
+import dewline
+from dewline import dataframes
+from dewline.assets import inspect
+from dewline.errors import BadInput, NotFound
+from dewline.times import DAY, HOUR
+from tests.support.examples import examples, promised_output
+from tests.support.farm import START, Farm, fair
+
+
+@pytest.fixture(autouse=True)
+def _no_hub_from_another_test(monkeypatch):
+    monkeypatch.setattr(dataframes, "_hub_folder", None)
+
+
+@pytest.fixture(scope="module")
+def data(tmp_path_factory):
+    """Three days in São Paulo, of `north` and of a station with an awkward name and no thermometer."""
+    folder = tmp_path_factory.mktemp("frames")
+    with Farm(folder, tz="America/Sao_Paulo") as farm:
+        farm.measure(fair, 3 * DAY, start=START + 3 * HOUR)
+        farm.measure(lambda time: (None, 50, 1023, 0), HOUR, station="-007")
+    return folder
+
+
+def test_readings_are_numbers_at_local_times(data):
+    frame = dewline.readings("north", "2025-03-02", date(2025, 3, 2), data=data)
+    assert (len(frame), str(frame["time"].iloc[0])) == (288, "2025-03-02 00:00:00-03:00")
+    first = frame.loc[0, ["temperature", "humidity", "soil_raw", "light_raw"]]
+    assert tuple(first) == fair(START + DAY + 3 * HOUR)
+
+
+def test_names_stay_text_and_missing_values_are_nan(data):
+    frame = dewline.readings(end=datetime(2025, 3, 1, 0, 10, tzinfo=UTC), data=data)
+    assert frame["station"].tolist() == ["-007", "-007"]
+    assert frame["temperature"].isna().all()
+    assert set(dewline.risk(data=data)["field"]) >= {"north"}
+
+
+def test_hours_are_the_means_of_their_readings(data):
+    span = ("north", pd.Timestamp("2025-03-02T09:00"), "2025-03-02T10:00")
+    (mean,) = dewline.hours(*span, data=data)["temperature"]
+    assert mean == pytest.approx(dewline.readings(*span, data=data)["temperature"].mean(), abs=1e-3)
+
+
+def test_risk_has_a_row_for_each_model_and_day(data):
+    frame = dewline.risk("north", "2025-03-02", "2025-03-02", data=data)
+    assert set(frame["date"]) == {pd.Timestamp("2025-03-02")}
+    assert frame["model"].is_unique
+    assert frame["value"].max() > 0
+
+
+@pytest.mark.parametrize("read", [dewline.readings, dewline.hours, dewline.risk])
+def test_an_empty_range_keeps_its_columns(data, read):
+    empty = read(start="2030-01-01", data=data)
+    assert (len(empty), list(empty)) == (0, list(read(data=data)))
+
+
+def test_mistakes_are_named_and_create_nothing(data, tmp_path):
+    with pytest.raises(NotFound, match="Did you mean 'north'"):
+        dewline.hours("nort", data=data)
+    with pytest.raises(BadInput, match="is not after"):
+        dewline.hours(start="2025-03-09", end="2025-03-01", data=data)
+    for folder in (tmp_path, tmp_path / "typo"):
+        with pytest.raises(NotFound, match="no hub"):
+            dewline.hours(data=folder)
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_importing_the_package_does_not_load_pandas():
+    subprocess.run([sys.executable, "-c", "import sys, dewline; assert 'pandas' not in sys.modules"], check=True)
+
+
+def test_the_documented_reading_prints_what_the_page_says(data, monkeypatch, capsys):
+    monkeypatch.setenv("DEWLINE_DATA", str(data))
+    exec(example := examples("python.md")[0], {})
+    assert capsys.readouterr().out == promised_output(example)
+
+
+def test_the_documented_job_reads_the_hub_that_runs_it(tmp_path):
+    (tmp_path / "frost.py").write_text(examples("python.md")[1], encoding="utf-8")
+    with Farm(tmp_path, jobs=["frost.py"]) as farm:
+        for day, colder in enumerate((0, 15)):
+            farm.measure(
+                lambda time, by=colder: (round(fair(time)[0] - by, 1), *fair(time)[1:]),
+                DAY,
+                start=START + 2 * day * DAY,
+            )
+            farm.hub.run_pending_jobs(with_user_jobs=True)
+        assert [run.state for run in inspect.runs(farm.hub.engine, "frost")] == ["success", "skipped"]
+        assert inspect.events(farm.hub.engine, limit=1)[0].extra == {"north": 2.0}

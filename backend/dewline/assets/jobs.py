@@ -15,6 +15,7 @@ from cronsim import CronSim, CronSimError
 from dewline.assets.conditions import Asset, Condition, Duration, combine, seconds
 from dewline.assets.events import Event
 from dewline.errors import BadInput
+from dewline.locales import Message, render
 
 Cause = Literal["assets", "cron", "manual"]
 Write = Callable[[sqlite3.Connection], object]
@@ -30,7 +31,17 @@ CRON_PRESETS = {
 
 
 class Skip(Exception):
-    """Raised by a job that has nothing to do. The run's events count as taken, and nothing is written."""
+    """Raised by a job that has nothing to do. The run's events count as taken, and nothing is written.
+
+    The reason is plain text, or a message that is worded in each reader's language.
+    """
+
+    @property
+    def reason(self) -> Message | str:
+        return self.args[0] if self.args and isinstance(self.args[0], dict) and "key" in self.args[0] else super().__str__()
+
+    def __str__(self) -> str:
+        return self.reason if isinstance(self.reason, str) else render(self.reason)
 
 
 @dataclass

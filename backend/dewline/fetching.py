@@ -1,45 +1,69 @@
-"""A GET whose errors never quote the address, which may hold a key."""
+"""Calls to other services. Replies are bounded, and errors never quote the address, which may hold a key."""
 
+import logging
 import ssl
-from base64 import b64encode
-from http.client import HTTPException
 from pathlib import Path
-from urllib.error import HTTPError, URLError
-from urllib.parse import unquote, urlsplit
-from urllib.request import Request, urlopen
+from typing import TYPE_CHECKING, Any
 
 from dewline.errors import Failure
+
+if TYPE_CHECKING:
+    import requests
 
 TIMEOUT_SECONDS = 20.0
 MOST_BYTES = 4 * 2**20
 
 
-def get(url: str, ca_file: Path | None) -> tuple[int, bytes]:
-    """The status, and the body up to `MOST_BYTES`."""
+def session(ca_file: Path | None) -> "requests.Session":
+    """Trusts the system's certificate authorities, and those in `ca_file`. Pass it to `request`, and close it."""
+    import requests.adapters  # not at the top, so that a hub that never calls out saves its memory
+
+    class Adapter(requests.adapters.HTTPAdapter):
+        def build_connection_pool_key_attributes(self, *args: Any, **kwargs: Any) -> Any:
+            host, options = super().build_connection_pool_key_attributes(*args, **kwargs)
+            return host, options | {"ssl_context": context}
+
+    context = trust(ca_file)
+    logging.getLogger("urllib3").setLevel(logging.ERROR)  # its warnings quote the address
+    made = requests.Session()
+    made.mount("https://", Adapter())
+    made.headers["User-Agent"] = "Dewline"
+    # Otherwise requests reads the whole body of a redirect, however long.
+    made.hooks["response"].append(lambda reply, **_: reply.close() if reply.is_redirect else None)
+    return made
+
+
+def request(client: "requests.Session", method: str, url: str, **options: Any) -> tuple[int, bytes]:
+    """The status, and the body up to `MOST_BYTES`. `options` are those of requests. Raises Failure with no reply."""
     try:
-        try:
-            reply = urlopen(_request(url), timeout=TIMEOUT_SECONDS, context=trust(ca_file))
-        except HTTPError as refusal:
-            reply = refusal
-        with reply:
-            return reply.status, reply.read(MOST_BYTES)
-    except (OSError, HTTPException, ValueError) as error:
-        cause = error.reason if isinstance(error, URLError) else error
-        raise Failure(getattr(cause, "strerror", None) or type(cause).__name__) from None
+        with client.request(method, url, **{"timeout": TIMEOUT_SECONDS, "stream": True} | options) as reply:
+            body = bytearray()
+            for chunk in reply.iter_content(2**16):
+                body += chunk
+                if len(body) >= MOST_BYTES:
+                    break
+            return reply.status_code, bytes(body[:MOST_BYTES])
+    except (OSError, ValueError) as error:
+        raise Failure("error.quoted", text=_cause(error)) from None
 
 
-def _request(url: str) -> Request:
-    parts = urlsplit(url)
-    login, _, host = parts.netloc.rpartition("@")
-    request = Request(parts._replace(netloc=host).geturl(), headers={"User-Agent": "Dewline"})
-    if login:
-        request.add_unredirected_header("Authorization", f"Basic {b64encode(unquote(login).encode()).decode()}")
-    return request
+def get(url: str, ca_file: Path | None) -> tuple[int, bytes]:
+    with session(ca_file) as client:
+        return request(client, "GET", url)
 
 
 def trust(ca_file: Path | None) -> ssl.SSLContext:
-    """The system's authorities, and the user's own."""
     context = ssl.create_default_context()
     if ca_file:
-        context.load_verify_locations(ca_file)
+        try:
+            context.load_verify_locations(ca_file)
+        except OSError as error:
+            raise Failure("error.ca_file", problem=_cause(error)) from None
     return context
+
+
+def _cause(error: BaseException) -> str:
+    """The system's own words, such as "Connection refused". The errors that wrap them quote the address."""
+    while not getattr(error, "strerror", None) and (inner := error.__cause__ or error.__context__):
+        error = inner
+    return getattr(error, "strerror", None) or type(error).__name__

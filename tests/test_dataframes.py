@@ -6,17 +6,11 @@ import pandas as pd
 import pytest
 
 import dewline
-from dewline import dataframes
 from dewline.assets import inspect
 from dewline.errors import BadInput, NotFound
 from dewline.times import DAY, HOUR
 from tests.support.examples import examples, promised_output
 from tests.support.farm import START, Farm, fair
-
-
-@pytest.fixture(autouse=True)
-def _no_hub_from_another_test(monkeypatch):
-    monkeypatch.setattr(dataframes, "_hub_folder", None)
 
 
 @pytest.fixture(scope="module")

@@ -76,13 +76,14 @@ def _from_extra(extra: Mapping[str, Any]) -> Iterable[Change]:
 Item = TypeVar("Item")
 
 
-def in_passes(items: Iterable[Item], size_of: Callable[[Item], int], enough: int) -> Iterator[list[Item]]:
+def in_passes(items: Iterable[Item], size_of: Callable[[Item], int], limit: int) -> Iterator[list[Item]]:
+    """Group a job's work on many stations into passes of about `limit`, which bounds its memory."""
     gathered: list[Item] = []
     size = 0
     for item in items:
         gathered.append(item)
         size += size_of(item)
-        if size >= enough:
+        if size >= limit:
             yield gathered
             gathered, size = [], 0
     if gathered:

@@ -1,22 +1,24 @@
 """A hub's data as DataFrames, for jobs and notebooks. They hold what `dewline export` writes."""
 
-import io
 import os
+from collections.abc import Callable
+from contextvars import ContextVar, copy_context
 from datetime import date
+from functools import wraps
+from itertools import chain
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
 from dewline import exports, settings, times
 from dewline.db import Database, database
 from dewline.errors import NotFound
-from dewline.formats.cells import unsafe_text
 
 When = str | date | None
 Folder = str | os.PathLike[str] | None
 
-_TEXT = ("station", "clock", "field", "model", "level")
-_hub_folder: Path | None = None
+_hub_folder: ContextVar[Path | None] = ContextVar("hub_folder", default=None)
 
 
 def readings(station: str | None = None, start: When = None, end: When = None, *, data: Folder = None) -> pd.DataFrame:
@@ -34,33 +36,35 @@ def risk(station: str | None = None, start: When = None, end: When = None, *, da
     return _frame("risk", station, start, end, data)
 
 
-def use(data: Path) -> None:
-    """Make this the default data folder, so that a job reads the hub that runs it, however that was started."""
-    global _hub_folder
-    _hub_folder = data
+def with_folder(data: Path, function: Callable[..., Any]) -> Callable[..., Any]:
+    """The function, with `data` as the default folder while it runs. So a job reads the hub that runs it."""
+
+    @wraps(function)
+    def call(*arguments: Any) -> Any:
+        context = copy_context()
+        context.run(_hub_folder.set, data)
+        return context.run(function, *arguments)
+
+    return call
 
 
 def _frame(table: exports.Table, station: str | None, start: When, end: When, data: Folder) -> pd.DataFrame:
-    folder = _hub_folder if data is None else Path(data).expanduser()
+    folder = _hub_folder.get() if data is None else Path(data).expanduser()
     # Loading the settings would create a mistyped folder.
     deployment = None if folder and not folder.is_dir() else settings.load(folder)
     if deployment is None or not (deployment.data / database.FILE_NAME).exists():
-        raise NotFound(f"There is no hub in {deployment.data if deployment else folder}. Pass its folder as data=.")
-    text = io.BytesIO()
+        raise NotFound("error.frame.no_hub", folder=str(deployment.data if deployment else folder))
     with Database(deployment.data / database.FILE_NAME) as db:
         with db.read() as connection:
             chosen, zone = exports.choose(connection, [] if station is None else [station], deployment.tz)
         first, last = times.parse_range(_text(start), _text(end), zone)
-        text.writelines(piece.encode() for piece in exports.as_csv(db, table, chosen, first, last))
-    text.seek(0)
-    types = {name: str if name in (*_TEXT, "time", "date") else float for name in exports.HEADERS[table]}
-    missing = {name: [""] for name, kind in types.items() if kind is float}
-    frame = pd.read_csv(text, dtype=types, keep_default_na=False, na_values=missing)
-    for name in frame.columns.intersection(["station", "field"]):
-        frame[name] = frame[name].replace({text: unsafe_text(text) for text in frame[name].unique()})
+        header = list(exports.HEADERS[table])
+        types = {name: "int64" if name == "time" else str if name in exports.TEXT_COLUMNS else float for name in header}
+        batches = chain([[]], exports.batches(db, table, chosen, first, last))  # the empty one keeps the columns
+        frame = pd.concat((pd.DataFrame(rows, columns=header).astype(types) for rows in batches), ignore_index=True)
     if "date" in frame:
         return frame.assign(date=pd.to_datetime(frame["date"]))
-    return frame.assign(time=pd.to_datetime(frame["time"], format="ISO8601", utc=True).dt.tz_convert(zone))
+    return frame.assign(time=pd.to_datetime(frame["time"], unit="ms", utc=True).dt.as_unit("us").dt.tz_convert(zone))
 
 
 def _text(moment: When) -> str | None:

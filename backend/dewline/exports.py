@@ -1,4 +1,4 @@
-"""CSV exports, oldest first. They stream in short reads, so a slow reader holds up nothing."""
+"""The tables that can be exported, oldest first. They stream in short reads, so a slow reader holds up nothing."""
 
 import csv
 import heapq
@@ -6,16 +6,17 @@ import io
 import math
 import sqlite3
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import lru_cache
 from itertools import islice
 from operator import itemgetter
 from typing import Any, Literal
 
 import numpy as np
-from numpy.typing import NDArray
 
 from dewline import stations, times
-from dewline.agronomy.hours import Hour
-from dewline.db.database import Database
+from dewline.agronomy.quality import AIR
+from dewline.channels import CHANNELS, FIRST_VALUES
+from dewline.db import Database
 from dewline.fields import risk
 from dewline.formats.cells import safe_text
 from dewline.observations import hours, lines, packing, readings, streams
@@ -25,17 +26,18 @@ from dewline.stations import Station
 Table = Literal["raw", "readings", "hourly", "risk"]
 Row = Sequence[Any]
 
-_VALUES = ("temperature", "humidity", "soil", "light", "soil_raw", "light_raw")
+# A new channel's column comes last, so that the released ones keep their places.
+_LATER = [name for name in CHANNELS if name not in FIRST_VALUES]
+_AIR_FIGURES = ("temperature", "temperature_min", "temperature_max", "humidity", "wet")
 HEADERS: dict[Table, Row] = {
     "raw": ("time", "station", "stream", "n", "line"),
-    "readings": ("time", "station", *_VALUES, "clock"),
-    "hourly": (
-        *("time", "station", "temperature", "temperature_min", "temperature_max", "humidity", "wet", "coverage"),
-        *("soil", "light"),
-    ),
+    "readings": ("time", "station", *FIRST_VALUES, "clock", *_LATER),
+    "hourly": ("time", "station", *_AIR_FIGURES, "coverage", *(name for name in CHANNELS if name not in AIR)),
     "risk": ("field", "model", "date", "value", "total", "level"),
 }
-_ROWS_AT_ONCE = 2000
+# `time` is in milliseconds, and any other column is a number.
+TEXT_COLUMNS = ("station", "line", "clock", "field", "model", "date", "level")
+ROWS_AT_ONCE = 2000
 
 
 def choose(connection: sqlite3.Connection, names: Iterable[str], hub_zone: str) -> tuple[list[Station], str]:
@@ -45,69 +47,66 @@ def choose(connection: sqlite3.Connection, names: Iterable[str], hub_zone: str) 
     return chosen, zones.pop() if len(zones) == 1 else hub_zone
 
 
+def batches(db: Database, table: Table, chosen: Sequence[Station], start: int, stop: int) -> Iterator[list[Row]]:
+    """The stations' rows from `start` up to `stop`, a few thousand at a time."""
+    rows = _TABLES[table](db, chosen, start, stop)
+    return iter(lambda: list(islice(rows, ROWS_AT_ONCE)), [])
+
+
 def as_csv(db: Database, table: Table, chosen: Sequence[Station], start: int, stop: int) -> Iterator[str]:
-    """The stations' rows from `start` up to `stop`, as pieces of text."""
-    rows = iter(_TABLES[table](db, chosen, start, stop))
-    piece = [HEADERS[table]]
-    while piece:
+    yield ",".join(HEADERS[table]) + "\n"
+    for batch in batches(db, table, chosen, start, stop):
         text = io.StringIO()
-        csv.writer(text, lineterminator="\n").writerows(piece)
+        columns = map(_cells, HEADERS[table], zip(*batch, strict=True))
+        csv.writer(text, lineterminator="\n").writerows(zip(*columns, strict=True))
         yield text.getvalue()
-        piece = list(islice(rows, _ROWS_AT_ONCE))
 
 
-def _in_time_order(each_station: Iterable[Iterator[tuple[int, Row]]]) -> Iterator[Row]:
-    return map(itemgetter(1), heapq.merge(*each_station, key=itemgetter(0)))
+def _cells(column: str, values: Sequence[Any]) -> Iterable[str]:
+    if column != "time":
+        return map(_text if column in TEXT_COLUMNS else _number, values)
+    stamps = np.array(values, "M8[ms]").astype(str).tolist()
+    return ("" if each == "NaT" else f"{each.removesuffix('.000')}+00:00" for each in stamps)
 
 
-def _worded(column: NDArray[np.float64], word: Callable[[float], str]) -> list[str]:
-    """Sensors repeat themselves, so each distinct value is worded once."""
-    distinct, places = np.unique(column, return_inverse=True)
-    words: list[str] = np.array([word(value) for value in distinct.tolist()], object)[places].tolist()
-    return words
+_text = lru_cache(256)(safe_text)
 
 
+@lru_cache(4096)  # sensors repeat their values
 def _number(value: float | None) -> str:
-    return "" if value is None or math.isnan(value) else f"{round(value, 3):g}"
+    return "" if value is None or math.isnan(value) else f"{value:.10g}"
 
 
 def _readings(db: Database, chosen: Sequence[Station], start: int, stop: int) -> Iterator[Row]:
-    def of(station: Station) -> Iterator[tuple[int, Row]]:
+    def of(station: Station) -> Iterator[Row]:
         with db.read() as connection:
-            unsure = {each.id for each in streams.every(connection, station.id) if each.live and not each.clock_synced}
-        for chunk in readings.chunks(db, station, start, stop, size=max(readings.CHUNK // len(chosen), 100)):
-            moments = chunk["time"].astype(np.int64)
-            stamps = [f"{each.removesuffix('.000')}+00:00" for each in moments.astype("M8[ms]").astype(str).tolist()]
-            cells = [_worded(chunk[key], _number) for key in _VALUES]
-            clock = _worded(chunk["stream"], lambda stream: "unsynced" if stream in unsure else "")
-            rows = zip(stamps, [safe_text(station.id)] * len(stamps), *cells, clock, strict=True)
-            yield from zip(moments.tolist(), rows, strict=True)
+            unsure = [each.id for each in streams.every(connection, station.id) if each.live and not each.clock_synced]
+        for chunk in readings.chunks(db, station, start, stop, size=max(5 * ROWS_AT_ONCE // len(chosen), 10)):
+            columns = {name: np.where(np.isnan(values), None, values) for name, values in chunk.items()}  # type: ignore[call-overload]
+            columns["time"], columns["station"] = chunk["time"].astype(np.int64), np.full(len(chunk["n"]), station.id)
+            columns["clock"] = np.where(np.isin(chunk["stream"], unsure), "unsynced", "")
+            yield from zip(*(columns[name].tolist() for name in HEADERS["readings"]), strict=True)
 
-    return _in_time_order(map(of, chosen))
+    return iter(heapq.merge(*map(of, chosen), key=itemgetter(0)))
 
 
 def _hourly(db: Database, chosen: Sequence[Station], start: int, stop: int) -> Iterator[Row]:
-    def of(station: Station) -> Iterator[tuple[int, Row]]:
+    def of(station: Station) -> Iterator[Row]:
         with db.read() as connection:
-            span = hours.span(connection, station)
-        if span:
-            step = max(_ROWS_AT_ONCE // len(chosen), 24) * times.HOUR
-            for begin in range(max(start, span[0]), min(stop, span[1] + 1), step):
-                with db.read() as connection:
-                    found = hours.between(connection, station, begin, min(stop, begin + step))
-                yield from ((hour.time, row) for hour in found if (row := _hour_row(station, hour)))
+            first, last = hours.span(connection, station) or (0, -1)
+        step = max(ROWS_AT_ONCE // len(chosen), 24) * times.HOUR
+        for begin in range(max(start, first), min(stop, last + 1), step):
+            with db.read() as connection:
+                found = hours.between(connection, station, begin, min(stop, begin + step))
+            for hour in found:
+                row = {name: hour.get(name) for name in HEADERS["hourly"][2:]}
+                row |= dict.fromkeys(_AIR_FIGURES if hour.stuck else ())
+                if any(value is not None for value in row.values()):
+                    shares = (hour.get(f"{name}_coverage") for name in AIR if not hour.stuck)
+                    row["coverage"] = min(filter(None, shares), default=0)
+                    yield hour.time, station.id, *(value and round(value, 3) for value in row.values())
 
-    return _in_time_order(map(of, chosen))
-
-
-def _hour_row(station: Station, hour: Hour) -> Row | None:
-    air = (hour.temperature, hour.temperature_min, hour.temperature_max, hour.humidity, hour.wet)
-    coverage = min((share for share in (hour.temperature_coverage, hour.humidity_coverage) if share), default=0)
-    if hour.stuck:
-        air, coverage = (None,) * 5, 0
-    if all(value is None for value in (*air, hour.soil, hour.light)):
-        return None
-    return times.iso(hour.time), safe_text(station.id), *map(_number, (*air, coverage, hour.soil, hour.light))
+    return iter(heapq.merge(*map(of, chosen), key=itemgetter(0)))
 
 
 def _raw(db: Database, chosen: Sequence[Station], start: int, stop: int) -> Iterator[Row]:
@@ -116,11 +115,10 @@ def _raw(db: Database, chosen: Sequence[Station], start: int, stop: int) -> Iter
         found = [stream for station in chosen for stream in streams.every(connection, station.id)]
     for stream in sorted(found, key=lambda each: each.start or each.created):
         for time, n, data in (_live_lines if stream.live else _file_lines)(db, stream, start, stop):
-            text = data.removesuffix(b"\r").decode(errors="backslashreplace")
-            yield time, safe_text(stream.station), stream.id, n, safe_text(text)
+            yield time, stream.station, stream.id, n, data.removesuffix(b"\r").decode(errors="backslashreplace")
 
 
-def _live_lines(db: Database, stream: Stream, start: int, stop: int) -> Iterator[tuple[str, int, bytes]]:
+def _live_lines(db: Database, stream: Stream, start: int, stop: int) -> Iterator[tuple[int | None, int, bytes]]:
     done = 0
     while True:
         with db.read() as connection:
@@ -130,10 +128,10 @@ def _live_lines(db: Database, stream: Stream, start: int, stop: int) -> Iterator
         done = found[-1].n
         for line in found:
             if start <= (time := stream.time_of(line)) < stop:
-                yield times.iso(time), line.n, line.data
+                yield time, line.n, line.data
 
 
-def _file_lines(db: Database, stream: Stream, start: int, stop: int) -> Iterator[tuple[str, int, bytes]]:
+def _file_lines(db: Database, stream: Stream, start: int, stop: int) -> Iterator[tuple[int | None, int, bytes]]:
     everything = (start, stop) == (times.EARLIEST, times.LATEST)
     first = 1
     while True:
@@ -144,7 +142,7 @@ def _file_lines(db: Database, stream: Stream, start: int, stop: int) -> Iterator
         if everything or (
             block.start is not None and block.stop is not None and start < block.stop and block.start < stop
         ):
-            yield from (("", n, data) for n, data in enumerate(packing.unpack_file(block.data), block.first))
+            yield from ((None, n, data) for n, data in enumerate(packing.unpack_file(block.data), block.first))
         first = block.last + 1
 
 

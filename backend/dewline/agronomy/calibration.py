@@ -1,24 +1,19 @@
-"""Turning what a sensor said into what it meant."""
+"""Calibration: correcting what a sensor reports, by an offset or by two known points."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from dewline.channels import ANALOG, CHANNELS, MAX_COUNT
 from dewline.errors import BadInput
 
-Columns = dict[str, NDArray[np.float64]]
+Floats = NDArray[np.float64]
+Columns = dict[str, Floats]
 
-CHANNELS = ("temperature", "humidity", "soil", "light")
-FULL_SCALE = 1023
-# The counts at 0 % and at 100 % until a channel is calibrated.
-DEFAULT_POINTS = {"soil": (FULL_SCALE, 0), "light": (0, FULL_SCALE)}
-OFFSET_LIMITS = {"temperature": 10, "humidity": 30}
 # Two points this close would turn the converter's noise into several percent.
 LEAST_SPREAD = 50
-# Soil this many points beyond either end is a failed read, not very wet or very dry soil.
-SOIL_MARGIN = 15
 
 
 class Calibration(NamedTuple):
@@ -33,53 +28,45 @@ class Calibration(NamedTuple):
 
 
 def check(calibration: Calibration) -> None:
-    channel, _, offset, zero, full, _ = calibration
-    if channel in OFFSET_LIMITS:
-        limit = OFFSET_LIMITS[channel]
+    name, _, offset, zero, full, _ = calibration
+    adjustable = [each.id for each in CHANNELS.values() if each.max_offset or each.analog]
+    if name not in adjustable:
+        raise BadInput("error.calibration.channel", channel=name, choices=adjustable)
+    if limit := CHANNELS[name].max_offset:
         if offset is None or not abs(offset) <= limit:
-            raise BadInput(
-                f"The {channel} offset must be from -{limit} to {limit}. Replace a sensor that is further out."
-            )
-    elif channel not in DEFAULT_POINTS:
-        raise BadInput(f"There is no channel {channel!r}. Choose temperature, humidity, soil or light.")
-    elif zero is None or full is None or not (0 <= zero <= FULL_SCALE and 0 <= full <= FULL_SCALE):
-        raise BadInput(f"A {channel} calibration needs two points, each from 0 to {FULL_SCALE} counts.")
+            raise BadInput("error.calibration.offset", channel=name, limit=limit)
+    elif zero is None or full is None or not (0 <= zero <= MAX_COUNT and 0 <= full <= MAX_COUNT):
+        raise BadInput("error.calibration.points", channel=name, most=MAX_COUNT)
     elif abs(zero - full) < LEAST_SPREAD:
-        raise BadInput(
-            f"The two {channel} points, {zero:g} and {full:g}, must be at least {LEAST_SPREAD} counts apart. "
-            "If the sensor really reads the same at both, check its wiring."
-        )
+        raise BadInput("error.calibration.spread", channel=name, zero=zero, full=full, least=LEAST_SPREAD)
 
 
-def counts_of(channel: str, percent: float) -> float:
-    """The counts behind a percentage that a sketch worked out over the converter's whole range."""
-    zero, full = DEFAULT_POINTS[channel]
-    return zero + (full - zero) * percent / 100
+def counts_of(channel: str, percent: Any) -> Any:
+    """The counts behind a percentage, or an array of them, that was worked out over the converter's whole range."""
+    analog = ANALOG[channel]
+    return analog.zero + (analog.full - analog.zero) * percent / 100
 
 
 def calibrate(readings: Columns, calibrations: Sequence[Calibration]) -> Columns:
-    """Apply calibrations, given oldest first. `soil_beyond` marks the soil values dropped as failed reads."""
-    percent = {}
-    for channel, (zero, full) in DEFAULT_POINTS.items():
-        from_counts = 100 * (readings[f"{channel}_raw"] - zero) / (full - zero)
-        percent[channel] = np.where(np.isnan(from_counts), readings[channel], from_counts)
-    plain = readings | percent
-
-    done = dict(plain)
-    for each in calibrations:
-        if each.zero is not None and each.full is not None:
-            zero, full = DEFAULT_POINTS[each.channel]
-            counts = zero + (full - zero) * plain[each.channel] / 100
-            values = 100 * (counts - each.zero) / (each.full - each.zero)
-        else:
-            values = plain[each.channel] + (each.offset or 0)
-        done[each.channel] = np.where(readings["time"] >= each.since, values, done[each.channel])
-
-    beyond = np.abs(done["soil"] - 50) > 50 + SOIL_MARGIN
-    done["soil"] = np.where(beyond, np.nan, done["soil"])
-    done["soil_beyond"] = beyond.astype(np.float64)
-    # Rounded, so that 84.9 + 5.1 is 90 and counts as wet. Adding 0 turns -0.0 into 0.0.
-    done["temperature"] = done["temperature"].round(2) + 0.0
-    for channel in ("humidity", "soil", "light"):
-        done[channel] = done[channel].clip(0, 100).round(2) + 0.0
+    """Apply calibrations, given oldest first. `<channel>_beyond` marks the values dropped as failed reads."""
+    done = dict(readings)
+    for name, channel in CHANNELS.items():
+        plain = readings[name]
+        if channel.analog:
+            from_counts = _percent(readings[channel.raw], channel.analog.zero, channel.analog.full)
+            plain = np.where(np.isnan(from_counts), plain, from_counts)
+        values = plain
+        for _, since, offset, zero, full, _ in (each for each in calibrations if each.channel == name):
+            is_offset = zero is None or full is None
+            corrected = plain + (offset or 0) if is_offset else _percent(counts_of(name, plain), zero, full)
+            values = np.where(readings["time"] >= since, corrected, values)
+        if channel.analog and channel.analog.fault_margin:
+            beyond = np.abs(values - 50) > 50 + channel.analog.fault_margin
+            values, done[f"{name}_beyond"] = np.where(beyond, np.nan, values), beyond.astype(np.float64)
+        # Rounded, so that 84.9 + 5.1 is 90 and counts as wet. Adding 0 turns -0.0 into 0.0.
+        done[name] = values.clip(channel.low, channel.high).round(2) + 0.0
     return done
+
+
+def _percent(counts: Floats, zero: Any, full: Any) -> Any:
+    return 100 * (counts - zero) / (full - zero)

@@ -10,6 +10,7 @@ from typing import Any, Literal, NamedTuple
 
 from dewline import times
 from dewline.agronomy.hours import MIN_COVERAGE, Hour
+from dewline.agronomy.quality import AIR
 from dewline.agronomy.verdicts import NEVER_DRIES_HOURS
 from dewline.locales import Message, message
 
@@ -36,14 +37,14 @@ def finding(kind: str, severity: Severity = "warning", **values: Any) -> Finding
 
 
 def find(hours: Sequence[Hour], zone: str) -> list[Finding]:
-    """Judge a station by its hours, oldest first. The last is in progress, and only its sudden events count yet."""
+    """Judge a station by its hours, oldest first. The last is in progress, so only its spikes and jumps count."""
     sudden = [check(_Recent(hours, zone)) for check in (_spikes, _frost) if hours]
     lasting = [check(_Recent(hours[:-1], zone)) for check in _LASTING if hours[:-1]]
     return [finding for finding in sudden + lasting if finding]
 
 
-def is_same_news(before: Hour, after: Hour) -> bool:
-    """Whether the hour in progress has changed in no way that a finding depends on."""
+def has_same_findings(before: Hour, after: Hour) -> bool:
+    """Whether the hour in progress is unchanged in all that a finding depends on."""
     return (before.spikes, before.frost_jumps) == (after.spikes, after.frost_jumps)
 
 
@@ -58,7 +59,7 @@ class _Recent:
 
     def streak(self, holds: Callable[[Hour], bool], has: str | None = None) -> list[Hour]:
         """The hours back from the present for which a thing holds, passing over those that lack the value `has`."""
-        usable = (hour for hour in reversed(self.hours) if has is None or getattr(hour, has) is not None)
+        usable = (hour for hour in reversed(self.hours) if has is None or hour.get(has) is not None)
         return list(takewhile(holds, usable))[::-1]
 
     def when(self, hour: Hour) -> str:
@@ -66,7 +67,7 @@ class _Recent:
 
 
 def _values(hours: Sequence[Hour], name: str) -> list[float]:
-    return [value for hour in hours if (value := getattr(hour, name)) is not None]
+    return [value for hour in hours if (value := hour.get(name)) is not None]
 
 
 def _spread(hours: Sequence[Hour], channel: str) -> float:
@@ -89,7 +90,7 @@ def _one_channel_stuck(recent: _Recent) -> Finding | None:
     day = recent.last(36)
     if day[-1].stuck:
         return None
-    for channel in ("temperature", "humidity"):
+    for channel in AIR:
         values = _values(day, channel)
         # Air at saturation has its own check.
         if len(values) >= 30 and not _spread(day, channel) and not (channel == "humidity" and day[-1].wet):

@@ -1,17 +1,18 @@
 """From readings to hours: check, then summarise."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from dewline import times
 from dewline.agronomy import quality
-from dewline.agronomy.calibration import CHANNELS, Columns
+from dewline.agronomy.calibration import Columns
+from dewline.channels import CHANNELS
 
-# An hour counts when it has this share of the readings expected.
+# A channel's hour counts when its readings cover this share of it.
 MIN_COVERAGE = 0.5
 # A healthy DHT11 holds one value for most of an hour, and fog may hold it for several.
 STUCK_HOURS = 24
@@ -45,7 +46,12 @@ class Hour(NamedTuple):
     spikes: int
     frost_jumps: int
     soil_beyond: int
-    stuck: int = 0  # temperature and humidity are a dead sensor's last words, and must not be used
+    stuck: int = 0  # temperature and humidity are a dead sensor's repeats, and must not be used
+    more: Mapping[str, float] = {}  # the figures of the channels that have no attribute here
+
+    def get(self, name: str) -> Any:
+        """A figure of any channel, such as `humidity_max`, or None."""
+        return getattr(self, name) if name in self._fields else self.more.get(name)
 
     @property
     def flat(self) -> tuple[float, float] | None:
@@ -57,52 +63,72 @@ class Hour(NamedTuple):
 
 
 def summarise(readings: Columns) -> list[tuple[int, Hour]]:
-    """The hours of several series in one pass, each with its series number.
+    """Check and sum up the readings of several series in one pass. Each hour comes with its series number.
 
     Beside the calibrated columns, each reading has `series`, `hour`, its stream's `interval` and `wet_rh`.
     """
     if not len(readings["time"]):
         return []
-    slipped = quality.slipped_bits(readings)
-    spiked = {channel: slipped | quality.spikes(readings, channel) for channel in ("temperature", "humidity")}
     starts = (np.diff(readings["series"], prepend=-1) != 0) | (np.diff(readings["hour"], prepend=np.nan) != 0)
     group = np.cumsum(starts)
+    flagged, jumps = quality.all_spikes(readings), quality.frost_jumps(readings)
+    counts = {
+        "readings": np.ones(len(group), int),
+        "blanks": np.isnan(readings["temperature"] + readings["humidity"]),
+        "spikes": np.any(list(flagged.values()), axis=0),
+        "frost_jumps": jumps,
+        "soil_beyond": readings["soil_beyond"] > 0,
+    }
+    flagged["temperature"] |= quality.after_frost_jump(readings, jumps)
+    present = [name for name in CHANNELS if name in Hour._fields or not np.isnan(readings[name]).all()]
+    values = pd.DataFrame({name: np.where(flagged.get(name, False), np.nan, readings[name]) for name in present})
 
-    table = pd.DataFrame({channel: readings[channel] for channel in CHANNELS})
-    table["blanks"] = table["temperature"].isna() | table["humidity"].isna()
-    table["spikes"] = spiked["temperature"] | spiked["humidity"]
-    table["frost_jumps"] = quality.frost_jumps(readings)
-    table["soil_beyond"] = readings["soil_beyond"] > 0
-    spiked["temperature"] |= table.groupby(group)["frost_jumps"].cummax().to_numpy()
-    for channel, flagged in spiked.items():
-        table[channel] = table[channel].mask(flagged)
-        table[f"{channel}_coverage"] = table[channel].notna() * readings["interval"] / times.HOUR
-
-    grouped = table.groupby(group)
-    values = grouped[list(CHANNELS)]
-    hours = pd.concat(
-        [
-            values.mean(),
-            values.min().add_suffix("_min"),
-            values.max().add_suffix("_max"),
-            grouped["temperature"].quantile(0.75, interpolation="higher").rename("temperature_q3"),
-            grouped["humidity"].quantile(0.5, interpolation="higher").rename("humidity_median"),
-            grouped[["temperature_coverage", "humidity_coverage"]].sum().clip(upper=1),
-            grouped[["blanks", "spikes", "frost_jumps", "soil_beyond"]].sum(),
-            grouped.size().rename("readings"),
-        ],
-        axis="columns",
-    ).round(4)
+    hours = aggregate(values, readings["interval"], group).join(pd.DataFrame(counts).groupby(group).sum())
     hours["time"] = readings["hour"][starts].astype(np.int64)
     hours["wet"] = (hours["humidity_median"] >= readings["wet_rh"][starts]).astype("Int64")
     hours["wet"] = hours["wet"].mask(hours["humidity_median"].isna())
-    rows = hours[list(Hour._fields[:-1])].astype(object)
-    series = readings["series"][starts].astype(int).tolist()
-    return list(zip(series, (Hour(*row) for row in rows.where(rows.notna(), None).to_numpy().tolist()), strict=True))
+    return list(zip(readings["series"][starts].astype(int).tolist(), _as_hours(hours), strict=True))
+
+
+def aggregate(values: pd.DataFrame, spans: Any, hour: Any) -> pd.DataFrame:
+    """Each hour's figures, from a column for each channel, the time that each row stands for, and each row's hour.
+
+    Rows that are summaries themselves may bring their own extremes, in columns such as `temperature_min`.
+    """
+    channels = values.filter(list(CHANNELS))
+    grouped = channels.groupby(hour)
+    sums = [name for name in channels if CHANNELS[str(name)].summary == "sum"]
+
+    def extremes(suffix: str) -> Any:
+        return values.reindex(columns=channels.columns + suffix).fillna(channels.add_suffix(suffix)).groupby(hour)
+
+    figures = [
+        grouped.mean().assign(**grouped[sums].sum(min_count=1)),
+        extremes("_min").min(),
+        extremes("_max").max(),
+        extremes("_q3")["temperature_q3"].quantile(0.75, interpolation="higher"),
+        grouped["humidity"].quantile(0.5, interpolation="higher").rename("humidity_median"),
+        (channels.notna().mul(spans, axis=0).groupby(hour).sum() / times.HOUR).clip(upper=1).add_suffix("_coverage"),
+    ]
+    return pd.concat(figures, axis="columns").round(4)
+
+
+def _as_hours(table: pd.DataFrame) -> Iterator[Hour]:
+    own = [name for name in Hour._fields if name not in Hour._field_defaults]
+    later = [name for name in CHANNELS if name in table and name not in own]
+    rows = table[own].astype(object)
+    for index, row in enumerate(rows.where(rows.notna(), None).to_numpy().tolist()):
+        more = {
+            key: float(table[key].iat[index])
+            for name in later
+            if table[f"{name}_coverage"].iat[index]
+            for key in (name, f"{name}_min", f"{name}_max", f"{name}_coverage")
+        }
+        yield Hour(*row)._replace(more=more)
 
 
 def mark_stuck(hours: Sequence[Hour]) -> list[Hour]:
-    """One station's hours, in order, with `stuck` set. A verdict looks at most STUCK_HOURS to each side."""
+    """One station's hours, in order, with `stuck` set. That depends on at most STUCK_HOURS to each side."""
     marked = []
     runs = groupby(enumerate(hours), key=lambda each: (each[1].flat, each[1].time - each[0] * times.HOUR))
     for (flat, _), numbered in runs:

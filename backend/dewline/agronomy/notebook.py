@@ -9,13 +9,14 @@ import pandas as pd
 
 from dewline import times
 from dewline.agronomy import crops, days, gaps, verdicts
+from dewline.agronomy.hours import MIN_COVERAGE, aggregate
 from dewline.agronomy.models.base import Model
+from dewline.channels import CHANNELS
 from dewline.errors import BadInput, NotFound, did_you_mean
 
 Date = date | str
 Dates = Date | Iterable[Date] | Mapping[str, Iterable[Date]]
 _COLUMNS = ["model", "date", "value", "total", "level", "at_least", "provisional", "missing", "filled", "projected"]
-_POSSIBLE = {"temperature": (-60, 70, "°C"), "humidity": (0, 105, "percent")}
 
 
 def run_crop(
@@ -54,14 +55,14 @@ def run_model(
     shipped = crops.Crops()
     known = {name: each for crop in shipped.names() for name, each in shipped.get(crop).models.items()}
     if model not in known:
-        raise NotFound(f"There is no model {model!r}.{did_you_mean(model, known)} The models are {', '.join(known)}.")
+        raise NotFound("error.frame.model", model=model, hint=did_you_mean(model, known), known=list(known))
     return _run({model: known[model]}, frame, zone, planted, harvest, biofix, sprays, wet_rh)
 
 
 def conditions_now(frame: pd.DataFrame, crop: str | Path = "soybean") -> pd.DataFrame:
     """Each pest's score from 0 to 100 for each row of `temperature`, `humidity` and, if there, `soil` and `light`."""
     _require(frame, "temperature", "humidity")
-    channels = frame.filter(["temperature", "humidity", "soil", "light"]).astype(float)
+    channels = frame.filter(list(CHANNELS)).astype(float)
     rows = [dict(zip(channels.columns, row, strict=True)) for row in channels.itertuples(index=False)]
     scores = {name: [ranges.score(row).score for row in rows] for name, ranges in _load(crop).conditions.items()}
     return pd.DataFrame(scores, index=frame.index, dtype=float)
@@ -83,12 +84,12 @@ def _run(
 ) -> pd.DataFrame:
     _require(frame, "temperature", *(["humidity"] if all(model.wetness for model in models.values()) else []))
     if not 50 <= wet_rh <= 100:
-        raise BadInput(f"wet_rh must be from 50 to 100, not {wet_rh:g}.")
+        raise BadInput("error.frame.wet_rh", value=wet_rh)
     moments, zone = _times(frame, zone)
     hours = _hourly(frame, moments, zone)
     for given in (sprays, biofix):
         for name in given.keys() - models.keys() if isinstance(given, Mapping) else ():
-            raise NotFound(f"There is no model {name!r} here.{did_you_mean(name, models)}")
+            raise NotFound("error.frame.model", model=name, hint=did_you_mean(name, models), known=list(models))
     seasons = {name: verdicts.Season(_dates(sprays, name), _dates(biofix, name)) for name in models}
     rows = []
     for weather in gaps.weather_by_station(hours, {"": gaps.Site(zone, wet_rh)}).values():
@@ -106,16 +107,16 @@ def _run(
 def _require(frame: pd.DataFrame, *columns: str) -> None:
     for column in columns:
         if column not in frame:
-            raise BadInput(f"The frame has no column {column!r}.{did_you_mean(column, map(str, frame.columns))}")
+            raise BadInput("error.frame.column", column=column, hint=did_you_mean(column, map(str, frame.columns)))
     if "station" in frame and frame["station"].nunique() > 1:
-        raise BadInput("The frame holds several stations. Pass one at a time.")
+        raise BadInput("error.frame.stations")
 
 
 def _date(day: Date) -> date:
     try:
         return date.fromisoformat(str(day)[:10])
     except ValueError:
-        raise BadInput(f"{day!r} is not a date. Write it as 2025-03-14.") from None
+        raise BadInput("error.frame.date", text=str(day)) from None
 
 
 def _dates(given: Dates, model: str) -> list[date]:
@@ -126,16 +127,16 @@ def _dates(given: Dates, model: str) -> list[date]:
 def _times(frame: pd.DataFrame, zone: str | None) -> tuple[pd.DatetimeIndex, str]:
     given = frame.get("time", frame.index)
     if len(given) and pd.api.types.is_numeric_dtype(given):
-        raise BadInput("The frame needs dates and times, in a column named 'time' or as its index.")
+        raise BadInput("error.frame.times")
     try:
         moments = pd.DatetimeIndex(pd.to_datetime(given, format="ISO8601"))
     except ValueError:
-        raise BadInput("The times must be ISO 8601 in one zone. Convert them with pandas.to_datetime first.") from None
+        raise BadInput("error.frame.iso") from None
     zone = zone or str(moments.tz or "UTC")
     try:
         ZoneInfo(zone)
     except (KeyError, ValueError, OSError):
-        raise BadInput(f"{zone!r} is not the name of a time zone. Pass one, as in zone='America/Sao_Paulo'.") from None
+        raise BadInput("error.frame.zone", zone=zone) from None
     if moments.tz is None:
         # Where clocks go back, a local time that comes twice is summer time the first time.
         moments = moments.tz_localize(zone, ambiguous=~moments.duplicated(), nonexistent="NaT")
@@ -143,26 +144,22 @@ def _times(frame: pd.DataFrame, zone: str | None) -> tuple[pd.DatetimeIndex, str
 
 
 def _hourly(frame: pd.DataFrame, moments: pd.DatetimeIndex, zone: str) -> pd.DataFrame:
-    """An hour counts when it has half of the readings that the frame's median spacing promises."""
+    """Each row stands for the frame's median spacing."""
     readings = frame.reindex(columns=["temperature", *gaps.EXTREMES, "humidity"])
     try:
         readings = readings.astype(float).set_axis(moments)[moments.notna()]
     except (TypeError, ValueError) as error:
-        raise BadInput(f"Temperature and humidity must be numbers: {error}.") from None
-    for channel, (low, high, unit) in _POSSIBLE.items():
+        raise BadInput("error.frame.numbers", error=str(error)) from None
+    for channel, high, unit in (("temperature", CHANNELS["temperature"].high, "°C"), ("humidity", 105, "percent")):
+        low = CHANNELS[channel].low
         if wrong := readings[channel][(readings[channel] < low) | (readings[channel] > high)].tolist():
-            raise BadInput(f"{channel} must be in {unit}, but is {wrong[0]:g} in one row. Use NaN for a missing value.")
+            raise BadInput("error.frame.range", channel=channel, unit=unit, value=wrong[0])
     if 0 < readings["humidity"].max() <= 1:
-        raise BadInput("humidity must be in percent, but is never above 1.")
+        raise BadInput("error.frame.fraction")
     ms = (pd.DatetimeIndex(readings.index) - pd.Timestamp(0, tz="UTC")) // pd.Timedelta(milliseconds=1)
     spacing = pd.Series(ms.unique().sort_values()).diff().median()
-    needed = times.HOUR / spacing / 2 if spacing < times.HOUR else 0
-    for extreme in gaps.EXTREMES:
-        readings[extreme] = readings[extreme].fillna(readings["temperature"])
-    by_hour = readings.groupby((ms - (ms - times.hour_phase(zone)) % times.HOUR).to_numpy())
-    hours = by_hour.agg({"temperature": "mean", "temperature_min": "min", "temperature_max": "max"})
-    hours["temperature_q3"] = by_hour["temperature_q3"].quantile(0.75, interpolation="higher")
-    hours = hours.where(by_hour["temperature"].count() >= needed, axis=0)
-    median = by_hour["humidity"].quantile(0.5, interpolation="higher")
-    hours["humidity_median"] = median.where(by_hour["humidity"].count() >= needed)
+    starts = (ms - (ms - times.hour_phase(zone)) % times.HOUR).to_numpy()
+    hours = aggregate(readings.reset_index(drop=True), spacing if spacing < times.HOUR else times.HOUR, starts)
+    for name in gaps.COLUMNS:
+        hours[name] = hours[name].where(hours[f"{name.partition('_')[0]}_coverage"] >= MIN_COVERAGE)
     return hours.rename_axis("time").reset_index().assign(station="")

@@ -1,20 +1,19 @@
-"""Checks on single values. They flag; what is stored stays as it was.
+"""Checks on single values. They flag values for the hourly summary to leave out, and change nothing that is stored.
 
 Each takes arrays in order of time, with a `series` number that keeps stations apart, so that one pass serves them all.
-A verdict depends only on the values within `reach` of the one judged, which is what lets hours be redone piecemeal.
+A flag depends only on the values within `reach` of the one checked, so a few hours can be redone by themselves.
 """
 
 import numpy as np
 from numpy.typing import NDArray
 
 from dewline import times
-from dewline.agronomy.calibration import Columns
+from dewline.agronomy.calibration import Columns, Floats
+from dewline.channels import CHANNELS
 
-Floats = NDArray[np.float64]
 Mask = NDArray[np.bool_]
+AIR = ("temperature", "humidity")  # measured by one sensor, so they fail together
 
-# Dewline's own limits, wide enough for a storm's front: at once, and for each minute between readings.
-_SPIKE_LIMITS = {"temperature": (5.0, 0.5), "humidity": (20.0, 2.0)}
 # Further apart than this, as in an hourly file, real weather can jump by any amount.
 _CLOSE = 15 * times.MINUTE
 _FROST_BELOW, _FROST_JUMP = 3.0, 8.0
@@ -25,10 +24,25 @@ def reach(interval: Floats | float) -> Floats:
     return np.clip(np.multiply(interval, 3.0), 2 * times.MINUTE, 65 * times.MINUTE)
 
 
+def all_spikes(readings: Columns) -> dict[str, Mask]:
+    """For each channel that has spike limits. A DHT's slipped bit spoils its temperature and its humidity."""
+    found = {name: spikes(readings, name) for name, channel in CHANNELS.items() if channel.spike}
+    slipped = slipped_bits(readings)
+    return found | {name: found[name] | slipped for name in AIR}
+
+
+def after_frost_jump(readings: Columns, jumps: Mask) -> Mask:
+    """A frost jump spoils the temperature for the rest of its hour."""
+    spoilt = jumps.copy()
+    for index in np.flatnonzero(jumps):
+        spoilt[index:] |= np.logical_and(*(readings[key][index:] == readings[key][index] for key in ("series", "hour")))
+    return spoilt
+
+
 def spikes(readings: Columns, channel: str) -> Mask:
     """Values far from the median of themselves and two neighbours each side. A lasting step is no spike."""
     index, values, gaps = _neighbourhoods(readings, channel)
-    at_once, per_minute = _SPIKE_LIMITS[channel]
+    at_once, per_minute = CHANNELS[channel].spike or (np.inf, 0)
     values[gaps > _CLOSE] = np.nan
     # Only the few values next to a jump can be spikes, and only for those is a median worth its cost.
     near_jump = np.flatnonzero((np.abs(values[[1, 3]] - values[2]) > at_once).any(axis=0))
@@ -78,6 +92,6 @@ def _neighbourhoods(readings: Columns, channel: str) -> tuple[NDArray[np.intp], 
 
     values, moments, series = around(readings[channel]), around(readings["time"]), around(readings["series"])
     gaps = np.abs(moments - moments[2])
-    strangers = (series != series[2]) | (gaps > reach(readings["interval"][index]))
-    values[strangers] = gaps[strangers] = np.nan
+    unrelated = (series != series[2]) | (gaps > reach(readings["interval"][index]))
+    values[unrelated] = gaps[unrelated] = np.nan
     return index, values, gaps

@@ -1,4 +1,4 @@
-"""Conditions now: the median of a station's last few minutes, and what it means for each pest."""
+"""Conditions now: the median of a station's last few minutes, of the channels that a crop file's ranges may name."""
 
 import sqlite3
 from math import isnan
@@ -9,6 +9,7 @@ from dewline import changes, stations, stores, times
 from dewline.assets import Run, Skip
 from dewline.changes import Change
 from dewline.db import Database
+from dewline.locales import message
 from dewline.observations import live
 
 STALE_AFTER = 15 * times.MINUTE
@@ -51,7 +52,7 @@ def update(db: Database, store: live.LiveStore, run: Run) -> None:
                 if found != get(connection, name):
                     new[name] = found
     if not new:
-        raise Skip("no station's conditions changed")
+        raise Skip(message("skip.no_conditions"))
 
     def write(connection: sqlite3.Connection) -> None:
         for station, found in new.items():

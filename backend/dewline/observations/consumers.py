@@ -1,4 +1,8 @@
-"""The history consumer: raw events into SQLite, each line once, with their asset events in the same commit."""
+"""The two consumers of a bridge's raw events.
+
+The history consumer stores each line once, with its asset events in the same commit. The live consumer puts new
+readings in the live store, ahead of any backlog. With no broker, `Direct` hands each event straight to both.
+"""
 
 import json
 import logging

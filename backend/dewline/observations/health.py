@@ -1,4 +1,4 @@
-"""How each station is doing: judged on reading, since going silent leaves no trace in the data."""
+"""How each station is doing. It is worked out when asked for, because a station that falls silent triggers no job."""
 
 import json
 import sqlite3
@@ -14,7 +14,6 @@ from dewline.observations import hours, readings, streams
 from dewline.observations.streams import Stream
 from dewline.stations import Station
 
-# A station is silent after this long without a reading, or after five of its intervals if that is longer.
 SILENT_AFTER = 5 * times.MINUTE
 # Trouble with a stream is shown for this long after the stream's end.
 _REMEMBERED = 14 * times.DAY
@@ -34,7 +33,13 @@ class StationHealth:
     rejected: int
     missing: int  # lines that the bridge numbered and the hub does not have
     bridge: dict[str, Any] | None  # the bridge's last report
+    channels: list[str]
     findings: list[Finding]
+
+
+def is_silent(age: float, interval: float) -> bool:
+    """Whether a station that sends every `interval` is overdue when its last reading is `age` old."""
+    return age > max(SILENT_AFTER, 5 * interval)
 
 
 def every(connection: sqlite3.Connection, now: int) -> list[StationHealth]:
@@ -51,10 +56,10 @@ def of(connection: sqlite3.Connection, station: Station, now: int) -> StationHea
 
     state: State = "waiting" if last is None else "imported"
     if last is not None and newest and newest.live:
-        state = "silent" if now - last > max(SILENT_AFTER, 5 * newest.interval) else "live"
+        state = "silent" if is_silent(now - last, newest.interval) else "live"
     findings = [
         *_silence(state, last, now, station.zone),
-        *(_sending(newest) if newest and newest.live else ()),
+        *(_line_findings(newest) if newest and newest.live else ()),
         *_bridge(report or {}),
         *_streams([stream for stream in live if now - stream.received < _REMEMBERED], report or {}, now),
         *hours.findings(connection, station.id),
@@ -70,6 +75,7 @@ def of(connection: sqlite3.Connection, station: Station, now: int) -> StationHea
         rejected=sum(stream.rejected for stream in found),
         missing=sum(stream.last - stream.lines for stream in live),
         bridge=report,
+        channels=hours.channels(connection, station),
         findings=sorted(findings, key=lambda each: each.severity != "warning"),
     )
 
@@ -83,7 +89,7 @@ def _silence(state: State, last: int | None, now: int, zone: str) -> Iterator[Fi
         yield finding("clock_ahead", by=(last - now) / times.SECOND)
 
 
-def _sending(stream: Stream) -> Iterator[Finding]:
+def _line_findings(stream: Stream) -> Iterator[Finding]:
     """What the newest stream's lines say of the board and its cable."""
     if needs := Decoding.from_json(stream.decoding).needs:
         yield finding("needs", station=stream.station, options=[f"--{name}" for name in needs])
@@ -108,12 +114,12 @@ def _streams(recent: Sequence[Stream], report: dict[str, Any], now: int) -> Iter
         yield finding("clock_unsynced", "hint", count=unsure)
     today = [stream for stream in recent if now - stream.received < times.DAY]
     for one, other in combinations(today[-8:], 2):
-        if _are_rivals(one, other):
+        if _ran_at_once(one, other):
             yield finding("two_bridges", hosts=[one.name or "?", other.name or "?"])
             return
 
 
-def _are_rivals(one: Stream, other: Stream) -> bool:
+def _ran_at_once(one: Stream, other: Stream) -> bool:
     """Were both being captured at once? With clocks that may be wrong, they must also have been arriving at once."""
     if one.start is None or one.stop is None or other.start is None or other.stop is None:
         return False

@@ -17,6 +17,7 @@ from dewline.agronomy.hours import STUCK_HOURS, Hour, mark_stuck, summarise
 from dewline.assets import Run, Skip
 from dewline.changes import Change, in_passes
 from dewline.db import Database
+from dewline.locales import message
 from dewline.observations import hours, readings, streams
 from dewline.observations.streams import Stream
 from dewline.stations import Station
@@ -28,8 +29,8 @@ PASS_READINGS = 30_000
 
 
 @dataclass
-class _Work:
-    """One station's share of a run."""
+class _StationUpdate:
+    """What one run of the job redoes for one station."""
 
     station: Station
     streams: list[Stream]
@@ -48,7 +49,7 @@ class _Work:
 class _Piece(NamedTuple):
     """The readings of some whole hours, with a margin on each side for the checks."""
 
-    work: _Work
+    work: _StationUpdate
     start: int
     stop: int
     readings: Columns
@@ -74,7 +75,7 @@ def update(db: Database, run: Run) -> None:
         for time in (*result.gone, *(hour.time for hour in result.new))
     ]
     if not changed and all(result.findings is None for result in results):
-        raise Skip("no hour changed")
+        raise Skip(message("skip.no_hour"))
 
     def write(connection: sqlite3.Connection) -> None:
         for station, gone, new, found in results:
@@ -88,7 +89,7 @@ def update(db: Database, run: Run) -> None:
     run.outlet_events[stores.hourly].extra = changes.to_extra(changed)
 
 
-def _plan(db: Database, changed: Iterable[Change]) -> list[_Work]:
+def _plan(db: Database, changed: Iterable[Change]) -> list[_StationUpdate]:
     """Each station's changes, widened to the whole hours that the checks tie them to."""
     by_station = defaultdict(list)
     for change in changed:
@@ -98,7 +99,7 @@ def _plan(db: Database, changed: Iterable[Change]) -> list[_Work]:
     with db.read() as connection:
         for name, ranges in by_station.items():
             if station := stations.find(connection, name):
-                work = _Work(station, streams.every(connection, name))
+                work = _StationUpdate(station, streams.every(connection, name))
                 work.ranges = changes.merge(
                     Change(name, work.hour_of(start - work.margin), work.hour_of(stop + work.margin) + times.HOUR)
                     for _, start, stop, _ in ranges
@@ -107,7 +108,7 @@ def _plan(db: Database, changed: Iterable[Change]) -> list[_Work]:
     return works
 
 
-def _pieces(db: Database, work: _Work) -> Iterator[_Piece]:
+def _pieces(db: Database, work: _StationUpdate) -> Iterator[_Piece]:
     try:
         for _, start, stop, _ in work.ranges:
             while start < stop:
@@ -171,13 +172,13 @@ def _summarise(pieces: Sequence[_Piece]) -> None:
             work.hours.append(hour)
 
 
-def _fail(work: _Work, error: Exception) -> None:
+def _fail(work: _StationUpdate, error: Exception) -> None:
     """The hours that could not be worked out are removed, which makes their risk unknown."""
     log.error("Cannot work out the hours of station %s: %r", work.station.id, error)
     work.error = repr(error)
 
 
-def _compare(db: Database, work: _Work) -> _Result:
+def _compare(db: Database, work: _StationUpdate) -> _Result:
     """What must be written: only the hours that differ from those stored."""
     station, reach = work.station, STUCK_HOURS * times.HOUR
     before: dict[int, Hour] = {}
@@ -195,15 +196,15 @@ def _compare(db: Database, work: _Work) -> _Result:
 
 
 def _findings(
-    connection: sqlite3.Connection, work: _Work, gone: list[int], new: list[Hour], before: Mapping[int, Hour]
+    connection: sqlite3.Connection, work: _StationUpdate, gone: list[int], new: list[Hour], before: Mapping[int, Hour]
 ) -> list[Finding] | None:
-    """Findings rest on finished hours, so they need no second look while the hour in progress only fills up."""
+    """The station's findings, or None if they are unchanged, as they are while only the hour in progress grows."""
     station = work.station
     span = hours.span(connection, station)
     filling = (
         span
         and work.ranges[0].start > span[0]
-        and all(hour.time == span[1] and findings.is_same_news(before[hour.time], hour) for hour in new)
+        and all(hour.time == span[1] and findings.has_same_findings(before[hour.time], hour) for hour in new)
     )
     if filling and not (gone or work.error):
         return None

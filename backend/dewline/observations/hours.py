@@ -11,6 +11,7 @@ from dewline import times
 from dewline.agronomy.findings import Finding
 from dewline.agronomy.hours import MIN_COVERAGE, Hour
 from dewline.changes import Change
+from dewline.channels import CHANNELS
 from dewline.stations import Station
 
 _COLUMNS = ", ".join(Hour._fields)
@@ -21,9 +22,10 @@ _COUNTED = {
 
 
 def between(connection: sqlite3.Connection, station: Station, start: int, stop: int) -> list[Hour]:
-    """The hours that start in the range, oldest first. Mind `stuck` and the coverage."""
+    """The hours that start in the range, oldest first. They include those that are stuck or barely covered."""
     query = f"SELECT {_COLUMNS} FROM hours WHERE station = ? AND time >= ? AND time < ? ORDER BY time"
-    return list(map(Hour._make, connection.execute(query, (station.number, start, stop))))
+    rows = connection.execute(query, (station.number, start, stop))
+    return [Hour._make((*row, json.loads(more) if more else {})) for *row, more in rows]
 
 
 def span(connection: sqlite3.Connection, station: Station) -> tuple[int, int] | None:
@@ -58,12 +60,30 @@ def frame(connection: sqlite3.Connection, ranges: Iterable[Change]) -> pd.DataFr
     )
 
 
-def replace(connection: sqlite3.Connection, station: Station, gone: Iterable[int], new: Iterable[Hour]) -> None:
+def replace(connection: sqlite3.Connection, station: Station, gone: Iterable[int], new: Sequence[Hour]) -> None:
     connection.executemany(
         "DELETE FROM hours WHERE station = ? AND time = ?", ((station.number, time) for time in gone)
     )
     query = f"INSERT OR REPLACE INTO hours (station, {_COLUMNS}) VALUES (?{', ?' * len(Hour._fields)})"
-    connection.executemany(query, ((station.number, *hour) for hour in new))
+    rows = ((station.number, *hour[:-1], json.dumps(hour.more) if hour.more else None) for hour in new)
+    connection.executemany(query, rows)
+    # Only a channel that the station had, or has just gained, is looked for: searching for any other reads every hour.
+    before = channels(connection, station)
+    likely = (name for name in CHANNELS if name in before or any(hour.get(name) is not None for hour in new))
+    query = "SELECT 1 FROM hours WHERE station = ? AND {} NOTNULL ORDER BY time DESC LIMIT 1"
+    after = [name for name in likely if connection.execute(query.format(column(name)), (station.number,)).fetchone()]
+    if after != before:
+        connection.execute("UPDATE stations SET channels = ? WHERE number = ?", (" ".join(after), station.number))
+
+
+def channels(connection: sqlite3.Connection, station: Station) -> list[str]:
+    """The channels that the station has ever measured."""
+    return str(connection.execute("SELECT channels FROM stations WHERE id = ?", (station.id,)).fetchone()[0]).split()
+
+
+def column(name: str) -> str:
+    """The SQL for one of an hour's figures."""
+    return name if name in Hour._fields else f"json_extract(more, '$.{name}')"
 
 
 def findings(connection: sqlite3.Connection, station: str) -> list[Finding]:

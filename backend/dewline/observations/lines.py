@@ -1,4 +1,4 @@
-"""Raw lines, kept for ever: a file's in blocks from the start, live ones loose until they are merged."""
+"""Raw lines, kept for ever in compressed blocks. A live line is a row of its own until the `tidy` job merges it."""
 
 import heapq
 import sqlite3
@@ -9,6 +9,7 @@ from typing import NamedTuple
 from dewline import times
 from dewline.assets import Run, Skip
 from dewline.db import Database
+from dewline.locales import message
 from dewline.observations import packing, streams
 from dewline.observations.streams import Stream
 from dewline_edge.event import Line
@@ -153,7 +154,7 @@ def tidy(db: Database, run: Run) -> None:
     with db.read() as connection:
         waiting = untidy(connection, run.time)
     if not waiting:
-        raise Skip("nothing to merge")
+        raise Skip(message("skip.no_lines"))
     # Moving lines changes no result, so each block has a short transaction of its own and ingestion goes on between.
     for stream in waiting:
         merged = BLOCK_LINES

@@ -3,9 +3,10 @@
 import math
 import sqlite3
 from collections.abc import Sequence
-from typing import Literal, NamedTuple, Protocol
+from typing import Any, Protocol
 
 from dewline.agronomy.calibration import Columns
+from dewline.channels import VALUES
 from dewline.formats import Reading
 from dewline.observations import readings, streams
 from dewline.stations import Station
@@ -43,33 +44,17 @@ class SqliteLive:
         pass
 
 
-class Latest(NamedTuple):
-    time: int
-    station: str
-    temperature: float | None
-    humidity: float | None
-    soil: float | None
-    light: float | None
-    soil_raw: int | None
-    light_raw: int | None
-    clock: Literal["unsynced"] | None
-
-
 def recent(connection: sqlite3.Connection, live: LiveStore, station: Station, span: int) -> Columns:
     """`LiveStore.recent`, calibrated."""
     return readings.calibrated(connection, station, live.recent(connection, station, span))
 
 
-def latest(connection: sqlite3.Connection, live: LiveStore, station: Station) -> Latest | None:
+def latest(connection: sqlite3.Connection, live: LiveStore, station: Station) -> dict[str, Any] | None:
     """The newest reading, calibrated. A value that it lacks is None, never an earlier one."""
     found = recent(connection, live, station, 0)
     if not len(found["time"]):
         return None
-    measured = (float(found[name][-1]) for name in Latest._fields[2:-1])
-    temperature, humidity, soil, light, *counts = (None if math.isnan(value) else value for value in measured)
-    soil_raw, light_raw = (None if count is None else round(count) for count in counts)
     time = int(found["time"][-1])
-    unsynced = streams.is_unsynced_at(connection, station.id, time)
-    return Latest(
-        time, station.id, temperature, humidity, soil, light, soil_raw, light_raw, "unsynced" if unsynced else None
-    )
+    values = {name: None if math.isnan(value := float(found[name][-1])) else value for name in VALUES}
+    clock = "unsynced" if streams.is_unsynced_at(connection, station.id, time) else None
+    return {"time": time, "station": station.id, **values, "clock": clock}

@@ -1,24 +1,31 @@
-"""Readings: stored as decoded, calibrated on the way out."""
+"""Readings: stored as decoded, calibrated on the way out.
+
+Each is a row of `readings`, which has a column for each of the first four channels. The values of later channels are
+rows of `more_readings`, so a station pays only for the channels that it has.
+"""
 
 import sqlite3
 from collections.abc import Iterator, Sequence
+from math import isnan
+from operator import itemgetter
 
 import numpy as np
 
 from dewline import times
 from dewline.agronomy.calibration import Columns, calibrate
+from dewline.channels import FIRST_VALUES, LATER_VALUES
 from dewline.db.database import Database
 from dewline.formats.reading import Reading, Row
 from dewline.stations import Station, calibrations
 
-CHUNK = 20_000
-
-_KEY = "time, temperature, humidity, soil, light, soil_raw, light_raw"
+_KEY = f"time, {', '.join(FIRST_VALUES)}"
 _ADD = f"INSERT OR IGNORE INTO readings ({_KEY}, n, station, stream) VALUES (?, ?, ?, ?, ?, ?, ?, ?, {{:d}}, {{:d}})"
 _CLAIM = f"""UPDATE readings SET stream = {{1:d}}, n = ?8
     WHERE station = {{0:d}} AND ({_KEY}) = (?1, ?2, ?3, ?4, ?5, ?6, ?7) AND (stream, n) > ({{1:d}}, ?8)"""
 _RANGE = "FROM readings WHERE station = ? AND time >= ? AND time < ?"
-_STORED = ("time", "temperature", "humidity", "soil", "light", "soil_raw", "light_raw", "stream", "n")
+_MORE = "FROM more_readings WHERE station = ? AND name = ? AND time >= ? AND time < ?"
+_MORE_SCALE = 10_000
+_first_values = itemgetter(slice(2 + len(FIRST_VALUES)))
 
 
 def add(connection: sqlite3.Connection, station: Station, stream: int, readings: Sequence[Row]) -> int:
@@ -34,17 +41,26 @@ def add(connection: sqlite3.Connection, station: Station, stream: int, readings:
             -1 if light_raw is None else light_raw,
             n,
         )
-        for n, time, temperature, humidity, soil, light, soil_raw, light_raw in readings
+        for n, time, temperature, humidity, soil, light, soil_raw, light_raw in map(_first_values, readings)
     ]
     added = connection.executemany(_ADD.format(station.number, stream), rows).rowcount
     if added < len(rows):
         # A duplicate belongs to its first stream and line, whichever came first, just as after a rebuild.
         connection.executemany(_CLAIM.format(station.number, stream), rows)
+    for index, name in enumerate(LATER_VALUES, 2 + len(FIRST_VALUES)):
+        if values := [(row[1], row[0], round(x * _MORE_SCALE)) for row in readings if (x := row[index]) is not None]:
+            if added < len(rows):  # a reading is new too if it brings a channel that the stored one lacks
+                span = (station.number, name, min(values)[0], max(values)[0] + 1)
+                known = set(connection.execute(f"SELECT time {_MORE}", span))
+                added = max(added, sum(value[:1] not in known for value in values))
+            query = f"INSERT OR IGNORE INTO more_readings VALUES ({station.number:d}, '{name}', ?, {stream:d}, ?, ?)"
+            connection.executemany(query, values)
     return added
 
 
 def delete(connection: sqlite3.Connection, station: Station, start: int, stop: int) -> None:
     connection.execute(f"DELETE {_RANGE}", (station.number, start, stop))
+    connection.executemany(f"DELETE {_MORE}", [(station.number, name, start, stop) for name in LATER_VALUES])
 
 
 def first_time(
@@ -77,23 +93,14 @@ def times_of(
 
 def between(connection: sqlite3.Connection, station: Station, start: int, stop: int) -> list[Reading]:
     """As decoded, oldest first."""
-    query = f"""SELECT n, time, nullif(temperature, -32768) / 100.0, nullif(humidity, -1) / 100.0,
-        nullif(soil, -1) / 100.0, nullif(light, -1) / 100.0, nullif(soil_raw, -1), nullif(light_raw, -1)
-        {_RANGE} ORDER BY time, stream, n"""
-    return list(map(Reading._make, connection.execute(query, (station.number, start, stop))))
+    found = _decoded(connection, station, start, stop)
+    rows = zip(*(found[name].tolist() for name in Reading._fields), strict=True)
+    return [Reading._make((int(n), int(time), *(None if isnan(x) else x for x in values))) for n, time, *values in rows]
 
 
 def columns(connection: sqlite3.Connection, station: Station, start: int, stop: int) -> Columns:
     """Calibrated, oldest first, as an array of floats for each column. A missing value is NaN."""
-    # A column as one text is twice as quick as rows, each of which would also wait its turn for the interpreter.
-    query = f"SELECT {', '.join(f'group_concat({name})' for name in _STORED)} {_RANGE}"
-    texts = connection.execute(query, (station.number, start, stop)).fetchone()
-    table = np.array([np.fromstring(text or "", np.int64, sep=",") for text in texts], np.float64)
-    found = dict(zip(_STORED, table[:, np.lexsort((table[-1], table[-2], table[0]))], strict=True))
-    for name in ("temperature", "humidity", "soil", "light", "soil_raw", "light_raw"):
-        missing = found[name] == (-32768 if name == "temperature" else -1)
-        found[name] = np.where(missing, np.nan, found[name] / (1 if name.endswith("_raw") else 100))
-    return calibrate(found, calibrations.of(connection, station.id))
+    return calibrate(_decoded(connection, station, start, stop), calibrations.of(connection, station.id))
 
 
 def calibrated(connection: sqlite3.Connection, station: Station, readings: Sequence[Row]) -> Columns:
@@ -102,9 +109,7 @@ def calibrated(connection: sqlite3.Connection, station: Station, readings: Seque
     return calibrate(dict(zip(Reading._fields, table.T, strict=True)), calibrations.of(connection, station.id))
 
 
-def chunks(
-    db: Database, station: Station, start: int = times.EARLIEST, stop: int = times.LATEST, size: int = CHUNK
-) -> Iterator[Columns]:
+def chunks(db: Database, station: Station, start: int, stop: int, size: int) -> Iterator[Columns]:
     """`columns` for a range of any length. No transaction stays open between chunks, however slow the caller."""
     while start < stop:
         with db.read() as connection:
@@ -114,3 +119,33 @@ def chunks(
         if len(chunk["time"]):
             yield chunk
         start = end
+
+
+def _decoded(connection: sqlite3.Connection, station: Station, start: int, stop: int) -> Columns:
+    found = _select(connection, FIRST_VALUES, _RANGE, (station.number, start, stop))
+    for name in FIRST_VALUES:
+        missing = found[name] == (-32768 if name == "temperature" else -1)
+        found[name] = np.where(missing, np.nan, found[name] / (1 if name.endswith("_raw") else 100))
+    for name in LATER_VALUES:
+        found[name] = np.full(len(found["time"]), np.nan)
+        more = _select(connection, ["value"], _MORE, (station.number, name, start, stop))
+        if len(more["time"]):
+            _attach(found, name, more)
+    return found
+
+
+def _attach(found: Columns, name: str, more: Columns) -> None:
+    """Put each value in the row of its line. If that row was a duplicate, it goes in the row that was kept."""
+    own = {line: row for row, line in enumerate(zip(found["stream"].tolist(), found["n"].tolist(), strict=True))}
+    rows = np.array([own.get(line, -1) for line in zip(more["stream"].tolist(), more["n"].tolist(), strict=True)])
+    spare = np.flatnonzero(rows < 0)[::-1]  # the last value written stays: a row's own, or else the first stream's
+    found[name][np.searchsorted(found["time"], more["time"][spare])] = more["value"][spare] / _MORE_SCALE
+    found[name][rows[rows >= 0]] = more["value"][rows >= 0] / _MORE_SCALE
+
+
+def _select(connection: sqlite3.Connection, values: Sequence[str], source: str, arguments: Sequence[object]) -> Columns:
+    """Fetching each column as one text is twice as fast as fetching rows, and takes the interpreter's lock once."""
+    names = ("n", "stream", "time", *values)
+    texts = connection.execute(f"SELECT {', '.join(f'group_concat({name})' for name in names)} {source}", arguments)
+    table = np.array([np.fromstring(text or "", np.int64, sep=",") for text in texts.fetchone()], np.float64)
+    return dict(zip(names, table[:, np.lexsort(table[:3])], strict=True))

@@ -22,6 +22,7 @@ from redis.retry import Retry
 
 from dewline import times
 from dewline.assets import events
+from dewline.channels import LATER_VALUES
 from dewline.errors import BadInput
 from dewline.formats import Reading
 from dewline.observations import readings
@@ -97,7 +98,7 @@ class RedisLive:
             return ()
 
     def _fetch(self, key: str, after: int, last_event: int) -> Sequence[Reading]:
-        """Every `put` is followed by an asset event, so while `last_event` stands a poll needs no command."""
+        """`last_event` is only part of the cache key: an event follows every `put`, so an idle poll is free."""
         members: Any = self._redis.zrangebyscore(key, f"({after}", "+inf")
         found = sorted(map(_unpack, members), key=lambda reading: (reading.time, reading.n))
         self._recover()
@@ -125,13 +126,13 @@ def _key(station: Station) -> str:
 
 
 def _pack(reading: Reading) -> str:
-    """In hundredths as `readings.add` rounds them, so that a value does not change when SQLite takes over."""
-    values = (None if value is None else round(value * 100) / 100 for value in reading[2:6])
-    return json.dumps([reading.n, reading.time, *values, reading.soil_raw, reading.light_raw], separators=(",", ":"))
+    """Rounded as `readings.add` rounds, so that a value does not change when SQLite takes over."""
+    values = (None if value is None else round(value * 100) / 100 for value in reading[2:])
+    return json.dumps([*reading[:2], *values], separators=(",", ":"))
 
 
 def _unpack(member: bytes) -> Reading:
-    reading = Reading(*json.loads(member))
+    reading = Reading._make([*json.loads(member), *[None] * len(LATER_VALUES)][: len(Reading._fields)])
     numbers = all(value is None or type(value) in (int, float) for value in reading)
     if not numbers or type(reading.n) is not int or type(reading.time) is not int:
         raise ValueError(member)
@@ -159,10 +160,7 @@ def _pool(url: str, ca_file: Path | None) -> redis.ConnectionPool:
         # This opens nothing, and is where an unknown option shows.
         pool.connection_class(**pool.connection_kwargs)
     except (ValueError, TypeError, redis.RedisError):
-        raise BadInput(
-            "redis_url must look like redis://user:password@host:port/0 (or rediss://), with any / ? # or @ in the "
-            "password percent-encoded, and with only redis-py's options after a ?."
-        ) from None
+        raise BadInput("error.redis_url") from None
     return pool
 
 

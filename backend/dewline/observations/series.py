@@ -5,20 +5,19 @@ import sqlite3
 import statistics
 from collections.abc import Iterable, Iterator
 from datetime import timedelta
-from typing import Literal, NamedTuple, get_args
+from typing import Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from dewline import times
 from dewline.agronomy import quality
-from dewline.agronomy.calibration import Columns
+from dewline.agronomy.calibration import Floats
+from dewline.channels import CHANNELS
 from dewline.errors import BadInput
 from dewline.observations import hours, readings, streams
 from dewline.stations import Station
 from dewline.times import DAY, HOUR, MINUTE, SECOND
-
-Channel = Literal["temperature", "humidity", "soil", "light"]
 
 MOST_STEPS = 1000
 LONGEST_YEARS = 20
@@ -31,8 +30,7 @@ _STEPS = (
     *(count * HOUR for count in (1, 2, 3, 4, 6, 8, 12)),
     *(count * DAY for count in range(1, 9)),
 )
-_FEW = 5 * MINUTE
-_AIR = ("temperature", "humidity")
+_TREND_SAMPLE = 5 * MINUTE
 
 
 class Point(NamedTuple):
@@ -52,17 +50,17 @@ class Series(NamedTuple):
     points: list[Point]
 
 
-def of(connection: sqlite3.Connection, station: Station, channel: Channel, start: int, stop: int) -> Series:
+def of(connection: sqlite3.Connection, station: Station, channel: str, start: int, stop: int) -> Series:
     if not 0 < stop - start <= LONGEST_YEARS * 366 * DAY:
-        raise BadInput(f"A series must end after it starts, and span {LONGEST_YEARS} years at most.")
-    few = stop - start <= _LONGEST_FROM_READINGS and (
+        raise BadInput("error.series_range", years=LONGEST_YEARS)
+    detailed = stop - start <= _LONGEST_FROM_READINGS and (
         readings.first_time(connection, station, start, _MOST_READINGS, before=stop) is None
     )
-    step = int(next(each for each in _STEPS if each * MOST_STEPS >= stop - start and (few or each >= HOUR)))
+    step = int(next(each for each in _STEPS if each * MOST_STEPS >= stop - start and (detailed or each >= HOUR)))
     # Steps start on the local clock's round times, so they stay put as a live range slides.
     offset = (times.to_datetime(start, station.zone).utcoffset() or timedelta()) // timedelta(milliseconds=1)
     origin = start - (start + offset) % step
-    if few:
+    if detailed:
         return Series("readings", step, list(_from_readings(connection, station, channel, start, stop, origin, step)))
     return Series("hours", step, list(_from_hours(connection, station, channel, stop, origin, step)))
 
@@ -74,15 +72,18 @@ def hour_after(connection: sqlite3.Connection, station: Station, start: int, sto
     return row[0] if row else None
 
 
-def trends(connection: sqlite3.Connection, station: Station) -> dict[Channel, float | None]:
+def trends(connection: sqlite3.Connection, station: Station) -> dict[str, float | None]:
     """Each channel's change over the hour up to the last reading. None with less than half an hour of readings."""
-    found: dict[Channel, float | None] = dict.fromkeys(get_args(Channel))
+    found: dict[str, float | None] = dict.fromkeys(CHANNELS)
     last = readings.last_time(connection, station)
     first = None if last is None else readings.first_time(connection, station, last - HOUR)
     if last is None or first is None or last - first < 30 * MINUTE:
         return found
-    # The medians of a few minutes at each end, so that one bad value turns no arrow.
-    ends = [readings.columns(connection, station, start, start + _FEW + 1) for start in (first, last - _FEW)]
+    # The medians of a few minutes at each end, so that one bad value cannot reverse the trend.
+    ends = [
+        readings.columns(connection, station, start, start + _TREND_SAMPLE + 1)
+        for start in (first, last - _TREND_SAMPLE)
+    ]
     early, late = (_median(end["time"]) for end in ends)
     for channel in found:
         before, after = (_median(end[channel]) for end in ends)
@@ -91,12 +92,12 @@ def trends(connection: sqlite3.Connection, station: Station) -> dict[Channel, fl
     return found
 
 
-def _median(values: quality.Floats) -> float:
+def _median(values: Floats) -> float:
     return float(statistics.median([value for value in values.tolist() if not math.isnan(value)] or [math.nan]))
 
 
 def _from_readings(
-    connection: sqlite3.Connection, station: Station, channel: Channel, start: int, stop: int, origin: int, step: int
+    connection: sqlite3.Connection, station: Station, channel: str, start: int, stop: int, origin: int, step: int
 ) -> Iterator[Point]:
     intervals = {each.id: each.interval for each in streams.overlapping(connection, station.id, start, stop)}
     margin = int(quality.reach(max(intervals.values(), default=0)))
@@ -108,11 +109,12 @@ def _from_readings(
         found["interval"][found["stream"] == stream] = interval
     found["series"] = np.zeros(len(found["time"]))
     found["hour"] = found["time"] - (found["time"] - phase) % HOUR
-    if channel in _AIR:
+    flagged = quality.all_spikes(found).get(channel, found.get(f"{channel}_beyond", found["series"]) > 0)
+    if channel == "temperature":
+        flagged |= quality.after_frost_jump(found, quality.frost_jumps(found))
+    if channel in quality.AIR:
         stuck = [hour.time for hour in hours.between(connection, station, start - HOUR, stop) if hour.stuck]
-        flagged = (_doubted(found, channel) | np.isin(found["hour"], stuck)) & ~np.isnan(found[channel])
-    else:
-        flagged = (found["soil_beyond"] > 0) & (channel == "soil")
+        flagged = (flagged | np.isin(found["hour"], stuck)) & ~np.isnan(found[channel])
     shown = (found["time"] >= start) & (found["time"] < stop) & (flagged | ~np.isnan(found[channel]))
     if not shown.any():
         return iter(())
@@ -121,48 +123,40 @@ def _from_readings(
     firsts = np.flatnonzero(np.diff(slots, prepend=slots[0] - 1))
     good, bad = np.where(flagged, np.nan, values), np.where(flagged, values, np.nan)
     columns = (
-        _means(good, firsts),
+        np.add.reduceat(np.nan_to_num(good), firsts) if CHANNELS[channel].summary == "sum" else _means(good, firsts),
         np.fmin.reduceat(good, firsts),
         np.fmax.reduceat(good, firsts),
         _means(bad, firsts),
     )
-    mean, low, high, doubted = ([None if x != x else x for x in each.round(2).tolist()] for each in columns)
+    mean, low, high, left_out = ([None if x != x else x for x in each.round(2).tolist()] for each in columns)
     marks = np.logical_or.reduceat(flagged, firsts).tolist()
     late = np.diff(moments, prepend=moments[0]) > 1.5 * found["interval"][shown]
-    points = map(Point, slots[firsts].tolist(), mean, low, high, marks, doubted)
+    points = map(Point, slots[firsts].tolist(), mean, low, high, marks, left_out)
     return _with_gaps(zip(points, late[firsts].tolist(), strict=True), step)
 
 
-def _doubted(found: Columns, channel: Channel) -> quality.Mask:
-    """The values that the hourly summary leaves out."""
-    doubted = quality.slipped_bits(found) | quality.spikes(found, channel)
-    if channel == "temperature":
-        for index in np.flatnonzero(quality.frost_jumps(found)):
-            doubted[index:] |= found["hour"][index:] == found["hour"][index]
-    return doubted
-
-
-def _means(values: quality.Floats, firsts: NDArray[np.intp]) -> quality.Floats:
+def _means(values: Floats, firsts: NDArray[np.intp]) -> Floats:
     counts = np.add.reduceat((~np.isnan(values)).astype(float), firsts)
-    means: quality.Floats = np.add.reduceat(np.nan_to_num(values), firsts) / np.where(counts > 0, counts, np.nan)
+    means: Floats = np.add.reduceat(np.nan_to_num(values), firsts) / np.where(counts > 0, counts, np.nan)
     return means
 
 
 def _from_hours(
-    connection: sqlite3.Connection, station: Station, channel: Channel, stop: int, origin: int, step: int
+    connection: sqlite3.Connection, station: Station, channel: str, stop: int, origin: int, step: int
 ) -> Iterator[Point]:
-    stuck = "stuck" if channel in _AIR else "0"
-    flags = {"temperature": "spikes OR frost_jumps", "humidity": "spikes", "soil": "soil_beyond", "light": "0"}
-    flagged = f"({stuck} OR {flags[channel]})"
+    stuck = "stuck" if channel in quality.AIR else "0"
+    flags = {"temperature": "spikes OR frost_jumps", "humidity": "spikes", "soil": "soil_beyond"}
+    flagged = f"({stuck} OR {flags.get(channel, 0)})"
+    value, low, high = (hours.column(channel + suffix) for suffix in ("", "_min", "_max"))
     query = f"""
         SELECT time - (time - :origin) % :step AS slot,
-            round(avg({channel}) FILTER (WHERE NOT {stuck}), 2),
-            min({channel}_min) FILTER (WHERE NOT {stuck}),
-            max({channel}_max) FILTER (WHERE NOT {stuck}),
+            round({"sum" if CHANNELS[channel].summary == "sum" else "avg"}({value}) FILTER (WHERE NOT {stuck}), 2),
+            min({low}) FILTER (WHERE NOT {stuck}),
+            max({high}) FILTER (WHERE NOT {stuck}),
             max({flagged}),
-            round(avg({channel}) FILTER (WHERE {stuck}), 2)
+            round(avg({value}) FILTER (WHERE {stuck}), 2)
         FROM hours
-        WHERE station = :station AND time >= :origin AND time < :stop AND ({channel} IS NOT NULL OR {flagged})
+        WHERE station = :station AND time >= :origin AND time < :stop AND ({value} IS NOT NULL OR {flagged})
         GROUP BY slot ORDER BY slot"""
     rows = connection.execute(query, {"station": station.number, "origin": origin, "stop": stop, "step": step})
     points = (Point(time, mean, low, high, bool(mark), value) for time, mean, low, high, mark, value in rows)
@@ -170,7 +164,7 @@ def _from_hours(
 
 
 def _with_gaps(points: Iterable[tuple[Point, bool]], step: int) -> Iterator[Point]:
-    """An empty step is a gap if the value after it came late, and otherwise just finer than the station's interval."""
+    """Mark empty steps as a gap, unless the steps are merely shorter than the station's interval."""
     due = None
     for point, late in points:
         if late and due is not None and point.time > due:

@@ -54,7 +54,7 @@ def _select(connection: sqlite3.Connection, where: str, *values: object) -> list
 def get(connection: sqlite3.Connection, stream: int) -> Stream:
     for found in _select(connection, "id = ?", stream):
         return found
-    raise NotFound(f"There is no stream {stream}.")
+    raise NotFound("error.no_stream", stream=stream)
 
 
 def find(connection: sqlite3.Connection, station: str, key: str) -> Stream | None:

@@ -10,9 +10,10 @@ from pydantic import Field
 
 from dewline import exports, stations, times
 from dewline.agronomy.hours import MIN_COVERAGE
+from dewline.channels import CHANNELS
 from dewline.hub import Hub
 from dewline.observations import hours, readings, series
-from dewline.observations.series import Channel
+from dewline.web.channel_fields import ChannelId, with_keys
 from dewline.web.problems import Refusal
 from dewline.web.routing import Call, Routes
 from dewline.web.schemas import From, Name, Reply, Time, To, about
@@ -37,7 +38,7 @@ class Point(Reply):
 class Series(Reply):
     station: str
     zone: str
-    channel: Channel
+    channel: ChannelId
     start: Time = Field(serialization_alias="from")
     stop: Time = Field(serialization_alias="to")
     source: Literal["readings", "hours"]
@@ -45,20 +46,17 @@ class Series(Reply):
     points: list[Point]
 
 
+@with_keys(CHANNELS)
 class Hour(Reply):
     """Calibrated, and without the single values that a check flagged."""
 
     time: Time
-    temperature: float | None
     temperature_min: float | None
     temperature_max: float | None
     temperature_q3: float | None = about("Reached for a quarter of the hour.")
-    humidity: float | None
     humidity_min: float | None
     humidity_max: float | None
     humidity_median: float | None
-    soil: float | None
-    light: float | None
     wet: bool | None
     temperature_coverage: float
     humidity_coverage: float
@@ -75,7 +73,7 @@ class Hours(Reply):
 def _hours(connection: sqlite3.Connection, station: stations.Station, start: int, stop: int) -> list[Hour]:
     return [
         Hour(
-            **hour._asdict(),
+            **dict.fromkeys(CHANNELS) | hour._asdict() | dict(hour.more),
             temperature_counts=hour.temperature_coverage >= MIN_COVERAGE and not hour.stuck,
             humidity_counts=hour.humidity_coverage >= MIN_COVERAGE and not hour.stuck,
         )
@@ -84,7 +82,7 @@ def _hours(connection: sqlite3.Connection, station: stations.Station, start: int
 
 
 @routes.get("/api/v1/stations/{id}/series")
-def get_series(call: Call, id: Name, channel: Channel, start: From = None, stop: To = None) -> Series:
+def get_series(call: Call, id: Name, channel: ChannelId, start: From = None, stop: To = None) -> Series:
     """A channel over up to 20 years, in about 1,000 steps that keep the extremes.
 
     By default it ends with the station's last reading, and spans a day.

@@ -1,0 +1,37 @@
+-- Room for channels beyond the first four, so that a new one needs no migration. Nothing large is rewritten.
+
+-- The values that `readings` has no column for, in ten-thousandths. `name` is one of channels.LATER_VALUES.
+CREATE TABLE more_readings (
+    station INTEGER NOT NULL,
+    name TEXT NOT NULL,
+    time INTEGER NOT NULL,
+    stream INTEGER NOT NULL,
+    n INTEGER NOT NULL,
+    value INTEGER NOT NULL,
+    PRIMARY KEY (station, name, time, stream, n)
+) WITHOUT ROWID;
+
+ALTER TABLE hours ADD COLUMN more TEXT;  -- JSON: the figures that have no column
+
+ALTER TABLE stations ADD COLUMN channels TEXT NOT NULL DEFAULT '';  -- those in its hours, with spaces between
+UPDATE stations SET channels = (
+    SELECT iif(count(temperature), 'temperature ', '') || iif(count(humidity), 'humidity ', '')
+        || iif(count(soil), 'soil ', '') || iif(count(light), 'light', '')
+    FROM hours WHERE station = number
+);
+
+-- The CHECK on `channel` goes. SQLite cannot drop one, so the table is replaced.
+ALTER TABLE calibrations RENAME TO old_calibrations;
+CREATE TABLE calibrations (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    station TEXT NOT NULL REFERENCES stations (id) ON DELETE CASCADE,
+    channel TEXT NOT NULL,
+    since INTEGER NOT NULL,
+    offset REAL,
+    zero REAL,  -- an analog channel's counts at 0 % and at 100 %
+    full REAL,
+    UNIQUE (station, channel, since)
+);
+UPDATE sqlite_sequence SET name = 'calibrations' WHERE name = 'old_calibrations';
+INSERT INTO calibrations SELECT * FROM old_calibrations;
+DROP TABLE old_calibrations;

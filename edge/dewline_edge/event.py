@@ -60,10 +60,19 @@ def check_station_id(station: str) -> str:
     return station
 
 
-def station_id_from(name: str) -> str:
-    """Make an id from a host's or a file's name: "Talhão 3" gives "talhao-3"."""
+def slug(name: str) -> str:
+    """Make an id from a name: "Talhão 3" gives "talhao-3". A valid id stays itself, and "田" gives nothing."""
+    if _STATION_ID.fullmatch(name):
+        return name
     letters = "".join(each for each in unicodedata.normalize("NFKD", name) if not unicodedata.combining(each))
-    return re.sub(r"[^a-z0-9_-]+", "-", letters.lower()).strip("-")[:64] or "station"
+    # Hyphens are kept as written, unless they stand beside something that is replaced: "A - B" gives "a-b".
+    words = re.sub(r"[^a-z0-9_]+", lambda gap: "-" if gap[0].strip("-") else gap[0], letters.casefold())
+    return words.strip("-")[:64]
+
+
+def station_id_from(name: str) -> str:
+    """The id of the station that a host or a file is named after."""
+    return slug(name) or "station"
 
 
 def encode(event: RawEvent) -> bytes:

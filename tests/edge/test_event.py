@@ -101,7 +101,10 @@ def test_whatever_is_accepted_comes_back_from_sqlite_unchanged(key, value):
 
 @pytest.mark.parametrize(
     ("name", "station"),
-    [("Talhão 3", "talhao-3"), ("pi.local", "pi-local"), ("log_2024", "log_2024"), ("田", "station"), ("", "station")],
+    [
+        *[("Talhão 3", "talhao-3"), ("pi.local", "pi-local"), ("Estufa - Norte", "estufa-norte"), ("Pi--2", "pi--2")],
+        *[("log_2024", "log_2024"), ("-a--b-", "-a--b-"), ("田", "station"), ("", "station")],
+    ],
 )
 def test_a_name_becomes_a_station_id(name, station):
     assert station_id_from(name) == station

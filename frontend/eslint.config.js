@@ -5,7 +5,7 @@ import { defineConfig, globalIgnores } from "eslint/config";
 export default defineConfig([
   ...vitals,
   ...typescript,
-  globalIgnores([".next/", "out/", "next-env.d.ts", "src/api/schema.d.ts"]),
+  globalIgnores([".next/", "out/", "next-env.d.ts", "src/api/schema.d.ts", "src/i18n/generated/"]),
   // Text from users and from the serial line must stay text.
   { rules: { "react/no-danger": "error" } },
 ]);

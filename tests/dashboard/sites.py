@@ -78,7 +78,7 @@ class Site(Farm):
         self.hub.run_pending_jobs()
         for job in jobs:
             self.hub.engine.trigger(job)
-            assert not [run for run in self.hub.engine.run_pending(hurry=True, only=[job]) if run.failed]
+            assert not [run for run in self.hub.engine.run_now([job]) if run.failed]
 
     @contextlib.contextmanager
     def served(self):

@@ -7,7 +7,8 @@ from datetime import date
 import pytest
 from playwright.sync_api import expect
 
-from dewline import alerts, fields, stations
+from dewline import fields, stations
+from dewline.alerts import operations
 from dewline.fields import records
 from dewline.stations import calibrations
 from dewline.times import DAY, HOUR
@@ -133,7 +134,7 @@ def test_a_job_is_paused_run_by_hand_and_resumed(north, visit):
     job = page.get_by_role("dialog")
     press(job, "Pause")
     expect(job.get_by_role("status")).to_have_text("paused")
-    assert north.hub.engine.view.look()[0]["pests"].paused
+    assert north.hub.engine.store.look()[0]["pests"].paused
     press(job, "Run now")
     expect(job.get_by_text("By hand")).to_be_visible()
     assert visitor.audit() == []
@@ -164,7 +165,7 @@ def test_an_alert_is_snoozed_and_acknowledged_and_a_failing_target_shows(new_sit
         expect(alert).to_contain_text("Snoozed until 20 Apr, 23:00")
         press(alert, "Acknowledge")
         expect(alert).to_contain_text("Acknowledged 20 Apr, 19:00")
-        assert [each.acknowledged for each in site.read(alerts.open_now) if each.kind == "risk"] == [NOW]
+        assert [each.acknowledged for each in site.read(operations.every) if each.kind == "risk"] == [NOW]
         press(page, "Send a test")
         expect(page.get_by_role("region", name="Delivery").get_by_role("status")).to_contain_text(
             re.compile(r"\b500\b")

@@ -2,29 +2,27 @@ import { AlarmClock, Check, CloudSun, TriangleAlert } from "lucide-react";
 import Link from "next/link";
 import { useId } from "react";
 import { api, type Schemas } from "@/api/client";
-import { useApi, useChange } from "@/api/hooks";
-import { LevelBadge } from "@/levels/level";
-import { HOUR, MINUTE } from "@/lib/calendar";
-import { useNow } from "@/lib/clock";
+import { useApi, useMutation } from "@/api/hooks";
+import { useLocale } from "@/i18n/locale";
 import { cn } from "@/lib/cn";
-import { useReader } from "@/lib/reader";
+import { HOUR, MINUTE, useNow } from "@/lib/time";
 import { ForWriters, useSession } from "@/shell/session";
-import { Simulated } from "@/shell/simulated";
-import { Badge } from "@/ui/badge";
+import { Simulated } from "@/stations/status";
 import { Button } from "@/ui/button";
-import { CARD } from "@/ui/card";
-import { Dialog, Opener } from "@/ui/dialog";
-import { Problem } from "@/ui/loaded";
+import { Badge, CARD } from "@/ui/content";
+import { Dialog, DialogButton } from "@/ui/dialog";
+import { ErrorNotice } from "@/ui/feedback";
+import { LevelBadge } from "@/ui/level";
 
-const SNOOZES = [4, 24, 72];
+const SNOOZE_HOURS = [4, 24, 72];
 
 type Props = { alert: Schemas["Alert"] };
 
 export function AlertCard({ alert }: Props) {
-  const { words, format } = useReader();
-  const say = words.alerts;
+  const { messages, format } = useLocale();
+  const t = messages.alerts;
   const id = useId();
-  const change = useChange();
+  const mutation = useMutation();
   const station = useApi(
     "/api/v1/stations/{id}",
     alert.station && !alert.closed ? { path: { id: alert.station } } : null,
@@ -35,16 +33,19 @@ export function AlertCard({ alert }: Props) {
   const snoozed = alert.snoozed_until && Date.parse(alert.snoozed_until) > now ? alert.snoozed_until : null;
   const path = { id: alert.id };
   const acknowledge = () =>
-    change.send((query) => api.POST("/api/v1/alerts/{id}/acknowledge", { params: { path, query } }));
+    mutation.send((query) => api.POST("/api/v1/alerts/{id}/acknowledge", { params: { path, query } }));
   const snooze = (hours: number, then?: () => void) =>
-    change.send((query) => api.POST("/api/v1/alerts/{id}/snooze", { params: { path, query }, body: { hours } }), then);
+    mutation.send(
+      (query) => api.POST("/api/v1/alerts/{id}/snooze", { params: { path, query }, body: { hours } }),
+      then,
+    );
 
   const dialog = (close: () => void) => (
-    <Dialog title={say.snooze} note={say.snoozeNote} onClose={close}>
-      <Problem error={change.error} />
+    <Dialog title={t.snooze} note={t.snoozeNote} onClose={close}>
+      <ErrorNotice error={mutation.error} />
       <div className="grid gap-2">
-        {SNOOZES.map((hours) => (
-          <Button key={hours} disabled={change.busy} onClick={() => snooze(hours, close)}>
+        {SNOOZE_HOURS.map((hours) => (
+          <Button key={hours} disabled={mutation.busy} onClick={() => snooze(hours, close)}>
             {format.span(hours * HOUR)}
           </Button>
         ))}
@@ -58,7 +59,7 @@ export function AlertCard({ alert }: Props) {
       className={cn(CARD, "space-y-3 p-4 sm:p-5", alert.kind === "forecast" && "border-dashed border-forecast")}
     >
       <div className="flex flex-wrap items-center gap-2">
-        {alert.closed ? <Badge>{say.cleared(when(alert.closed))}</Badge> : <Kind alert={alert} />}
+        {alert.closed ? <Badge>{t.cleared({ time: when(alert.closed) })}</Badge> : <Kind alert={alert} />}
         {station?.simulated && <Simulated />}
       </div>
       <h2 id={id} className="text-lg leading-snug font-semibold">
@@ -71,38 +72,38 @@ export function AlertCard({ alert }: Props) {
           <p key={index}>{line}</p>
         ))}
       </div>
-      <p className="caption">{say.since(when(alert.since))}</p>
-      <Problem error={change.error} />
+      <p className="caption">{t.since({ time: when(alert.since) })}</p>
+      <ErrorNotice error={mutation.error} />
       {!alert.closed && (
         <div className="flex flex-wrap items-center gap-2 empty:hidden">
           {alert.acknowledged && (
             <Badge tone="info">
               <Check />
-              {say.acknowledged(when(alert.acknowledged))}
+              {t.acknowledged({ time: when(alert.acknowledged) })}
             </Badge>
           )}
           {snoozed && (
             <Badge tone="info">
               <AlarmClock />
-              {say.snoozedUntil(when(snoozed))}
+              {t.snoozedUntil({ time: when(snoozed) })}
             </Badge>
           )}
           <ForWriters>
             {!alert.acknowledged && (
-              <Button variant="primary" size="small" disabled={change.busy} onClick={acknowledge}>
+              <Button variant="primary" size="small" disabled={mutation.busy} onClick={acknowledge}>
                 <Check />
-                {say.acknowledge}
+                {t.acknowledge}
               </Button>
             )}
             {snoozed ? (
-              <Button size="small" disabled={change.busy} onClick={() => snooze(0)}>
-                {say.endSnooze}
+              <Button size="small" disabled={mutation.busy} onClick={() => snooze(0)}>
+                {t.endSnooze}
               </Button>
             ) : (
-              <Opener size="small" dialog={dialog}>
+              <DialogButton size="small" dialog={dialog}>
                 <AlarmClock />
-                {say.snooze}
-              </Opener>
+                {t.snooze}
+              </DialogButton>
             )}
           </ForWriters>
         </div>
@@ -113,12 +114,14 @@ export function AlertCard({ alert }: Props) {
 
 /** Only an alert about pests has a level to show. The others are things to check. */
 function Kind({ alert: { kind, level } }: Props) {
-  const { words } = useReader();
+  const { messages } = useLocale();
   if (kind === "risk" || kind === "scouting") return <LevelBadge level={level} />;
+  const { alerts, ahead, common, settings } = messages;
+  const names = { ...alerts.kinds, forecast: ahead.forecast, silent: common.station, hub: settings.hub };
   return (
     <Badge tone={kind === "forecast" ? "forecast" : "warning"}>
       {kind === "forecast" ? <CloudSun /> : <TriangleAlert />}
-      {words.alerts.kinds[kind]}
+      {names[kind]}
     </Badge>
   );
 }

@@ -1,27 +1,23 @@
 import { Send } from "lucide-react";
 import { useState } from "react";
 import { api, type Schemas } from "@/api/client";
-import { EVERY, useApi, useChange } from "@/api/hooks";
-import { useReader } from "@/lib/reader";
+import { POLL, useApi, useMutation } from "@/api/hooks";
+import { useLocale } from "@/i18n/locale";
 import { ForWriters } from "@/shell/session";
-import { Age } from "@/ui/age";
 import { Button } from "@/ui/button";
-import { Card } from "@/ui/card";
-import { Code } from "@/ui/code";
-import { Fact, Facts } from "@/ui/facts";
-import { Loaded, Problem } from "@/ui/loaded";
-import { Notice } from "@/ui/notice";
+import { Age, Card, Code, Fact, Facts } from "@/ui/content";
+import { ErrorNotice, Loaded, Notice } from "@/ui/feedback";
 
 const EXAMPLE = '[alerts]\ntargets = ["ntfys://your-secret-topic"]';
 
 const clock = (time: string) => time.slice(0, 5);
 
 export function Delivery() {
-  const { words, format } = useReader();
-  const say = words.alerts;
-  const delivery = useApi("/api/internal/alerts/delivery", {}, { every: EVERY.often });
+  const { messages, format } = useLocale();
+  const t = messages.alerts;
+  const delivery = useApi("/api/internal/alerts/delivery", {}, { every: POLL.often });
   return (
-    <Card title={say.delivery}>
+    <Card title={t.delivery}>
       <Loaded query={delivery}>
         {({ targets, quiet_from, quiet_to, quiet_now, digest_at, dry_soil, heartbeat, links }) =>
           targets.length ? (
@@ -31,15 +27,15 @@ export function Delivery() {
                   <Target key={target.name} target={target} />
                 ))}
               </ul>
-              {quiet_now && <Notice>{say.quietNow}</Notice>}
-              {!links && <p className="caption">{say.noLinks}</p>}
+              {quiet_now && <Notice>{t.quietNow}</Notice>}
+              {!links && <p className="caption">{t.noLinks}</p>}
               <Facts className="sm:grid-cols-2">
-                <Fact name={say.quietHours}>
-                  {quiet_from && quiet_to ? `${clock(quiet_from)}–${clock(quiet_to)}` : say.off}
+                <Fact name={t.quietHours}>
+                  {quiet_from && quiet_to ? `${clock(quiet_from)}–${clock(quiet_to)}` : t.off}
                 </Fact>
-                <Fact name={say.digest}>{digest_at ? clock(digest_at) : say.off}</Fact>
-                <Fact name={say.kinds.dry_soil}>{dry_soil === null ? say.off : format.measure("soil", dry_soil)}</Fact>
-                <Fact name={say.heartbeat}>{heartbeat ? say.on : say.off}</Fact>
+                <Fact name={t.digest}>{digest_at ? clock(digest_at) : t.off}</Fact>
+                <Fact name={t.kinds.dry_soil}>{dry_soil === null ? t.off : format.percent(dry_soil / 100)}</Fact>
+                <Fact name={t.heartbeat}>{heartbeat ? t.on : t.off}</Fact>
               </Facts>
               <ForWriters>
                 <Test />
@@ -47,8 +43,8 @@ export function Delivery() {
             </>
           ) : (
             <>
-              <Notice tone="warning">{say.noTargets}</Notice>
-              <p className="text-muted">{say.noTargetsNote}</p>
+              <Notice tone="warning">{t.noTargets}</Notice>
+              <p className="text-muted">{t.noTargetsNote}</p>
               <Code>{EXAMPLE}</Code>
             </>
           )
@@ -59,20 +55,20 @@ export function Delivery() {
 }
 
 function Target({ target: { name, delivered, problem, waiting, dropped } }: { target: Schemas["AlertTarget"] }) {
-  const say = useReader().words.alerts;
+  const t = useLocale().messages.alerts;
   return (
     <li className="space-y-1">
       <p className="font-semibold">{name}</p>
       <p className="caption">
         {delivered ? (
           <>
-            {say.lastSent} <Age time={delivered} />
+            {t.lastSent} <Age time={delivered} />
           </>
         ) : (
-          say.nothingSent
+          t.nothingSent
         )}
-        {waiting > 0 && ` · ${say.waiting(waiting)}`}
-        {dropped > 0 && ` · ${say.dropped(dropped)}`}
+        {waiting > 0 && ` · ${t.waiting({ count: waiting })}`}
+        {dropped > 0 && ` · ${t.dropped({ count: dropped })}`}
       </p>
       {problem && <Notice tone="error">{problem}</Notice>}
     </li>
@@ -80,26 +76,26 @@ function Target({ target: { name, delivered, problem, waiting, dropped } }: { ta
 }
 
 function Test() {
-  const say = useReader().words.alerts;
-  const change = useChange();
+  const t = useLocale().messages.alerts;
+  const mutation = useMutation();
   const [results, setResults] = useState<Schemas["TriedTarget"][]>([]);
   function test() {
     setResults([]);
-    change.send(
+    mutation.send(
       (query) => api.POST("/api/internal/alerts/test", { params: { query } }),
       ({ targets }) => setResults(targets),
     );
   }
   return (
     <>
-      <Button size="small" disabled={change.busy} onClick={test}>
+      <Button size="small" disabled={mutation.busy} onClick={test}>
         <Send />
-        {change.busy ? say.testing : say.test}
+        {mutation.busy ? t.testing : t.test}
       </Button>
-      <Problem error={change.error} />
+      <ErrorNotice error={mutation.error} />
       {results.map(({ name, problem }) => (
         <Notice key={name} role="status" tone={problem ? "error" : "info"}>
-          <b>{name}:</b> {problem ?? say.tested}
+          <b>{name}:</b> {problem ?? t.tested}
         </Notice>
       ))}
     </>

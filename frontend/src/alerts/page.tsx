@@ -1,40 +1,39 @@
 "use client";
 
 import { BellOff } from "lucide-react";
-import { EVERY, useApi } from "@/api/hooks";
-import { useReader } from "@/lib/reader";
-import { oneOf, useView } from "@/lib/view";
-import { Choice } from "@/ui/choice";
-import { Empty } from "@/ui/empty";
-import { Loaded } from "@/ui/loaded";
-import { Page } from "@/ui/page";
+import { POLL, useApi } from "@/api/hooks";
+import { useLocale } from "@/i18n/locale";
+import { oneOf, useUrlState } from "@/lib/url";
+import { Page } from "@/ui/content";
+import { Empty, Loaded } from "@/ui/feedback";
+import { Choice } from "@/ui/form";
 import { pageNumber, Pager } from "@/ui/pager";
 import { AlertCard } from "./alert-card";
 import { Delivery } from "./delivery";
 
 const STATES = ["open", "closed"] as const;
-const PAGE = 10;
+const PAGE_SIZE = 10;
 
 export function AlertsPage() {
-  const { words } = useReader();
-  const say = words.alerts;
-  const [view, change] = useView();
-  const state = oneOf(STATES, view.get("state")) ?? "open";
-  const page = pageNumber(view.get("page"));
+  const { messages } = useLocale();
+  const t = messages.alerts;
+  const [url, setUrl] = useUrlState();
+  const state = oneOf(STATES, url.get("state")) ?? "open";
+  const page = pageNumber(url.get("page"));
   const alerts = useApi(
     "/api/v1/alerts",
-    { query: { state, offset: (page - 1) * PAGE, limit: PAGE } },
-    { every: EVERY.often },
+    { query: { state, offset: (page - 1) * PAGE_SIZE, limit: PAGE_SIZE } },
+    { every: POLL.often },
   );
   return (
-    <Page title={words.shell.places.alerts}>
+    <Page title={messages.pages.alerts}>
       <Choice
         hideLabel
-        label={say.which}
+        label={t.which}
         options={STATES}
-        name={(each) => say.states[each]}
+        name={(each) => t.states[each]}
         value={state}
-        onChange={(state) => change({ state, page: null })}
+        onChange={(state) => setUrl({ state, page: null })}
       />
       <div className="grid items-start gap-4 md:grid-cols-[3fr_2fr] lg:gap-5">
         <div className="min-w-0 space-y-4">
@@ -42,14 +41,14 @@ export function AlertsPage() {
             {({ items, total }) => (
               <>
                 {total === 0 && (
-                  <Empty icon={BellOff} title={say.none[state]}>
-                    {state === "open" && say.noneNote}
+                  <Empty icon={BellOff} title={t.none[state]}>
+                    {state === "open" && t.noneNote}
                   </Empty>
                 )}
                 {items.map((alert) => (
                   <AlertCard key={alert.id} alert={alert} />
                 ))}
-                <Pager page={page} size={PAGE} total={total} onChange={(page) => change({ page: String(page) })} />
+                <Pager page={page} size={PAGE_SIZE} total={total} onChange={(page) => setUrl({ page: String(page) })} />
               </>
             )}
           </Loaded>

@@ -1,20 +1,20 @@
 import createClient from "openapi-fetch";
-import { setClock } from "@/lib/clock";
 import { createStore } from "@/lib/store";
+import { syncClock } from "@/lib/time";
 import type { components, paths } from "./schema";
 
 export type Schemas = components["schemas"];
 
-/** The hub refuses a change without this, which no other site can send. */
+/** The hub requires this header on every write. A page on another site cannot send it. */
 export const CSRF = { "X-Requested-With": "dashboard" };
 
 const READ_TIMEOUT = 15_000;
 
-/** When the hub last answered, if it has not answered since. */
-export const lostSince = createStore<number | null>(null);
+/** While the hub is unreachable, the time of its last reply. Otherwise null. */
+export const offlineSince = createStore<number | null>(null);
 let lastContact = Date.now();
 
-/** The hub's refusal, or with status 0 no answer from the hub at all. */
+/** An error reply from the hub. Status 0 means that the hub did not reply. */
 export class ApiError extends Error {
   constructor(
     readonly status: number,
@@ -23,7 +23,7 @@ export class ApiError extends Error {
     super(detail);
   }
 
-  /** Anything but a problem report comes from a proxy in front of a hub that is down. */
+  /** The hub's errors have a `detail`. Any other comes from a proxy in front of a hub that is down. */
   static from(status: number, body: unknown) {
     const isProblem = typeof body === "object" && body !== null && "detail" in body;
     return isProblem ? new ApiError(status, String(body.detail)) : new ApiError(0);
@@ -32,21 +32,21 @@ export class ApiError extends Error {
 
 export const api = createClient<paths>({
   headers: CSRF,
-  // A weak signal often hangs rather than fails. A change is never given up, as it may yet go through.
+  // On a weak signal a request often hangs, so reads time out. Writes do not, as they may still succeed.
   fetch: (request) => fetch(request, request.method === "GET" ? { signal: AbortSignal.timeout(READ_TIMEOUT) } : {}),
 });
 
-/** The data of a call, which throws an ApiError if there is none. */
-export async function answer<T>(call: Promise<{ data?: T; error?: unknown; response: Response }>): Promise<T> {
+/** Returns a call's data or throws an ApiError, and tracks the connection and the hub's clock. */
+export async function unwrap<T>(call: Promise<{ data?: T; error?: unknown; response: Response }>): Promise<T> {
   const reply = await call.catch(() => null);
   const error = reply?.response.ok ? null : ApiError.from(reply?.response.status ?? 0, reply?.error);
   if (!reply || error?.status === 0) {
-    lostSince.set(lastContact);
+    offlineSince.set(lastContact);
     throw error;
   }
   lastContact = Date.now();
-  lostSince.set(null);
-  setClock(reply.response.headers.get("Date"));
+  offlineSince.set(null);
+  syncClock(reply.response.headers.get("Date"));
   if (error) throw error;
   return reply.data as T;
 }

@@ -17,6 +17,179 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/stations/{id}/outlook": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** The chance of a wet night, and the outlook's record at this station. */
+        get: operations["get_outlook"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/fields/{id}/ahead": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Tonight's outlook with what it would do to the field, and the days ahead by the forecast. */
+        get: operations["get_ahead"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/alerts": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** The open alerts, worst first, or the closed ones, last first. */
+        get: operations["list_alerts"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/alerts/{id}/acknowledge": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Hear no more of an alert until it rises or clears. */
+        post: operations["acknowledge_alert"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/alerts/{id}/snooze": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Hear no more of an alert for some hours, unless it rises, and then be reminded. */
+        post: operations["snooze_alert"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/internal/alerts/delivery": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** The targets, how sending to each is going, and the settings for alerts. */
+        get: operations["get_alert_delivery"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/internal/alerts/test": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Send each target a test now. The answer may take 45 seconds. */
+        post: operations["send_test_alert"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/channels": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** The quantities that a station may measure. */
+        get: operations["list_channels"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/fields": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** The fields with their advice, worst first. */
+        get: operations["list_fields"];
+        put?: never;
+        /** Add a field. Its id is made from its name. */
+        post: operations["add_field"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/fields/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** A field with its advice. */
+        get: operations["get_field"];
+        put?: never;
+        post?: never;
+        /** Delete a field with its records and risk. With `with_records=false`, a field that has records is refused. */
+        delete: operations["delete_field"];
+        options?: never;
+        head?: never;
+        /** Change or confirm a field. */
+        patch: operations["change_field"];
+        trace?: never;
+    };
     "/api/v1/health": {
         parameters: {
             query?: never;
@@ -49,129 +222,6 @@ export interface paths {
         put?: never;
         post?: never;
         delete?: never;
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
-    "/api/internal/session": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        /** What the caller may do. */
-        get: operations["get_session"];
-        put?: never;
-        /** Log in, and get a cookie. */
-        post: operations["log_in"];
-        /** End this browser's login. */
-        delete: operations["log_out"];
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
-    "/api/v1/stations": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        /** The stations, by id or worst first: the silent ones, then those with warnings, then the rest. */
-        get: operations["list_stations"];
-        put?: never;
-        post?: never;
-        delete?: never;
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
-    "/api/v1/stations/{id}": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        /** A station's settings and health. */
-        get: operations["get_station"];
-        put?: never;
-        post?: never;
-        delete?: never;
-        options?: never;
-        head?: never;
-        /** Change a station's settings. What they alter is worked out again. */
-        patch: operations["change_station"];
-        trace?: never;
-    };
-    "/api/v1/stations/{id}/latest": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        /** A station's newest reading, however old. */
-        get: operations["get_latest"];
-        put?: never;
-        post?: never;
-        delete?: never;
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
-    "/api/internal/stations/{id}/lines": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        /** The last lines from a station's serial port. */
-        get: operations["list_lines"];
-        put?: never;
-        post?: never;
-        delete?: never;
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
-    "/api/v1/stations/{id}/calibrations": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        /** A station's calibrations, oldest first. */
-        get: operations["list_calibrations"];
-        put?: never;
-        /** Calibrate a channel, in place of any calibration of it from the same time. Hours and risk follow. */
-        post: operations["add_calibration"];
-        delete?: never;
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
-    "/api/v1/stations/{id}/calibrations/{calibration}": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        get?: never;
-        put?: never;
-        post?: never;
-        /** Take a calibration back. */
-        delete: operations["delete_calibration"];
         options?: never;
         head?: never;
         patch?: never;
@@ -336,295 +386,20 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
-    "/api/v1/crops": {
+    "/api/internal/session": {
         parameters: {
             query?: never;
             header?: never;
             path?: never;
             cookie?: never;
         };
-        /** The crops, but for any whose file is wrong. */
-        get: operations["list_crops"];
+        /** What the caller may do. */
+        get: operations["get_session"];
         put?: never;
-        post?: never;
-        delete?: never;
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
-    "/api/v1/crops/{id}": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        /** A crop's stages, and the targets of its records. */
-        get: operations["get_crop"];
-        put?: never;
-        post?: never;
-        delete?: never;
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
-    "/api/v1/fields": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        /** The fields with their advice, worst first. */
-        get: operations["list_fields"];
-        put?: never;
-        /** Add a field. Its id is made from its name. */
-        post: operations["add_field"];
-        delete?: never;
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
-    "/api/v1/fields/{id}": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        /** A field with its advice. */
-        get: operations["get_field"];
-        put?: never;
-        post?: never;
-        /** Delete a field with its records and risk. The station's readings stay. */
-        delete: operations["delete_field"];
-        options?: never;
-        head?: never;
-        /** Change or confirm a field. */
-        patch: operations["change_field"];
-        trace?: never;
-    };
-    "/api/v1/fields/{id}/season": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        /** Each model's value, total and level for each day, over two years at most. By default, the newest. */
-        get: operations["get_season"];
-        put?: never;
-        post?: never;
-        delete?: never;
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
-    "/api/internal/fields/{id}/models/{model}/days/{date}": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        /** One model's verdict on one day, and the hours just as it saw them. */
-        get: operations["get_day"];
-        put?: never;
-        post?: never;
-        delete?: never;
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
-    "/api/v1/fields/{id}/records": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        /** A field's records, newest first. */
-        get: operations["list_records"];
-        put?: never;
-        /** Add a record. The risk follows. */
-        post: operations["add_record"];
-        delete?: never;
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
-    "/api/v1/records/{id}": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        get?: never;
-        put?: never;
-        post?: never;
-        /** Delete a record. */
-        delete: operations["delete_record"];
-        options?: never;
-        head?: never;
-        /** Correct a record. */
-        patch: operations["change_record"];
-        trace?: never;
-    };
-    "/api/internal/today": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        /** Fields worst first, with their stations' readings and problems. */
-        get: operations["get_today"];
-        put?: never;
-        post?: never;
-        delete?: never;
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
-    "/api/internal/stations/{id}/now": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        /** A station with its latest reading and trends. */
-        get: operations["get_station_now"];
-        put?: never;
-        post?: never;
-        delete?: never;
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
-    "/api/v1/stations/{id}/outlook": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        /** The chance of a wet night, and the outlook's record at this station. */
-        get: operations["get_outlook"];
-        put?: never;
-        post?: never;
-        delete?: never;
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
-    "/api/v1/fields/{id}/ahead": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        /** Tonight's outlook with what it would do to the field, and the days ahead by the forecast. */
-        get: operations["get_ahead"];
-        put?: never;
-        post?: never;
-        delete?: never;
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
-    "/api/v1/alerts": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        /** The open alerts, worst first, or the closed ones, last first. */
-        get: operations["list_alerts"];
-        put?: never;
-        post?: never;
-        delete?: never;
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
-    "/api/v1/alerts/{id}/acknowledge": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        get?: never;
-        put?: never;
-        /** Hear no more of an alert until it rises or clears. */
-        post: operations["acknowledge_alert"];
-        delete?: never;
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
-    "/api/v1/alerts/{id}/snooze": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        get?: never;
-        put?: never;
-        /** Hear no more of an alert for some hours, unless it rises, and then be reminded. */
-        post: operations["snooze_alert"];
-        delete?: never;
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
-    "/api/internal/alerts/delivery": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        /** The targets, how sending to each is going, and the settings for alerts. */
-        get: operations["get_alert_delivery"];
-        put?: never;
-        post?: never;
-        delete?: never;
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
-    "/api/internal/alerts/test": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        get?: never;
-        put?: never;
-        /** Send each target a test now. The answer may take 45 seconds. */
-        post: operations["send_test_alert"];
-        delete?: never;
+        /** Log in, and get a cookie. */
+        post: operations["log_in"];
+        /** End this browser's login. */
+        delete: operations["log_out"];
         options?: never;
         head?: never;
         patch?: never;
@@ -750,10 +525,268 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/crops": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** The crops, except any whose file is wrong. */
+        get: operations["list_crops"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/crops/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** A crop's stages, and the targets of its records. */
+        get: operations["get_crop"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/fields/{id}/records": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** A field's records, newest first. */
+        get: operations["list_records"];
+        put?: never;
+        /** Add a record. The risk follows. */
+        post: operations["add_record"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/records/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** Delete a record. */
+        delete: operations["delete_record"];
+        options?: never;
+        head?: never;
+        /** Correct a record. */
+        patch: operations["change_record"];
+        trace?: never;
+    };
+    "/api/v1/fields/{id}/season": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Each model's value, total and level for each day, over two years at most. By default, the newest. */
+        get: operations["get_season"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/internal/fields/{id}/models/{model}/days/{date}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** One model's verdict on one day, and the hours just as it saw them. */
+        get: operations["get_day"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/stations": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** The stations, by id or worst first: the silent ones, then those with warnings, then the rest. */
+        get: operations["list_stations"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/stations/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** A station's settings and health. */
+        get: operations["get_station"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        /** Change a station's settings. What they alter is worked out again. */
+        patch: operations["change_station"];
+        trace?: never;
+    };
+    "/api/v1/stations/{id}/latest": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** A station's newest reading, however old. */
+        get: operations["get_latest"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/internal/stations/{id}/lines": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** The last lines from a station's serial port. */
+        get: operations["list_lines"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/stations/{id}/calibrations": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** A station's calibrations, oldest first. */
+        get: operations["list_calibrations"];
+        put?: never;
+        /**
+         * Calibrate a channel, in place of any calibration of it from the same time. Hours and risk follow.
+         * @description With `replace=false`, a channel that is calibrated already needs `since`.
+         */
+        post: operations["add_calibration"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/stations/{id}/calibrations/{calibration}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** Take a calibration back. */
+        delete: operations["delete_calibration"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/internal/today": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Fields worst first, with their stations' readings and problems. */
+        get: operations["get_today"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/internal/stations/{id}/now": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** A station with its latest reading and trends. */
+        get: operations["get_station_now"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
 }
 export type webhooks = Record<string, never>;
 export interface components {
     schemas: {
+        /** AddedCalibration */
+        AddedCalibration: {
+            id: number;
+            /** @enum {string} */
+            channel: "temperature" | "humidity" | "soil" | "light";
+            /** @description It holds from then, or from the start, until the channel's next. */
+            since: string | null;
+            offset: number | null;
+            zero: number | null;
+            full: number | null;
+            /** @description The channel's calibration from the same time, which is now deleted. */
+            replaced: components["schemas"]["Calibration"] | null;
+        };
         /** Alert */
         Alert: {
             id: number;
@@ -821,7 +854,7 @@ export interface components {
         };
         /**
          * BridgeReport
-         * @description The bridge's last word on itself.
+         * @description The last report that the station's bridge sent.
          */
         BridgeReport: {
             /** @default null */
@@ -850,6 +883,24 @@ export interface components {
             offset: number | null;
             zero: number | null;
             full: number | null;
+        };
+        /** Channel */
+        Channel: {
+            id: string;
+            name: string;
+            unit: string;
+            low: number;
+            high: number;
+            /**
+             * @description How an hour sums it up.
+             * @enum {string}
+             */
+            summary: "mean" | "sum";
+            decimals: number;
+            calibration: ("offset" | "two_points") | null;
+            max_offset: number | null;
+            /** @description For `two_points`: where to read the counts at 0 % and at 100 %. */
+            points: components["schemas"]["Named"][];
         };
         /** ColumnSource */
         ColumnSource: {
@@ -1022,17 +1073,13 @@ export interface components {
         Hour: {
             /** Format: date-time */
             time: string;
-            temperature: number | null;
             temperature_min: number | null;
             temperature_max: number | null;
             /** @description Reached for a quarter of the hour. */
             temperature_q3: number | null;
-            humidity: number | null;
             humidity_min: number | null;
             humidity_max: number | null;
             humidity_median: number | null;
-            soil: number | null;
-            light: number | null;
             wet: boolean | null;
             temperature_coverage: number;
             humidity_coverage: number;
@@ -1042,6 +1089,10 @@ export interface components {
             temperature_counts: boolean;
             /** @description The models use its humidity and `wet`. */
             humidity_counts: boolean;
+            temperature: number | null;
+            humidity: number | null;
+            soil: number | null;
+            light: number | null;
         };
         /** Hours */
         Hours: {
@@ -1302,12 +1353,12 @@ export interface components {
             /** @default null */
             since?: string | null;
             /**
-             * @description For temperature and humidity: what to add.
+             * @description For a channel that is calibrated by an offset: what to add.
              * @default null
              */
             offset?: number | null;
             /**
-             * @description For soil and light: the counts at 0 %, that is dry or dark.
+             * @description For one that is calibrated by two points: the counts at 0 %.
              * @default null
              */
             zero?: number | null;
@@ -1358,7 +1409,7 @@ export interface components {
         };
         /**
          * Notice
-         * @description Something to check.
+         * @description A finding: something to check.
          */
         Notice: {
             /** @description Names the trouble, and stays the same while it lasts. */
@@ -1424,6 +1475,13 @@ export interface components {
         /** Page[Calibration] */
         Page_Calibration_: {
             items: components["schemas"]["Calibration"][];
+            total: number;
+            /** @description The `offset` of the next page, if there is one. */
+            next: number | null;
+        };
+        /** Page[Channel] */
+        Page_Channel_: {
+            items: components["schemas"]["Channel"][];
             total: number;
             /** @description The `offset` of the next page, if there is one. */
             next: number | null;
@@ -1577,20 +1635,20 @@ export interface components {
         };
         /**
          * Reading
-         * @description Calibrated, but for the raw counts. A value that this reading lacks is null, never an earlier one.
+         * @description Calibrated, except the raw counts. A value that this reading lacks is null, never an earlier one.
          */
         Reading: {
             /** Format: date-time */
             time: string;
             station: string;
+            /** @description Set when the station's clock was not synchronised. */
+            clock: "unsynced" | null;
             temperature: number | null;
             humidity: number | null;
             soil: number | null;
             light: number | null;
             soil_raw: number | null;
             light_raw: number | null;
-            /** @description Set when the station's clock was not synchronised. */
-            clock: "unsynced" | null;
         };
         /** Record */
         Record: {
@@ -1682,11 +1740,8 @@ export interface components {
             via: ("local" | "login" | "token") | null;
             may_read: boolean;
             may_write: boolean;
-            /**
-             * @description The hub's own, like `units`, for a browser that has chosen none.
-             * @enum {string}
-             */
-            language: "en" | "pt";
+            /** @description The hub's own, like `units`, for a browser that has chosen none. */
+            language: string;
             /** @enum {string} */
             units: "c" | "f";
             /** @description The hub's. */
@@ -1717,6 +1772,8 @@ export interface components {
             simulated: boolean;
             /** @enum {string} */
             state: "live" | "silent" | "imported" | "waiting";
+            /** @description Those that it has measured. */
+            channels: ("temperature" | "humidity" | "soil" | "light")[];
             first_reading: string | null;
             last_reading: string | null;
             /** @description Seconds between readings. */
@@ -1756,6 +1813,8 @@ export interface components {
             simulated: boolean;
             /** @enum {string} */
             state: "live" | "silent" | "imported" | "waiting";
+            /** @description Those that it has measured. */
+            channels: ("temperature" | "humidity" | "soil" | "light")[];
             first_reading: string | null;
             last_reading: string | null;
             /** @description Seconds between readings. */
@@ -1907,7 +1966,7 @@ export interface operations {
         parameters: {
             query?: {
                 /** @description The language of sentences. By default the hub's. */
-                lang?: "en" | "pt";
+                lang?: string;
                 /** @description The degrees used in sentences. Numbers are always in °C. */
                 units?: "c" | "f";
             };
@@ -1946,11 +2005,653 @@ export interface operations {
             };
         };
     };
+    get_outlook: {
+        parameters: {
+            query?: {
+                /** @description The language of sentences. By default the hub's. */
+                lang?: string;
+                /** @description The degrees used in sentences. Numbers are always in °C. */
+                units?: "c" | "f";
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Outlook"];
+                };
+            };
+            /** @description Nothing has changed since the reply whose ETag is in If-None-Match. */
+            304: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The hub failed. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_ahead: {
+        parameters: {
+            query?: {
+                /** @description The language of sentences. By default the hub's. */
+                lang?: string;
+                /** @description The degrees used in sentences. Numbers are always in °C. */
+                units?: "c" | "f";
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["FieldAhead"];
+                };
+            };
+            /** @description Nothing has changed since the reply whose ETag is in If-None-Match. */
+            304: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The hub failed. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_alerts: {
+        parameters: {
+            query?: {
+                /** @description The language of sentences. By default the hub's. */
+                lang?: string;
+                /** @description The degrees used in sentences. Numbers are always in °C. */
+                units?: "c" | "f";
+                state?: "open" | "closed";
+                offset?: number;
+                limit?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_Alert_"];
+                };
+            };
+            /** @description Nothing has changed since the reply whose ETag is in If-None-Match. */
+            304: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The hub failed. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    acknowledge_alert: {
+        parameters: {
+            query?: {
+                /** @description The language of sentences. By default the hub's. */
+                lang?: string;
+                /** @description The degrees used in sentences. Numbers are always in °C. */
+                units?: "c" | "f";
+            };
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Alert"];
+                };
+            };
+            /** @description Refused. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The hub failed. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    snooze_alert: {
+        parameters: {
+            query?: {
+                /** @description The language of sentences. By default the hub's. */
+                lang?: string;
+                /** @description The degrees used in sentences. Numbers are always in °C. */
+                units?: "c" | "f";
+            };
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Snooze"];
+            };
+        };
+        responses: {
+            /** @description Done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Alert"];
+                };
+            };
+            /** @description Refused. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The hub failed. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_alert_delivery: {
+        parameters: {
+            query?: {
+                /** @description The language of sentences. By default the hub's. */
+                lang?: string;
+                /** @description The degrees used in sentences. Numbers are always in °C. */
+                units?: "c" | "f";
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AlertDelivery"];
+                };
+            };
+            /** @description Nothing has changed since the reply whose ETag is in If-None-Match. */
+            304: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The hub failed. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    send_test_alert: {
+        parameters: {
+            query?: {
+                /** @description The language of sentences. By default the hub's. */
+                lang?: string;
+                /** @description The degrees used in sentences. Numbers are always in °C. */
+                units?: "c" | "f";
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AlertTest"];
+                };
+            };
+            /** @description Refused. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The hub failed. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_channels: {
+        parameters: {
+            query?: {
+                /** @description The language of sentences. By default the hub's. */
+                lang?: string;
+                /** @description The degrees used in sentences. Numbers are always in °C. */
+                units?: "c" | "f";
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_Channel_"];
+                };
+            };
+            /** @description Nothing has changed since the reply whose ETag is in If-None-Match. */
+            304: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The hub failed. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_fields: {
+        parameters: {
+            query?: {
+                /** @description The language of sentences. By default the hub's. */
+                lang?: string;
+                /** @description The degrees used in sentences. Numbers are always in °C. */
+                units?: "c" | "f";
+                /** @description Part of an id or a name, in any case. */
+                q?: string;
+                station?: string;
+                level?: "low" | "unknown" | "moderate" | "high";
+                offset?: number;
+                limit?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_Field_"];
+                };
+            };
+            /** @description Nothing has changed since the reply whose ETag is in If-None-Match. */
+            304: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The hub failed. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    add_field: {
+        parameters: {
+            query?: {
+                /** @description The language of sentences. By default the hub's. */
+                lang?: string;
+                /** @description The degrees used in sentences. Numbers are always in °C. */
+                units?: "c" | "f";
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewField"];
+            };
+        };
+        responses: {
+            /** @description Done. */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Field"];
+                };
+            };
+            /** @description Refused. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The hub failed. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_field: {
+        parameters: {
+            query?: {
+                /** @description The language of sentences. By default the hub's. */
+                lang?: string;
+                /** @description The degrees used in sentences. Numbers are always in °C. */
+                units?: "c" | "f";
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Field"];
+                };
+            };
+            /** @description Nothing has changed since the reply whose ETag is in If-None-Match. */
+            304: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The hub failed. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    delete_field: {
+        parameters: {
+            query?: {
+                /** @description The language of sentences. By default the hub's. */
+                lang?: string;
+                /** @description The degrees used in sentences. Numbers are always in °C. */
+                units?: "c" | "f";
+                with_records?: boolean;
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The hub failed. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    change_field: {
+        parameters: {
+            query?: {
+                /** @description The language of sentences. By default the hub's. */
+                lang?: string;
+                /** @description The degrees used in sentences. Numbers are always in °C. */
+                units?: "c" | "f";
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["FieldChange"];
+            };
+        };
+        responses: {
+            /** @description Done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Field"];
+                };
+            };
+            /** @description Refused. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The hub failed. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     get_health: {
         parameters: {
             query?: {
                 /** @description The language of sentences. By default the hub's. */
-                lang?: "en" | "pt";
+                lang?: string;
                 /** @description The degrees used in sentences. Numbers are always in °C. */
                 units?: "c" | "f";
             };
@@ -2000,7 +2701,7 @@ export interface operations {
         parameters: {
             query?: {
                 /** @description The language of sentences. By default the hub's. */
-                lang?: "en" | "pt";
+                lang?: string;
                 /** @description The degrees used in sentences. Numbers are always in °C. */
                 units?: "c" | "f";
             };
@@ -2039,555 +2740,11 @@ export interface operations {
             };
         };
     };
-    get_session: {
-        parameters: {
-            query?: {
-                /** @description The language of sentences. By default the hub's. */
-                lang?: "en" | "pt";
-                /** @description The degrees used in sentences. Numbers are always in °C. */
-                units?: "c" | "f";
-            };
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        requestBody?: never;
-        responses: {
-            /** @description Done. */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["Session"];
-                };
-            };
-            /** @description Nothing has changed since the reply whose ETag is in If-None-Match. */
-            304: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content?: never;
-            };
-            /** @description Refused. */
-            "4XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                };
-            };
-            /** @description The hub failed. */
-            "5XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                };
-            };
-        };
-    };
-    log_in: {
-        parameters: {
-            query?: {
-                /** @description The language of sentences. By default the hub's. */
-                lang?: "en" | "pt";
-                /** @description The degrees used in sentences. Numbers are always in °C. */
-                units?: "c" | "f";
-            };
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        requestBody: {
-            content: {
-                "application/json": components["schemas"]["Login"];
-            };
-        };
-        responses: {
-            /** @description Done. */
-            204: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content?: never;
-            };
-            /** @description Refused. */
-            "4XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                };
-            };
-            /** @description The hub failed. */
-            "5XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                };
-            };
-        };
-    };
-    log_out: {
-        parameters: {
-            query?: {
-                /** @description The language of sentences. By default the hub's. */
-                lang?: "en" | "pt";
-                /** @description The degrees used in sentences. Numbers are always in °C. */
-                units?: "c" | "f";
-            };
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        requestBody?: never;
-        responses: {
-            /** @description Done. */
-            204: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content?: never;
-            };
-            /** @description Refused. */
-            "4XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                };
-            };
-            /** @description The hub failed. */
-            "5XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                };
-            };
-        };
-    };
-    list_stations: {
-        parameters: {
-            query?: {
-                /** @description The language of sentences. By default the hub's. */
-                lang?: "en" | "pt";
-                /** @description The degrees used in sentences. Numbers are always in °C. */
-                units?: "c" | "f";
-                /** @description Part of an id or a name, in any case. */
-                q?: string;
-                order?: "id" | "worst";
-                offset?: number;
-                limit?: number;
-            };
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        requestBody?: never;
-        responses: {
-            /** @description Done. */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["Page_Station_"];
-                };
-            };
-            /** @description Nothing has changed since the reply whose ETag is in If-None-Match. */
-            304: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content?: never;
-            };
-            /** @description Refused. */
-            "4XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                };
-            };
-            /** @description The hub failed. */
-            "5XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                };
-            };
-        };
-    };
-    get_station: {
-        parameters: {
-            query?: {
-                /** @description The language of sentences. By default the hub's. */
-                lang?: "en" | "pt";
-                /** @description The degrees used in sentences. Numbers are always in °C. */
-                units?: "c" | "f";
-            };
-            header?: never;
-            path: {
-                id: string;
-            };
-            cookie?: never;
-        };
-        requestBody?: never;
-        responses: {
-            /** @description Done. */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["Station"];
-                };
-            };
-            /** @description Nothing has changed since the reply whose ETag is in If-None-Match. */
-            304: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content?: never;
-            };
-            /** @description Refused. */
-            "4XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                };
-            };
-            /** @description The hub failed. */
-            "5XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                };
-            };
-        };
-    };
-    change_station: {
-        parameters: {
-            query?: {
-                /** @description The language of sentences. By default the hub's. */
-                lang?: "en" | "pt";
-                /** @description The degrees used in sentences. Numbers are always in °C. */
-                units?: "c" | "f";
-            };
-            header?: never;
-            path: {
-                id: string;
-            };
-            cookie?: never;
-        };
-        requestBody: {
-            content: {
-                "application/json": components["schemas"]["StationChange"];
-            };
-        };
-        responses: {
-            /** @description Done. */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["Station"];
-                };
-            };
-            /** @description Refused. */
-            "4XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                };
-            };
-            /** @description The hub failed. */
-            "5XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                };
-            };
-        };
-    };
-    get_latest: {
-        parameters: {
-            query?: {
-                /** @description The language of sentences. By default the hub's. */
-                lang?: "en" | "pt";
-                /** @description The degrees used in sentences. Numbers are always in °C. */
-                units?: "c" | "f";
-            };
-            header?: never;
-            path: {
-                id: string;
-            };
-            cookie?: never;
-        };
-        requestBody?: never;
-        responses: {
-            /** @description Done. */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["Reading"];
-                };
-            };
-            /** @description Nothing has changed since the reply whose ETag is in If-None-Match. */
-            304: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content?: never;
-            };
-            /** @description Refused. */
-            "4XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                };
-            };
-            /** @description The hub failed. */
-            "5XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                };
-            };
-        };
-    };
-    list_lines: {
-        parameters: {
-            query?: {
-                /** @description The language of sentences. By default the hub's. */
-                lang?: "en" | "pt";
-                /** @description The degrees used in sentences. Numbers are always in °C. */
-                units?: "c" | "f";
-                limit?: number;
-            };
-            header?: never;
-            path: {
-                id: string;
-            };
-            cookie?: never;
-        };
-        requestBody?: never;
-        responses: {
-            /** @description Done. */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["RawLines"];
-                };
-            };
-            /** @description Nothing has changed since the reply whose ETag is in If-None-Match. */
-            304: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content?: never;
-            };
-            /** @description Refused. */
-            "4XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                };
-            };
-            /** @description The hub failed. */
-            "5XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                };
-            };
-        };
-    };
-    list_calibrations: {
-        parameters: {
-            query?: {
-                /** @description The language of sentences. By default the hub's. */
-                lang?: "en" | "pt";
-                /** @description The degrees used in sentences. Numbers are always in °C. */
-                units?: "c" | "f";
-                offset?: number;
-                limit?: number;
-            };
-            header?: never;
-            path: {
-                id: string;
-            };
-            cookie?: never;
-        };
-        requestBody?: never;
-        responses: {
-            /** @description Done. */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["Page_Calibration_"];
-                };
-            };
-            /** @description Nothing has changed since the reply whose ETag is in If-None-Match. */
-            304: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content?: never;
-            };
-            /** @description Refused. */
-            "4XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                };
-            };
-            /** @description The hub failed. */
-            "5XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                };
-            };
-        };
-    };
-    add_calibration: {
-        parameters: {
-            query?: {
-                /** @description The language of sentences. By default the hub's. */
-                lang?: "en" | "pt";
-                /** @description The degrees used in sentences. Numbers are always in °C. */
-                units?: "c" | "f";
-            };
-            header?: never;
-            path: {
-                id: string;
-            };
-            cookie?: never;
-        };
-        requestBody: {
-            content: {
-                "application/json": components["schemas"]["NewCalibration"];
-            };
-        };
-        responses: {
-            /** @description Done. */
-            201: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["Calibration"];
-                };
-            };
-            /** @description Refused. */
-            "4XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                };
-            };
-            /** @description The hub failed. */
-            "5XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                };
-            };
-        };
-    };
-    delete_calibration: {
-        parameters: {
-            query?: {
-                /** @description The language of sentences. By default the hub's. */
-                lang?: "en" | "pt";
-                /** @description The degrees used in sentences. Numbers are always in °C. */
-                units?: "c" | "f";
-            };
-            header?: never;
-            path: {
-                id: string;
-                calibration: number;
-            };
-            cookie?: never;
-        };
-        requestBody?: never;
-        responses: {
-            /** @description Done. */
-            204: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content?: never;
-            };
-            /** @description Refused. */
-            "4XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                };
-            };
-            /** @description The hub failed. */
-            "5XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                };
-            };
-        };
-    };
     get_series: {
         parameters: {
             query: {
                 /** @description The language of sentences. By default the hub's. */
-                lang?: "en" | "pt";
+                lang?: string;
                 /** @description The degrees used in sentences. Numbers are always in °C. */
                 units?: "c" | "f";
                 channel: "temperature" | "humidity" | "soil" | "light";
@@ -2644,7 +2801,7 @@ export interface operations {
         parameters: {
             query?: {
                 /** @description The language of sentences. By default the hub's. */
-                lang?: "en" | "pt";
+                lang?: string;
                 /** @description The degrees used in sentences. Numbers are always in °C. */
                 units?: "c" | "f";
                 /** @description A date or time, in the station's zone by default. */
@@ -2701,7 +2858,7 @@ export interface operations {
         parameters: {
             query?: {
                 /** @description The language of sentences. By default the hub's. */
-                lang?: "en" | "pt";
+                lang?: string;
                 /** @description The degrees used in sentences. Numbers are always in °C. */
                 units?: "c" | "f";
                 /** @description By default, all. */
@@ -2752,7 +2909,7 @@ export interface operations {
         parameters: {
             query: {
                 /** @description The language of sentences. By default the hub's. */
-                lang?: "en" | "pt";
+                lang?: string;
                 /** @description The degrees used in sentences. Numbers are always in °C. */
                 units?: "c" | "f";
                 name: string;
@@ -2800,7 +2957,7 @@ export interface operations {
         parameters: {
             query?: {
                 /** @description The language of sentences. By default the hub's. */
-                lang?: "en" | "pt";
+                lang?: string;
                 /** @description The degrees used in sentences. Numbers are always in °C. */
                 units?: "c" | "f";
             };
@@ -2852,7 +3009,7 @@ export interface operations {
         parameters: {
             query?: {
                 /** @description The language of sentences. By default the hub's. */
-                lang?: "en" | "pt";
+                lang?: string;
                 /** @description The degrees used in sentences. Numbers are always in °C. */
                 units?: "c" | "f";
             };
@@ -2901,7 +3058,7 @@ export interface operations {
         parameters: {
             query?: {
                 /** @description The language of sentences. By default the hub's. */
-                lang?: "en" | "pt";
+                lang?: string;
                 /** @description The degrees used in sentences. Numbers are always in °C. */
                 units?: "c" | "f";
             };
@@ -2950,7 +3107,7 @@ export interface operations {
         parameters: {
             query?: {
                 /** @description The language of sentences. By default the hub's. */
-                lang?: "en" | "pt";
+                lang?: string;
                 /** @description The degrees used in sentences. Numbers are always in °C. */
                 units?: "c" | "f";
                 station?: string;
@@ -3003,7 +3160,7 @@ export interface operations {
         parameters: {
             query?: {
                 /** @description The language of sentences. By default the hub's. */
-                lang?: "en" | "pt";
+                lang?: string;
                 /** @description The degrees used in sentences. Numbers are always in °C. */
                 units?: "c" | "f";
             };
@@ -3042,11 +3199,533 @@ export interface operations {
             };
         };
     };
+    get_session: {
+        parameters: {
+            query?: {
+                /** @description The language of sentences. By default the hub's. */
+                lang?: string;
+                /** @description The degrees used in sentences. Numbers are always in °C. */
+                units?: "c" | "f";
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Session"];
+                };
+            };
+            /** @description Nothing has changed since the reply whose ETag is in If-None-Match. */
+            304: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The hub failed. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    log_in: {
+        parameters: {
+            query?: {
+                /** @description The language of sentences. By default the hub's. */
+                lang?: string;
+                /** @description The degrees used in sentences. Numbers are always in °C. */
+                units?: "c" | "f";
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Login"];
+            };
+        };
+        responses: {
+            /** @description Done. */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The hub failed. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    log_out: {
+        parameters: {
+            query?: {
+                /** @description The language of sentences. By default the hub's. */
+                lang?: string;
+                /** @description The degrees used in sentences. Numbers are always in °C. */
+                units?: "c" | "f";
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The hub failed. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_pipeline: {
+        parameters: {
+            query?: {
+                /** @description The language of sentences. By default the hub's. */
+                lang?: string;
+                /** @description The degrees used in sentences. Numbers are always in °C. */
+                units?: "c" | "f";
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Graph"];
+                };
+            };
+            /** @description Nothing has changed since the reply whose ETag is in If-None-Match. */
+            304: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The hub failed. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_events: {
+        parameters: {
+            query?: {
+                /** @description The language of sentences. By default the hub's. */
+                lang?: string;
+                /** @description The degrees used in sentences. Numbers are always in °C. */
+                units?: "c" | "f";
+                /** @description A URI, or a name that one asset has. */
+                asset?: string;
+                before?: number;
+                limit?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Log_Event_"];
+                };
+            };
+            /** @description Nothing has changed since the reply whose ETag is in If-None-Match. */
+            304: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The hub failed. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    emit_event: {
+        parameters: {
+            query?: {
+                /** @description The language of sentences. By default the hub's. */
+                lang?: string;
+                /** @description The degrees used in sentences. Numbers are always in °C. */
+                units?: "c" | "f";
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewEvent"];
+            };
+        };
+        responses: {
+            /** @description Done. */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Emitted"];
+                };
+            };
+            /** @description Refused. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The hub failed. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_lineage: {
+        parameters: {
+            query?: {
+                /** @description The language of sentences. By default the hub's. */
+                lang?: string;
+                /** @description The degrees used in sentences. Numbers are always in °C. */
+                units?: "c" | "f";
+                limit?: number;
+            };
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Lineage"];
+                };
+            };
+            /** @description Nothing has changed since the reply whose ETag is in If-None-Match. */
+            304: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The hub failed. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_runs: {
+        parameters: {
+            query?: {
+                /** @description The language of sentences. By default the hub's. */
+                lang?: string;
+                /** @description The degrees used in sentences. Numbers are always in °C. */
+                units?: "c" | "f";
+                job?: string;
+                before?: number;
+                limit?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Log_Run_"];
+                };
+            };
+            /** @description Nothing has changed since the reply whose ETag is in If-None-Match. */
+            304: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The hub failed. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    run_job: {
+        parameters: {
+            query?: {
+                /** @description The language of sentences. By default the hub's. */
+                lang?: string;
+                /** @description The degrees used in sentences. Numbers are always in °C. */
+                units?: "c" | "f";
+            };
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The hub failed. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    pause_job: {
+        parameters: {
+            query?: {
+                /** @description The language of sentences. By default the hub's. */
+                lang?: string;
+                /** @description The degrees used in sentences. Numbers are always in °C. */
+                units?: "c" | "f";
+            };
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The hub failed. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    resume_job: {
+        parameters: {
+            query?: {
+                /** @description The language of sentences. By default the hub's. */
+                lang?: string;
+                /** @description The degrees used in sentences. Numbers are always in °C. */
+                units?: "c" | "f";
+            };
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The hub failed. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     list_crops: {
         parameters: {
             query?: {
                 /** @description The language of sentences. By default the hub's. */
-                lang?: "en" | "pt";
+                lang?: string;
                 /** @description The degrees used in sentences. Numbers are always in °C. */
                 units?: "c" | "f";
                 offset?: number;
@@ -3098,7 +3777,7 @@ export interface operations {
         parameters: {
             query?: {
                 /** @description The language of sentences. By default the hub's. */
-                lang?: "en" | "pt";
+                lang?: string;
                 /** @description The degrees used in sentences. Numbers are always in °C. */
                 units?: "c" | "f";
             };
@@ -3146,366 +3825,11 @@ export interface operations {
             };
         };
     };
-    list_fields: {
-        parameters: {
-            query?: {
-                /** @description The language of sentences. By default the hub's. */
-                lang?: "en" | "pt";
-                /** @description The degrees used in sentences. Numbers are always in °C. */
-                units?: "c" | "f";
-                /** @description Part of an id or a name, in any case. */
-                q?: string;
-                station?: string;
-                level?: "low" | "unknown" | "moderate" | "high";
-                offset?: number;
-                limit?: number;
-            };
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        requestBody?: never;
-        responses: {
-            /** @description Done. */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["Page_Field_"];
-                };
-            };
-            /** @description Nothing has changed since the reply whose ETag is in If-None-Match. */
-            304: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content?: never;
-            };
-            /** @description Refused. */
-            "4XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                };
-            };
-            /** @description The hub failed. */
-            "5XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                };
-            };
-        };
-    };
-    add_field: {
-        parameters: {
-            query?: {
-                /** @description The language of sentences. By default the hub's. */
-                lang?: "en" | "pt";
-                /** @description The degrees used in sentences. Numbers are always in °C. */
-                units?: "c" | "f";
-            };
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        requestBody: {
-            content: {
-                "application/json": components["schemas"]["NewField"];
-            };
-        };
-        responses: {
-            /** @description Done. */
-            201: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["Field"];
-                };
-            };
-            /** @description Refused. */
-            "4XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                };
-            };
-            /** @description The hub failed. */
-            "5XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                };
-            };
-        };
-    };
-    get_field: {
-        parameters: {
-            query?: {
-                /** @description The language of sentences. By default the hub's. */
-                lang?: "en" | "pt";
-                /** @description The degrees used in sentences. Numbers are always in °C. */
-                units?: "c" | "f";
-            };
-            header?: never;
-            path: {
-                id: string;
-            };
-            cookie?: never;
-        };
-        requestBody?: never;
-        responses: {
-            /** @description Done. */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["Field"];
-                };
-            };
-            /** @description Nothing has changed since the reply whose ETag is in If-None-Match. */
-            304: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content?: never;
-            };
-            /** @description Refused. */
-            "4XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                };
-            };
-            /** @description The hub failed. */
-            "5XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                };
-            };
-        };
-    };
-    delete_field: {
-        parameters: {
-            query?: {
-                /** @description The language of sentences. By default the hub's. */
-                lang?: "en" | "pt";
-                /** @description The degrees used in sentences. Numbers are always in °C. */
-                units?: "c" | "f";
-            };
-            header?: never;
-            path: {
-                id: string;
-            };
-            cookie?: never;
-        };
-        requestBody?: never;
-        responses: {
-            /** @description Done. */
-            204: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content?: never;
-            };
-            /** @description Refused. */
-            "4XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                };
-            };
-            /** @description The hub failed. */
-            "5XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                };
-            };
-        };
-    };
-    change_field: {
-        parameters: {
-            query?: {
-                /** @description The language of sentences. By default the hub's. */
-                lang?: "en" | "pt";
-                /** @description The degrees used in sentences. Numbers are always in °C. */
-                units?: "c" | "f";
-            };
-            header?: never;
-            path: {
-                id: string;
-            };
-            cookie?: never;
-        };
-        requestBody: {
-            content: {
-                "application/json": components["schemas"]["FieldChange"];
-            };
-        };
-        responses: {
-            /** @description Done. */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["Field"];
-                };
-            };
-            /** @description Refused. */
-            "4XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                };
-            };
-            /** @description The hub failed. */
-            "5XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                };
-            };
-        };
-    };
-    get_season: {
-        parameters: {
-            query?: {
-                /** @description The language of sentences. By default the hub's. */
-                lang?: "en" | "pt";
-                /** @description The degrees used in sentences. Numbers are always in °C. */
-                units?: "c" | "f";
-                from?: string;
-                to?: string;
-            };
-            header?: never;
-            path: {
-                id: string;
-            };
-            cookie?: never;
-        };
-        requestBody?: never;
-        responses: {
-            /** @description Done. */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["Season"];
-                };
-            };
-            /** @description Nothing has changed since the reply whose ETag is in If-None-Match. */
-            304: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content?: never;
-            };
-            /** @description Refused. */
-            "4XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                };
-            };
-            /** @description The hub failed. */
-            "5XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                };
-            };
-        };
-    };
-    get_day: {
-        parameters: {
-            query?: {
-                /** @description The language of sentences. By default the hub's. */
-                lang?: "en" | "pt";
-                /** @description The degrees used in sentences. Numbers are always in °C. */
-                units?: "c" | "f";
-            };
-            header?: never;
-            path: {
-                id: string;
-                model: string;
-                date: string;
-            };
-            cookie?: never;
-        };
-        requestBody?: never;
-        responses: {
-            /** @description Done. */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["DayDetail"];
-                };
-            };
-            /** @description Nothing has changed since the reply whose ETag is in If-None-Match. */
-            304: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content?: never;
-            };
-            /** @description Refused. */
-            "4XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                };
-            };
-            /** @description The hub failed. */
-            "5XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                };
-            };
-        };
-    };
     list_records: {
         parameters: {
             query?: {
                 /** @description The language of sentences. By default the hub's. */
-                lang?: "en" | "pt";
+                lang?: string;
                 /** @description The degrees used in sentences. Numbers are always in °C. */
                 units?: "c" | "f";
                 offset?: number;
@@ -3559,7 +3883,7 @@ export interface operations {
         parameters: {
             query?: {
                 /** @description The language of sentences. By default the hub's. */
-                lang?: "en" | "pt";
+                lang?: string;
                 /** @description The degrees used in sentences. Numbers are always in °C. */
                 units?: "c" | "f";
             };
@@ -3608,7 +3932,7 @@ export interface operations {
         parameters: {
             query?: {
                 /** @description The language of sentences. By default the hub's. */
-                lang?: "en" | "pt";
+                lang?: string;
                 /** @description The degrees used in sentences. Numbers are always in °C. */
                 units?: "c" | "f";
             };
@@ -3651,7 +3975,7 @@ export interface operations {
         parameters: {
             query?: {
                 /** @description The language of sentences. By default the hub's. */
-                lang?: "en" | "pt";
+                lang?: string;
                 /** @description The degrees used in sentences. Numbers are always in °C. */
                 units?: "c" | "f";
             };
@@ -3696,11 +4020,528 @@ export interface operations {
             };
         };
     };
+    get_season: {
+        parameters: {
+            query?: {
+                /** @description The language of sentences. By default the hub's. */
+                lang?: string;
+                /** @description The degrees used in sentences. Numbers are always in °C. */
+                units?: "c" | "f";
+                from?: string;
+                to?: string;
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Season"];
+                };
+            };
+            /** @description Nothing has changed since the reply whose ETag is in If-None-Match. */
+            304: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The hub failed. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_day: {
+        parameters: {
+            query?: {
+                /** @description The language of sentences. By default the hub's. */
+                lang?: string;
+                /** @description The degrees used in sentences. Numbers are always in °C. */
+                units?: "c" | "f";
+            };
+            header?: never;
+            path: {
+                id: string;
+                model: string;
+                date: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["DayDetail"];
+                };
+            };
+            /** @description Nothing has changed since the reply whose ETag is in If-None-Match. */
+            304: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The hub failed. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_stations: {
+        parameters: {
+            query?: {
+                /** @description The language of sentences. By default the hub's. */
+                lang?: string;
+                /** @description The degrees used in sentences. Numbers are always in °C. */
+                units?: "c" | "f";
+                /** @description Part of an id or a name, in any case. */
+                q?: string;
+                order?: "id" | "worst";
+                offset?: number;
+                limit?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_Station_"];
+                };
+            };
+            /** @description Nothing has changed since the reply whose ETag is in If-None-Match. */
+            304: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The hub failed. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_station: {
+        parameters: {
+            query?: {
+                /** @description The language of sentences. By default the hub's. */
+                lang?: string;
+                /** @description The degrees used in sentences. Numbers are always in °C. */
+                units?: "c" | "f";
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Station"];
+                };
+            };
+            /** @description Nothing has changed since the reply whose ETag is in If-None-Match. */
+            304: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The hub failed. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    change_station: {
+        parameters: {
+            query?: {
+                /** @description The language of sentences. By default the hub's. */
+                lang?: string;
+                /** @description The degrees used in sentences. Numbers are always in °C. */
+                units?: "c" | "f";
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["StationChange"];
+            };
+        };
+        responses: {
+            /** @description Done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Station"];
+                };
+            };
+            /** @description Refused. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The hub failed. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_latest: {
+        parameters: {
+            query?: {
+                /** @description The language of sentences. By default the hub's. */
+                lang?: string;
+                /** @description The degrees used in sentences. Numbers are always in °C. */
+                units?: "c" | "f";
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Reading"];
+                };
+            };
+            /** @description Nothing has changed since the reply whose ETag is in If-None-Match. */
+            304: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The hub failed. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_lines: {
+        parameters: {
+            query?: {
+                /** @description The language of sentences. By default the hub's. */
+                lang?: string;
+                /** @description The degrees used in sentences. Numbers are always in °C. */
+                units?: "c" | "f";
+                limit?: number;
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RawLines"];
+                };
+            };
+            /** @description Nothing has changed since the reply whose ETag is in If-None-Match. */
+            304: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The hub failed. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_calibrations: {
+        parameters: {
+            query?: {
+                /** @description The language of sentences. By default the hub's. */
+                lang?: string;
+                /** @description The degrees used in sentences. Numbers are always in °C. */
+                units?: "c" | "f";
+                offset?: number;
+                limit?: number;
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_Calibration_"];
+                };
+            };
+            /** @description Nothing has changed since the reply whose ETag is in If-None-Match. */
+            304: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The hub failed. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    add_calibration: {
+        parameters: {
+            query?: {
+                /** @description The language of sentences. By default the hub's. */
+                lang?: string;
+                /** @description The degrees used in sentences. Numbers are always in °C. */
+                units?: "c" | "f";
+                replace?: boolean;
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewCalibration"];
+            };
+        };
+        responses: {
+            /** @description Done. */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AddedCalibration"];
+                };
+            };
+            /** @description Refused. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The hub failed. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    delete_calibration: {
+        parameters: {
+            query?: {
+                /** @description The language of sentences. By default the hub's. */
+                lang?: string;
+                /** @description The degrees used in sentences. Numbers are always in °C. */
+                units?: "c" | "f";
+            };
+            header?: never;
+            path: {
+                id: string;
+                calibration: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The hub failed. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     get_today: {
         parameters: {
             query?: {
                 /** @description The language of sentences. By default the hub's. */
-                lang?: "en" | "pt";
+                lang?: string;
                 /** @description The degrees used in sentences. Numbers are always in °C. */
                 units?: "c" | "f";
                 /** @description Part of an id or a name, in any case. */
@@ -3755,7 +4596,7 @@ export interface operations {
         parameters: {
             query?: {
                 /** @description The language of sentences. By default the hub's. */
-                lang?: "en" | "pt";
+                lang?: string;
                 /** @description The degrees used in sentences. Numbers are always in °C. */
                 units?: "c" | "f";
             };
@@ -3778,736 +4619,6 @@ export interface operations {
             };
             /** @description Nothing has changed since the reply whose ETag is in If-None-Match. */
             304: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content?: never;
-            };
-            /** @description Refused. */
-            "4XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                };
-            };
-            /** @description The hub failed. */
-            "5XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                };
-            };
-        };
-    };
-    get_outlook: {
-        parameters: {
-            query?: {
-                /** @description The language of sentences. By default the hub's. */
-                lang?: "en" | "pt";
-                /** @description The degrees used in sentences. Numbers are always in °C. */
-                units?: "c" | "f";
-            };
-            header?: never;
-            path: {
-                id: string;
-            };
-            cookie?: never;
-        };
-        requestBody?: never;
-        responses: {
-            /** @description Done. */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["Outlook"];
-                };
-            };
-            /** @description Nothing has changed since the reply whose ETag is in If-None-Match. */
-            304: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content?: never;
-            };
-            /** @description Refused. */
-            "4XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                };
-            };
-            /** @description The hub failed. */
-            "5XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                };
-            };
-        };
-    };
-    get_ahead: {
-        parameters: {
-            query?: {
-                /** @description The language of sentences. By default the hub's. */
-                lang?: "en" | "pt";
-                /** @description The degrees used in sentences. Numbers are always in °C. */
-                units?: "c" | "f";
-            };
-            header?: never;
-            path: {
-                id: string;
-            };
-            cookie?: never;
-        };
-        requestBody?: never;
-        responses: {
-            /** @description Done. */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["FieldAhead"];
-                };
-            };
-            /** @description Nothing has changed since the reply whose ETag is in If-None-Match. */
-            304: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content?: never;
-            };
-            /** @description Refused. */
-            "4XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                };
-            };
-            /** @description The hub failed. */
-            "5XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                };
-            };
-        };
-    };
-    list_alerts: {
-        parameters: {
-            query?: {
-                /** @description The language of sentences. By default the hub's. */
-                lang?: "en" | "pt";
-                /** @description The degrees used in sentences. Numbers are always in °C. */
-                units?: "c" | "f";
-                state?: "open" | "closed";
-                offset?: number;
-                limit?: number;
-            };
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        requestBody?: never;
-        responses: {
-            /** @description Done. */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["Page_Alert_"];
-                };
-            };
-            /** @description Nothing has changed since the reply whose ETag is in If-None-Match. */
-            304: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content?: never;
-            };
-            /** @description Refused. */
-            "4XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                };
-            };
-            /** @description The hub failed. */
-            "5XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                };
-            };
-        };
-    };
-    acknowledge_alert: {
-        parameters: {
-            query?: {
-                /** @description The language of sentences. By default the hub's. */
-                lang?: "en" | "pt";
-                /** @description The degrees used in sentences. Numbers are always in °C. */
-                units?: "c" | "f";
-            };
-            header?: never;
-            path: {
-                id: number;
-            };
-            cookie?: never;
-        };
-        requestBody?: never;
-        responses: {
-            /** @description Done. */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["Alert"];
-                };
-            };
-            /** @description Refused. */
-            "4XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                };
-            };
-            /** @description The hub failed. */
-            "5XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                };
-            };
-        };
-    };
-    snooze_alert: {
-        parameters: {
-            query?: {
-                /** @description The language of sentences. By default the hub's. */
-                lang?: "en" | "pt";
-                /** @description The degrees used in sentences. Numbers are always in °C. */
-                units?: "c" | "f";
-            };
-            header?: never;
-            path: {
-                id: number;
-            };
-            cookie?: never;
-        };
-        requestBody: {
-            content: {
-                "application/json": components["schemas"]["Snooze"];
-            };
-        };
-        responses: {
-            /** @description Done. */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["Alert"];
-                };
-            };
-            /** @description Refused. */
-            "4XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                };
-            };
-            /** @description The hub failed. */
-            "5XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                };
-            };
-        };
-    };
-    get_alert_delivery: {
-        parameters: {
-            query?: {
-                /** @description The language of sentences. By default the hub's. */
-                lang?: "en" | "pt";
-                /** @description The degrees used in sentences. Numbers are always in °C. */
-                units?: "c" | "f";
-            };
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        requestBody?: never;
-        responses: {
-            /** @description Done. */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["AlertDelivery"];
-                };
-            };
-            /** @description Nothing has changed since the reply whose ETag is in If-None-Match. */
-            304: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content?: never;
-            };
-            /** @description Refused. */
-            "4XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                };
-            };
-            /** @description The hub failed. */
-            "5XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                };
-            };
-        };
-    };
-    send_test_alert: {
-        parameters: {
-            query?: {
-                /** @description The language of sentences. By default the hub's. */
-                lang?: "en" | "pt";
-                /** @description The degrees used in sentences. Numbers are always in °C. */
-                units?: "c" | "f";
-            };
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        requestBody?: never;
-        responses: {
-            /** @description Done. */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["AlertTest"];
-                };
-            };
-            /** @description Refused. */
-            "4XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                };
-            };
-            /** @description The hub failed. */
-            "5XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                };
-            };
-        };
-    };
-    get_pipeline: {
-        parameters: {
-            query?: {
-                /** @description The language of sentences. By default the hub's. */
-                lang?: "en" | "pt";
-                /** @description The degrees used in sentences. Numbers are always in °C. */
-                units?: "c" | "f";
-            };
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        requestBody?: never;
-        responses: {
-            /** @description Done. */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["Graph"];
-                };
-            };
-            /** @description Nothing has changed since the reply whose ETag is in If-None-Match. */
-            304: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content?: never;
-            };
-            /** @description Refused. */
-            "4XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                };
-            };
-            /** @description The hub failed. */
-            "5XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                };
-            };
-        };
-    };
-    list_events: {
-        parameters: {
-            query?: {
-                /** @description The language of sentences. By default the hub's. */
-                lang?: "en" | "pt";
-                /** @description The degrees used in sentences. Numbers are always in °C. */
-                units?: "c" | "f";
-                /** @description A URI, or a name that one asset has. */
-                asset?: string;
-                before?: number;
-                limit?: number;
-            };
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        requestBody?: never;
-        responses: {
-            /** @description Done. */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["Log_Event_"];
-                };
-            };
-            /** @description Nothing has changed since the reply whose ETag is in If-None-Match. */
-            304: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content?: never;
-            };
-            /** @description Refused. */
-            "4XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                };
-            };
-            /** @description The hub failed. */
-            "5XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                };
-            };
-        };
-    };
-    emit_event: {
-        parameters: {
-            query?: {
-                /** @description The language of sentences. By default the hub's. */
-                lang?: "en" | "pt";
-                /** @description The degrees used in sentences. Numbers are always in °C. */
-                units?: "c" | "f";
-            };
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        requestBody: {
-            content: {
-                "application/json": components["schemas"]["NewEvent"];
-            };
-        };
-        responses: {
-            /** @description Done. */
-            201: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["Emitted"];
-                };
-            };
-            /** @description Refused. */
-            "4XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                };
-            };
-            /** @description The hub failed. */
-            "5XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                };
-            };
-        };
-    };
-    get_lineage: {
-        parameters: {
-            query?: {
-                /** @description The language of sentences. By default the hub's. */
-                lang?: "en" | "pt";
-                /** @description The degrees used in sentences. Numbers are always in °C. */
-                units?: "c" | "f";
-                limit?: number;
-            };
-            header?: never;
-            path: {
-                id: number;
-            };
-            cookie?: never;
-        };
-        requestBody?: never;
-        responses: {
-            /** @description Done. */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["Lineage"];
-                };
-            };
-            /** @description Nothing has changed since the reply whose ETag is in If-None-Match. */
-            304: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content?: never;
-            };
-            /** @description Refused. */
-            "4XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                };
-            };
-            /** @description The hub failed. */
-            "5XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                };
-            };
-        };
-    };
-    list_runs: {
-        parameters: {
-            query?: {
-                /** @description The language of sentences. By default the hub's. */
-                lang?: "en" | "pt";
-                /** @description The degrees used in sentences. Numbers are always in °C. */
-                units?: "c" | "f";
-                job?: string;
-                before?: number;
-                limit?: number;
-            };
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        requestBody?: never;
-        responses: {
-            /** @description Done. */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["Log_Run_"];
-                };
-            };
-            /** @description Nothing has changed since the reply whose ETag is in If-None-Match. */
-            304: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content?: never;
-            };
-            /** @description Refused. */
-            "4XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                };
-            };
-            /** @description The hub failed. */
-            "5XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                };
-            };
-        };
-    };
-    run_job: {
-        parameters: {
-            query?: {
-                /** @description The language of sentences. By default the hub's. */
-                lang?: "en" | "pt";
-                /** @description The degrees used in sentences. Numbers are always in °C. */
-                units?: "c" | "f";
-            };
-            header?: never;
-            path: {
-                name: string;
-            };
-            cookie?: never;
-        };
-        requestBody?: never;
-        responses: {
-            /** @description Done. */
-            204: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content?: never;
-            };
-            /** @description Refused. */
-            "4XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                };
-            };
-            /** @description The hub failed. */
-            "5XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                };
-            };
-        };
-    };
-    pause_job: {
-        parameters: {
-            query?: {
-                /** @description The language of sentences. By default the hub's. */
-                lang?: "en" | "pt";
-                /** @description The degrees used in sentences. Numbers are always in °C. */
-                units?: "c" | "f";
-            };
-            header?: never;
-            path: {
-                name: string;
-            };
-            cookie?: never;
-        };
-        requestBody?: never;
-        responses: {
-            /** @description Done. */
-            204: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content?: never;
-            };
-            /** @description Refused. */
-            "4XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                };
-            };
-            /** @description The hub failed. */
-            "5XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                };
-            };
-        };
-    };
-    resume_job: {
-        parameters: {
-            query?: {
-                /** @description The language of sentences. By default the hub's. */
-                lang?: "en" | "pt";
-                /** @description The degrees used in sentences. Numbers are always in °C. */
-                units?: "c" | "f";
-            };
-            header?: never;
-            path: {
-                name: string;
-            };
-            cookie?: never;
-        };
-        requestBody?: never;
-        responses: {
-            /** @description Done. */
-            204: {
                 headers: {
                     [name: string]: unknown;
                 };

@@ -1,15 +1,15 @@
 "use client";
 
-import { useReader } from "@/lib/reader";
+import { useLocale } from "@/i18n/locale";
 import { Button } from "@/ui/button";
-import { Page } from "@/ui/page";
+import { Page } from "@/ui/content";
 
 /** Most often a page that was left open while the hub was upgraded, or a chart that the connection dropped. */
-export default function Broken() {
-  const { words } = useReader();
+export default function ErrorPage() {
+  const { messages } = useLocale();
   return (
-    <Page title={words.shell.broken}>
-      <Button onClick={() => window.location.reload()}>{words.shell.reload}</Button>
+    <Page title={messages.shell.broken}>
+      <Button onClick={() => window.location.reload()}>{messages.shell.reload}</Button>
     </Page>
   );
 }

@@ -1,5 +1,6 @@
 import type { Viewport } from "next";
 import type { ReactNode } from "react";
+import { LANGUAGES } from "@/i18n/catalogue";
 import { App } from "@/shell/app";
 import "./theme.css";
 
@@ -10,8 +11,11 @@ export default function Layout({ children }: { children: ReactNode }) {
     <html lang="en">
       <body>
         <noscript>
-          <p>Dewline needs JavaScript.</p>
-          <p lang="pt-BR">O Dewline precisa de JavaScript.</p>
+          {LANGUAGES.map(({ code, locale, noScript }) => (
+            <p key={code} lang={locale}>
+              {noScript}
+            </p>
+          ))}
         </noscript>
         <App>{children}</App>
       </body>

@@ -1,15 +1,15 @@
 "use client";
 
 import Link from "next/link";
-import { useReader } from "@/lib/reader";
-import { Page } from "@/ui/page";
+import { useLocale } from "@/i18n/locale";
+import { Page } from "@/ui/content";
 
 export default function NotFound() {
-  const { words } = useReader();
+  const { messages } = useLocale();
   return (
-    <Page title={words.shell.notFound}>
+    <Page title={messages.shell.notFound}>
       <Link href="/" className="link">
-        {words.shell.goHome}
+        {messages.shell.goHome}
       </Link>
     </Page>
   );

@@ -1,9 +1,13 @@
 /** What the charts have in common, apart from Recharts itself, which is loaded only when one is drawn. */
 
 import type { ReactNode } from "react";
+import type { Channel } from "@/api/channels";
 import type { timeTicks } from "./ticks";
 
-export const color = (name: string) => `var(--color-${name})`;
+/** A colour of the theme. A channel's is `channel-<id>`, and one that the theme lacks gets the first series' colour. */
+export const color = (name: string) => `var(--color-${name}, var(--color-series-1))`;
+
+export const channelTone = ({ id }: Channel) => `channel-${id}`;
 
 const AXIS = { tick: { fill: color("muted"), fontSize: 13 }, tickLine: false, stroke: color("edge") } as const;
 
@@ -21,7 +25,7 @@ export const valueAxis = (ticks: number[]) => ({
   interval: 0,
 });
 
-export function Tip({ title, children }: { title: string; children: ReactNode }) {
+export function TooltipBox({ title, children }: { title: string; children: ReactNode }) {
   return (
     <div className="max-w-60 space-y-0.5 rounded-xl border bg-card px-3 py-2 text-sm shadow-lg">
       <p className="text-muted">{title}</p>
@@ -34,7 +38,7 @@ export function Legend({ children }: { children: ReactNode }) {
   return <ul className="flex flex-wrap gap-x-4 gap-y-1 caption">{children}</ul>;
 }
 
-export function Key({ mark, children }: { mark: ReactNode; children: ReactNode }) {
+export function LegendItem({ mark, children }: { mark: ReactNode; children: ReactNode }) {
   return (
     <li className="flex min-w-0 items-center gap-1.5">
       {mark}
@@ -43,7 +47,7 @@ export function Key({ mark, children }: { mark: ReactNode; children: ReactNode }
   );
 }
 
-export function Stroke({ tone, dash }: { tone: string; dash?: string }) {
+export function LineSample({ tone, dash }: { tone: string; dash?: string }) {
   return (
     <svg aria-hidden width={22} height={8} className="shrink-0">
       <path d="M0 4h22" stroke={color(tone)} strokeWidth={2.5} strokeDasharray={dash} />

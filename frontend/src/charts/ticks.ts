@@ -1,5 +1,5 @@
-import { addMonths, DAY, fromWall, HOUR, MINUTE, monthsBetween, toWall } from "@/lib/calendar";
-import type { Format } from "@/lib/format";
+import type { Format } from "@/i18n/format";
+import { addMonths, DAY, fromWall, HOUR, MINUTE, monthsBetween, toWall } from "@/lib/time";
 
 const STEPS = [
   ...[1, 5, 15, 30].map((count) => count * MINUTE),

@@ -7,15 +7,17 @@ import {
   ReferenceLine,
   Tooltip,
   useActiveTooltipLabel,
+  useXAxisScale,
+  useYAxisScale,
   XAxis,
   YAxis,
 } from "recharts";
-import type { Channel } from "@/lib/format";
-import { useReader } from "@/lib/reader";
-import { color, GRID, timeAxis, Tip, TOOLTIP, valueAxis } from "./parts";
+import type { Channel } from "@/api/channels";
+import { useLocale } from "@/i18n/locale";
+import { color, GRID, timeAxis, TOOLTIP, TooltipBox, valueAxis } from "./parts";
 import { timeTicks, valueTicks } from "./ticks";
 
-/** Values are in °C and percent. A point with no mean is a gap, and the line breaks there. */
+/** One step, in the channel's own unit. `mean` is the total for a channel that is summed, and null in a gap. */
 export type Point = {
   time: number;
   mean: number | null;
@@ -24,7 +26,8 @@ export type Point = {
   flagged?: boolean;
   flagged_value?: number | null;
 };
-export type Trace = { name: string; tone: string; dash?: string; points: Point[] };
+/** A line, or for a channel that is summed a bar for each step. `step` is in milliseconds. */
+export type Trace = { name: string; tone: string; dash?: string; step: number; points: Point[] };
 
 type Props = {
   label: string;
@@ -38,11 +41,14 @@ type Props = {
 };
 
 export function TimeChart({ label, channel, zone, from, to, traces, shaded = [], limit }: Props) {
-  const { format } = useReader();
+  const { format } = useLocale();
+  const summed = channel.summary === "sum";
   const rows = traces.map(({ points }) =>
     points.map((point, index) => {
       const mean = format.convert(channel, point.mean);
-      const band = [format.convert(channel, point.min) ?? mean, format.convert(channel, point.max) ?? mean];
+      const band = summed
+        ? [0, mean]
+        : [format.convert(channel, point.min) ?? mean, format.convert(channel, point.max) ?? mean];
       const alone = points[index - 1]?.mean == null && points[index + 1]?.mean == null;
       const flag = format.convert(channel, point.flagged_value) ?? mean;
       return { time: point.time, mean, band: mean === null ? null : band, alone, flagged: point.flagged, flag };
@@ -51,7 +57,9 @@ export function TimeChart({ label, channel, zone, from, to, traces, shaded = [],
   const values = [...rows.flat().flatMap((row) => [...(row.band ?? []), row.flag]), limit].filter(
     (value) => value != null,
   );
-  const y = channel === "temperature" ? valueTicks(values, 4) : valueTicks(values, 20, 100);
+  // The axis spans at least this much, so that a sensor's flicker does not look like a swing.
+  const leastSpan = channel.decimals ? 4 : 20;
+  const y = valueTicks(values, leastSpan, channel.unit === "%" ? channel.high : Infinity);
   const x = timeTicks(from, to, zone, format);
 
   return (
@@ -77,30 +85,35 @@ export function TimeChart({ label, channel, zone, from, to, traces, shaded = [],
       <XAxis {...timeAxis(x)} domain={[from, to]} allowDataOverflow />
       <YAxis {...valueAxis(y)} width={34} tickFormatter={(value) => format.number(value)} />
       {limit !== undefined && <ReferenceLine y={limit} stroke={color("ink")} strokeDasharray="4 4" />}
-      {traces.map(({ tone }, index) => (
-        <Area
-          key={tone}
-          data={rows[index]}
-          dataKey="band"
-          stroke="none"
-          fill={color(tone)}
-          fillOpacity={0.2}
-          activeDot={false}
-          isAnimationActive={false}
-        />
-      ))}
+      {summed && <Bars traces={traces} from={from} to={to} />}
+      {!summed &&
+        traces.map(({ tone }, index) => (
+          <Area
+            key={tone}
+            data={rows[index]}
+            dataKey="band"
+            stroke="none"
+            fill={color(tone)}
+            fillOpacity={0.2}
+            activeDot={false}
+            isAnimationActive={false}
+          />
+        ))}
+      {/* Beside bars the line is invisible, but Recharts needs its data for the axes and the tooltip. */}
       {traces.map(({ tone, dash, points }, index) => (
         <Line
           key={tone}
           data={rows[index]}
           dataKey="mean"
-          stroke={color(tone)}
+          stroke={summed ? "none" : color(tone)}
           strokeWidth={points.length > 400 ? 1.25 : 2}
           strokeDasharray={dash}
           activeDot={false}
           isAnimationActive={false}
           dot={({ cx, cy, payload, index }) =>
-            payload.alone && payload.mean !== null && <circle key={index} cx={cx} cy={cy} r={2.5} fill={color(tone)} />
+            !summed &&
+            payload.alone &&
+            payload.mean !== null && <circle key={index} cx={cx} cy={cy} r={2.5} fill={color(tone)} />
           }
         />
       ))}
@@ -120,12 +133,38 @@ export function TimeChart({ label, channel, zone, from, to, traces, shaded = [],
   );
 }
 
+/** Each bar spans its step, which Recharts' own cannot on a time axis. A total of 0 is a thin bar, and a gap has none. */
+function Bars({ traces, from, to }: Pick<Props, "traces" | "from" | "to">) {
+  const [x, y] = [useXAxisScale(), useYAxisScale()];
+  if (!x || !y) return null;
+  const across = (time: number) => x(Math.min(Math.max(time, from), to)) ?? 0;
+  const bottom = y(0) ?? 0;
+  return traces.map(({ tone, step, points }, index) => (
+    <g key={tone} className="bars" fill={color(tone)}>
+      {points.map(({ time, mean }) => {
+        if (mean === null) return null;
+        const width = (across(time + step) - across(time)) / traces.length;
+        const height = Math.max(bottom - (y(mean) ?? bottom), 2);
+        return (
+          <rect
+            key={time}
+            x={across(time) + index * width}
+            y={bottom - height}
+            width={Math.max(width, 1)}
+            height={height}
+          />
+        );
+      })}
+    </g>
+  ));
+}
+
 function Values({ channel, zone, traces, reach }: Pick<Props, "channel" | "zone" | "traces"> & { reach: number }) {
-  const { words, format } = useReader();
+  const { messages, format } = useLocale();
   const time = Number(useActiveTooltipLabel());
   if (Number.isNaN(time)) return null;
   return (
-    <Tip title={format.dateAndClock(time, zone)}>
+    <TooltipBox title={format.dateAndClock(time, zone)}>
       {traces.map(({ name, tone, points }) => {
         // Stations need not measure at the same moments.
         const distance = (point: Point) => Math.abs(point.time - time);
@@ -134,12 +173,13 @@ function Values({ channel, zone, traces, reach }: Pick<Props, "channel" | "zone"
           <p key={tone}>
             {traces.length > 1 && `${name}: `}
             <b>{format.measure(channel, point?.mean)}</b>
-            {point?.min !== point?.max &&
+            {channel.summary === "mean" &&
+              point?.min !== point?.max &&
               ` (${format.amount(channel, point?.min)}–${format.amount(channel, point?.max)})`}
-            {point?.flagged && ` · ${words.history.flagged}`}
+            {point?.flagged && ` · ${messages.history.flagged}`}
           </p>
         );
       })}
-    </Tip>
+    </TooltipBox>
   );
 }

@@ -10,11 +10,11 @@ import {
   XAxis,
   YAxis,
 } from "recharts";
-import { type Mark, MARKS } from "@/field/marks";
-import { type Level, LevelBadge } from "@/levels/level";
-import { DAY } from "@/lib/calendar";
-import { useReader } from "@/lib/reader";
-import { color, GRID, timeAxis, Tip, TOOLTIP, valueAxis } from "./parts";
+import { type Mark, RECORD_ICONS } from "@/field/marks";
+import { useLocale } from "@/i18n/locale";
+import { DAY } from "@/lib/time";
+import { type Level, LevelBadge } from "@/ui/level";
+import { color, GRID, timeAxis, TOOLTIP, TooltipBox, valueAxis } from "./parts";
 import { timeTicks, valueTicks } from "./ticks";
 
 export type TotalDay = { date: string; total: number | null; level: Level; at_least?: boolean; forecast?: boolean };
@@ -22,10 +22,10 @@ export type TotalDay = { date: string; total: number | null; level: Level; at_le
 type Props = { label: string; days: TotalDay[]; thresholds: { level: Level; total: number }[]; marks: Mark[] };
 
 export function TotalChart({ label, days, thresholds, marks }: Props) {
-  const { format } = useReader();
+  const { format } = useLocale();
   const rows = days.map((day) => ({
     time: Date.parse(day.date),
-    // An unknown day's total is only what was seen. Drawn as a line, it would look like a fall in risk.
+    // An unknown day's total covers only the measured hours. Drawn as a line, it would look like a fall in risk.
     observed: day.forecast || day.level === "unknown" ? null : day.total,
     forecast: day.forecast && day.level !== "unknown" ? day.total : null,
   }));
@@ -99,7 +99,7 @@ export function TotalChart({ label, days, thresholds, marks }: Props) {
 }
 
 function Pin({ x, y, kind }: { x: number; y: number; kind: Mark["kind"] }) {
-  const Icon = MARKS[kind];
+  const Icon = RECORD_ICONS[kind];
   return (
     <g data-mark={kind}>
       <circle cx={x} cy={y} r={10} fill={color("ink")} />
@@ -120,17 +120,17 @@ function spans(days: TotalDay[], holds: (day: TotalDay) => boolean) {
 }
 
 function Values({ days }: { days: TotalDay[] }) {
-  const { words, format } = useReader();
+  const { messages, format } = useLocale();
   const time = Number(useActiveTooltipLabel());
   const day = days.find(({ date }) => Date.parse(date) === time);
   if (!day) return null;
   const total = format.number(day.total, 2);
   return (
-    <Tip title={day.forecast ? `${format.date(day.date)} · ${words.ahead.forecast}` : format.date(day.date)}>
+    <TooltipBox title={day.forecast ? `${format.date(day.date)} · ${messages.ahead.forecast}` : format.date(day.date)}>
       <p className="flex items-center gap-2">
-        <b>{day.at_least ? words.field.atLeast(total) : total}</b>
+        <b>{day.at_least ? messages.field.atLeast({ total }) : total}</b>
         <LevelBadge level={day.level} />
       </p>
-    </Tip>
+    </TooltipBox>
   );
 }

@@ -1,19 +1,19 @@
 import { CalendarOff, ClockAlert, FileClock } from "lucide-react";
 import type { Schemas } from "@/api/client";
-import { FILL, LevelShape } from "@/levels/level";
+import { useLocale } from "@/i18n/locale";
 import { cn } from "@/lib/cn";
-import { useReader } from "@/lib/reader";
 import { ForWriters } from "@/shell/session";
-import { Badge } from "@/ui/badge";
-import { Opener } from "@/ui/dialog";
-import { Notice } from "@/ui/notice";
+import { Badge } from "@/ui/content";
+import { DialogButton } from "@/ui/dialog";
+import { Notice } from "@/ui/feedback";
+import { LEVEL_FILL, LevelShape } from "@/ui/level";
 import { FieldDialog } from "./field-dialog";
 
 type Props = { field: Schemas["Field"] };
 
-/** The one thing that must be legible at arm's length. */
+/** The field's level, large enough to read at arm's length. */
 export function LevelBanner({ field, small }: Props & { small?: boolean }) {
-  const { words, format } = useReader();
+  const { messages, format } = useLocale();
   const { level } = field;
   const icon = small ? "size-7" : "size-10";
   return (
@@ -21,7 +21,7 @@ export function LevelBanner({ field, small }: Props & { small?: boolean }) {
       className={cn(
         "-mx-px -mt-px flex flex-wrap items-center gap-x-3 gap-y-2 rounded-t-2xl border px-4 sm:px-5",
         small ? "py-2.5" : "py-4",
-        level ? FILL[level] : "bg-well text-muted",
+        level ? LEVEL_FILL[level] : "bg-well text-muted",
       )}
     >
       {level ? <LevelShape level={level} className={icon} /> : <CalendarOff className={icon} />}
@@ -29,18 +29,18 @@ export function LevelBanner({ field, small }: Props & { small?: boolean }) {
         data-level={level}
         className={cn("flex-auto font-bold tracking-tight", small ? "text-xl" : "text-2xl sm:text-3xl")}
       >
-        {level ? words.levels.risk[level] : words.levels.outOfSeason}
+        {level ? messages.levels.risk[level] : messages.levels.outOfSeason}
       </p>
       {field.as_of && (
         <Badge className="bg-card text-ink">
           <FileClock />
-          {words.field.asOf(format.date(field.as_of))}
+          {messages.field.asOf({ date: format.date(field.as_of) })}
         </Badge>
       )}
       {field.stale && (
         <Badge tone="strong">
           <ClockAlert />
-          {words.field.stale}
+          {messages.field.stale}
         </Badge>
       )}
     </div>
@@ -48,18 +48,18 @@ export function LevelBanner({ field, small }: Props & { small?: boolean }) {
 }
 
 export function Advice({ field }: Props) {
-  const { words } = useReader();
+  const { messages } = useLocale();
   const [headline, ...rest] = Array.from(
     field.action.matchAll(/\S.*?(?:\.(?= \p{Lu})|$)/gsu),
     ([sentence]) => sentence,
   );
-  // While a field is unconfirmed, its last note asks for that.
+  // While a field is unconfirmed, its last note asks the user to confirm it.
   const [notes, request] = field.confirmed ? [field.notes] : [field.notes.slice(0, -1), field.notes.at(-1)];
   const confirm = (
     <ForWriters>
-      <Opener variant="primary" size="small" dialog={(close) => <FieldDialog field={field} onClose={close} />}>
-        {words.field.confirm}
-      </Opener>
+      <DialogButton variant="primary" size="small" dialog={(close) => <FieldDialog field={field} onClose={close} />}>
+        {messages.field.confirm}
+      </DialogButton>
     </ForWriters>
   );
   return (
@@ -80,7 +80,7 @@ export function Advice({ field }: Props) {
 }
 
 export function useFieldSummary(field: Schemas["Field"]) {
-  const { words, format } = useReader();
-  const planted = field.confirmed && field.planted && words.field.plantedOn(format.date(field.planted));
+  const { messages, format } = useLocale();
+  const planted = field.confirmed && field.planted && messages.field.plantedOn({ date: format.date(field.planted) });
   return [field.crop_name, field.stage, planted].filter(Boolean).join(" · ");
 }

@@ -1,9 +1,9 @@
 import type { KeyboardEvent } from "react";
-import { FILL, type Level, LevelShape } from "@/levels/level";
-import { addDays, daysIn } from "@/lib/calendar";
+import { useLocale } from "@/i18n/locale";
 import { cn } from "@/lib/cn";
-import { useReader } from "@/lib/reader";
-import { type Mark, MARKS } from "./marks";
+import { addDays, daysIn } from "@/lib/time";
+import { type Level, LEVEL_FILL, LevelShape } from "@/ui/level";
+import { type Mark, RECORD_ICONS } from "./marks";
 
 export type CalendarDay = { date: string; level: Level; provisional?: boolean };
 
@@ -12,10 +12,10 @@ type Props = { month: string; days: CalendarDay[]; marks: Mark[]; onPick?: (date
 const A_SUNDAY = "2023-01-01";
 const ARROWS: Record<string, number> = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -7, ArrowDown: 7 };
 
-/** One month of a model's levels. Without `onPick` it is the small one for paper. */
+/** One month of a model's levels. Without `onPick` it is drawn small, for printing. */
 export function Month({ month, days, marks, onPick }: Props) {
-  const { words, format, language } = useReader();
-  const weekStart = language === "pt" ? 0 : 1;
+  const { messages, format, language } = useLocale();
+  const weekStart = language.firstWeekday;
   const blanks = (new Date(month).getUTCDay() - weekStart + 7) % 7;
   const byDate = new Map(days.map((day) => [day.date, day]));
   const tabStop = days.findLast((day) => day.date.startsWith(month))?.date;
@@ -37,7 +37,7 @@ export function Month({ month, days, marks, onPick }: Props) {
   function draw(date: string) {
     const day = byDate.get(date);
     const kinds = [...new Set(marks.filter((mark) => mark.date === date).map((mark) => mark.kind))];
-    const MarkIcon = kinds[0] && MARKS[kinds.includes("spray") ? "spray" : kinds[0]];
+    const MarkIcon = kinds[0] && RECORD_ICONS[kinds.includes("spray") ? "spray" : kinds[0]];
     const content = (
       <>
         <span className="leading-tight font-semibold tabular-nums">{Number(date.slice(8))}</span>
@@ -55,13 +55,13 @@ export function Month({ month, days, marks, onPick }: Props) {
       );
 
     const label = [
-      `${format.date(date)}: ${words.levels.name[day.level]}`,
-      day.provisional && words.field.inProgress,
-      ...kinds.map((kind) => words.records.kinds[kind]),
+      `${format.date(date)}: ${messages.levels.name[day.level]}`,
+      day.provisional && messages.field.inProgress,
+      ...kinds.map((kind) => messages.records.kinds[kind]),
     ];
     const shared = {
       "aria-label": label.filter(Boolean).join(", "),
-      className: cn(cell, "border", FILL[day.level], day.provisional && "ring-2 ring-ink"),
+      className: cn(cell, "border", LEVEL_FILL[day.level], day.provisional && "ring-2 ring-ink"),
     };
     if (!onPick)
       return (

@@ -1,19 +1,17 @@
 import { ChevronLeft, ChevronRight } from "lucide-react";
+import { useChannels, valueOf } from "@/api/channels";
 import type { Schemas } from "@/api/client";
 import { useApi } from "@/api/hooks";
 import { TimeChart } from "@/charts";
-import { Key, Legend, Stroke, Swatch } from "@/charts/parts";
-import { LevelBadge } from "@/levels/level";
-import { HOUR } from "@/lib/calendar";
-import { MISSING } from "@/lib/format";
-import { useReader } from "@/lib/reader";
-import { Badge } from "@/ui/badge";
+import { channelTone, Legend, LegendItem, LineSample, Swatch } from "@/charts/parts";
+import { MISSING } from "@/i18n/format";
+import { useLocale } from "@/i18n/locale";
+import { HOUR } from "@/lib/time";
 import { Button } from "@/ui/button";
+import { Badge, Disclosure, Fact, Facts, Table } from "@/ui/content";
 import { Dialog } from "@/ui/dialog";
-import { Disclosure } from "@/ui/disclosure";
-import { Fact, Facts } from "@/ui/facts";
-import { Loaded } from "@/ui/loaded";
-import { Table } from "@/ui/table";
+import { Loaded } from "@/ui/feedback";
+import { LevelBadge } from "@/ui/level";
 
 type Props = {
   field: Schemas["Field"];
@@ -24,8 +22,8 @@ type Props = {
 };
 
 export function DayDialog({ field, model, date, onMove, onClose }: Props) {
-  const { words, format } = useReader();
-  const say = words.field;
+  const { messages, format } = useLocale();
+  const t = messages.field;
   const path = { id: field.id, model: model.id, date };
   const detail = useApi("/api/internal/fields/{id}/models/{model}/days/{date}", { path });
   const before = model.days.findLast((day) => day.date < date);
@@ -39,17 +37,19 @@ export function DayDialog({ field, model, date, onMove, onClose }: Props) {
               <div className="space-y-2">
                 <div className="flex flex-wrap gap-2">
                   <LevelBadge level={verdict.level} />
-                  {verdict.provisional && <Badge>{say.inProgress}</Badge>}
+                  {verdict.provisional && <Badge>{t.inProgress}</Badge>}
                 </div>
                 <p>{reason}</p>
                 <p className="caption">{notes.join(" ")}</p>
                 <Facts className="grid-cols-3">
-                  <Fact name={say.dayValue}>{format.number(verdict.value, 2)}</Fact>
-                  <Fact name={say.runningTotal}>
-                    {verdict.at_least ? say.atLeast(format.number(verdict.total, 2)) : format.number(verdict.total, 2)}
+                  <Fact name={t.dayValue}>{format.number(verdict.value, 2)}</Fact>
+                  <Fact name={t.runningTotal}>
+                    {verdict.at_least
+                      ? t.atLeast({ total: format.number(verdict.total, 2) })
+                      : format.number(verdict.total, 2)}
                   </Fact>
                   {model.wetness && (
-                    <Fact name={say.wetHours}>
+                    <Fact name={t.wetHours}>
                       {day.hours.some(({ wet }) => wet !== null) ? day.hours.filter(({ wet }) => wet).length : MISSING}
                     </Fact>
                   )}
@@ -63,10 +63,10 @@ export function DayDialog({ field, model, date, onMove, onClose }: Props) {
       <div className="flex justify-between gap-2">
         <Button size="small" disabled={!before} onClick={() => before && onMove(before.date)}>
           <ChevronLeft />
-          {say.dayBefore}
+          {t.dayBefore}
         </Button>
         <Button size="small" disabled={!after} onClick={() => after && onMove(after.date)}>
-          {say.dayAfter}
+          {t.dayAfter}
           <ChevronRight />
         </Button>
       </div>
@@ -77,35 +77,36 @@ export function DayDialog({ field, model, date, onMove, onClose }: Props) {
 type Day = Pick<Schemas["DayDetail"], "from" | "to" | "hours" | "wet_rh">;
 
 function Hours({ day, zone, wetness }: { day: Day; zone: string; wetness: boolean }) {
-  const { words, format } = useReader();
-  const say = words.field;
+  const { messages, format } = useLocale();
+  const t = messages.field;
+  const air = useChannels(["temperature", "humidity"]);
   if (!day.from || !day.to) return null;
   if (day.hours.every(({ temperature, humidity }) => temperature === null && humidity === null)) {
     return (
-      <p className="rounded-xl border border-dashed border-edge hatched p-6 text-center font-semibold">{say.noHours}</p>
+      <p className="rounded-xl border border-dashed border-edge hatched p-6 text-center font-semibold">{t.noHours}</p>
     );
   }
   const hours = day.hours.map((hour) => ({ ...hour, start: Date.parse(hour.time) }));
   const shaded = hours.filter(({ wet }) => wet).map(({ start }) => ({ from: start, to: start + HOUR }));
   const range = { from: Date.parse(day.from), to: Date.parse(day.to) };
-  const channels = wetness ? (["humidity", "temperature"] as const) : (["temperature"] as const);
-  const columns = [say.hour, words.common.shortChannels.temperature, words.common.shortChannels.humidity, say.leaves];
+  const channels = air.filter(({ id }) => wetness || id === "temperature").toReversed();
+  const columns = [messages.history.presets.hour, ...air.map(({ name }) => name), t.leaves];
 
   return (
     <div className="space-y-2">
       {channels.map((channel) => {
-        const name = `${words.common.channels[channel]} (${format.unit(channel)})`;
-        const points = hours.map((hour) => ({ time: hour.start + HOUR / 2, mean: hour[channel] }));
+        const name = format.title(channel);
+        const points = hours.map((hour) => ({ time: hour.start + HOUR / 2, mean: valueOf(hour, channel.id) }));
         return (
-          <div key={channel}>
+          <div key={channel.id}>
             <h3 className="text-sm font-semibold">{name}</h3>
             <div className="h-36">
               <TimeChart
                 label={name}
                 {...{ channel, zone, ...range }}
                 shaded={wetness ? shaded : []}
-                limit={channel === "humidity" ? day.wet_rh : undefined}
-                traces={[{ name, tone: channel, points }]}
+                limit={channel.id === "humidity" ? day.wet_rh : undefined}
+                traces={[{ name, tone: channelTone(channel), step: HOUR, points }]}
               />
             </div>
           </div>
@@ -113,23 +114,26 @@ function Hours({ day, zone, wetness }: { day: Day; zone: string; wetness: boolea
       })}
       {wetness && (
         <Legend>
-          <Key mark={<Swatch tone="wet" />}>{say.wetHours}</Key>
-          <Key mark={<Stroke tone="ink" dash="4 4" />}>{say.wetFrom(format.measure("humidity", day.wet_rh))}</Key>
-          <Key mark={null}>{say.noonToNoon}</Key>
+          <LegendItem mark={<Swatch tone="wet" />}>{t.wetHours}</LegendItem>
+          <LegendItem mark={<LineSample tone="ink" dash="4 4" />}>
+            {t.wetFrom({ humidity: format.percent(day.wet_rh / 100) })}
+          </LegendItem>
+          <LegendItem mark={null}>{t.noonToNoon}</LegendItem>
         </Legend>
       )}
-      <Disclosure title={say.hourByHour}>
-        <Table label={say.hourByHour} columns={columns}>
-          {hours.map(({ start, temperature, humidity, wet, filled }) => (
+      <Disclosure title={t.hourByHour}>
+        <Table label={t.hourByHour} columns={columns}>
+          {hours.map(({ start, wet, filled, ...values }) => (
             <tr key={start} className={wet ? "bg-wet" : undefined}>
               <th scope="row" className="pl-1 font-medium">
                 {format.clock(start, zone)}
               </th>
-              <td>{format.measure("temperature", temperature)}</td>
-              <td>{format.measure("humidity", humidity)}</td>
+              {air.map((channel) => (
+                <td key={channel.id}>{format.measure(channel, valueOf(values, channel.id))}</td>
+              ))}
               <td>
-                {wet === null ? MISSING : wet ? say.wet : say.dry}
-                {filled && ` (${say.filled})`}
+                {wet === null ? MISSING : wet ? t.wet : t.dry}
+                {filled && ` (${t.filled})`}
               </td>
             </tr>
           ))}

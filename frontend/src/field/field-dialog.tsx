@@ -2,15 +2,13 @@ import { Trash2 } from "lucide-react";
 import { useRouter } from "next/navigation";
 import { useState } from "react";
 import { api, type Schemas } from "@/api/client";
-import { type Change, useApi, useChange } from "@/api/hooks";
-import { useReader } from "@/lib/reader";
-import { href, oneOf } from "@/lib/view";
-import { StationInput } from "@/stations/station-input";
-import { Confirm } from "@/ui/confirm";
-import { Dialog } from "@/ui/dialog";
-import { type Entries, Form } from "@/ui/form";
-import { Input, Select } from "@/ui/inputs";
-import { Loaded } from "@/ui/loaded";
+import { type Mutation, useApi, useMutation } from "@/api/hooks";
+import { useLocale } from "@/i18n/locale";
+import { href, oneOf } from "@/lib/url";
+import { StationInput } from "@/stations/inputs";
+import { Confirm, Dialog } from "@/ui/dialog";
+import { Loaded } from "@/ui/feedback";
+import { Form, type FormValues, Input, Select } from "@/ui/form";
 
 const USES = ["grain", "seed"] as const;
 
@@ -18,12 +16,12 @@ type Props = { field?: Schemas["Field"]; onClose: () => void };
 
 /** Adds a field, or with `field` confirms or edits it. */
 export function FieldDialog({ field, onClose }: Props) {
-  const { words } = useReader();
-  const say = words.field;
+  const { messages } = useLocale();
+  const t = messages.field;
   const crops = useApi("/api/v1/crops", { query: { limit: 1000 } });
-  const title = !field ? say.add : field.confirmed ? say.edit : say.confirm;
+  const title = !field ? t.add : field.confirmed ? t.edit : t.confirm;
   return (
-    <Dialog title={title} note={field?.confirmed ? undefined : say.confirmNote} onClose={onClose}>
+    <Dialog title={title} note={field?.confirmed ? undefined : t.confirmNote} onClose={onClose}>
       <Loaded query={crops}>{({ items }) => <FieldForm field={field} crops={items} onClose={onClose} />}</Loaded>
       {field?.confirmed && <DeleteField field={field} />}
     </Dialog>
@@ -31,14 +29,14 @@ export function FieldDialog({ field, onClose }: Props) {
 }
 
 function FieldForm({ field, crops, onClose }: Props & { crops: Schemas["Crop"][] }) {
-  const { words } = useReader();
-  const say = words.field;
+  const { messages } = useLocale();
+  const t = messages.field;
   const router = useRouter();
-  const change = useChange();
+  const mutation = useMutation();
   const [cropId, setCropId] = useState(field?.crop ?? "");
   const crop = crops.find(({ id }) => id === cropId);
 
-  function save({ text }: Entries) {
+  function save({ text }: FormValues) {
     const given = (name: string) => text(name) ?? "";
     const body = {
       name: given("name"),
@@ -50,12 +48,12 @@ function FieldForm({ field, crops, onClose }: Props & { crops: Schemas["Crop"][]
       use: oneOf(USES, text("use")),
     };
     if (field) {
-      change.send(
+      mutation.send(
         (query) => api.PATCH("/api/v1/fields/{id}", { params: { path: { id: field.id }, query }, body }),
         onClose,
       );
     } else {
-      change.send(
+      mutation.send(
         (query) => api.POST("/api/v1/fields", { params: { query }, body }),
         ({ id }) => router.push(href("/field/", { id })),
       );
@@ -63,10 +61,10 @@ function FieldForm({ field, crops, onClose }: Props & { crops: Schemas["Crop"][]
   }
 
   return (
-    <Form change={change} submit={words.common.save} onSubmit={save}>
-      <Input label={say.name} name="name" defaultValue={field?.name} maxLength={200} required />
+    <Form mutation={mutation} submit={messages.common.save} onSubmit={save}>
+      <Input label={t.name} name="name" defaultValue={field?.name} maxLength={200} required />
       <Select
-        label={say.crop}
+        label={t.crop}
         hint={crop?.limits}
         value={crop?.id ?? ""}
         onChange={(event) => setCropId(event.target.value)}
@@ -80,15 +78,15 @@ function FieldForm({ field, crops, onClose }: Props & { crops: Schemas["Crop"][]
         ))}
       </Select>
       <div className="grid grid-cols-2 items-end gap-3">
-        <Input label={say.planted} name="planted" type="date" defaultValue={field?.planted ?? ""} required />
-        <Input label={say.harvest} name="harvest" type="date" defaultValue={field?.harvest ?? ""} required />
+        <Input label={t.planted} name="planted" type="date" defaultValue={field?.planted ?? ""} required />
+        <Input label={t.harvest} name="harvest" type="date" defaultValue={field?.harvest ?? ""} required />
       </div>
       {crop && <StageSelect key={crop.id} crop={crop} stage={crop.id === field?.crop ? field.stage : null} />}
       {crop?.has_uses && (
-        <Select label={say.use} name="use" defaultValue={field?.use}>
+        <Select label={t.use} name="use" defaultValue={field?.use}>
           {USES.map((use) => (
             <option key={use} value={use}>
-              {say.uses[use]}
+              {t.uses[use]}
             </option>
           ))}
         </Select>
@@ -103,11 +101,11 @@ function FieldForm({ field, crops, onClose }: Props & { crops: Schemas["Crop"][]
 }
 
 export function StageSelect({ crop, stage }: { crop: Schemas["Crop"]; stage: string | null }) {
-  const { words } = useReader();
+  const { messages } = useLocale();
   if (!crop.stages.length) return null;
   return (
-    <Select label={words.field.stage} name="stage" defaultValue={stage ?? ""}>
-      <option value="">{words.field.noStage}</option>
+    <Select label={messages.field.stage} name="stage" defaultValue={stage ?? ""}>
+      <option value="">{messages.field.noStage}</option>
       {crop.stages.map(({ id, name }) => (
         <option key={id} value={id}>
           {name}
@@ -118,10 +116,10 @@ export function StageSelect({ crop, stage }: { crop: Schemas["Crop"]; stage: str
 }
 
 function DeleteField({ field: { id, name } }: { field: Schemas["Field"] }) {
-  const { words } = useReader();
+  const { messages } = useLocale();
   const router = useRouter();
-  // The field's page is left first, as all that it follows is gone.
-  const remove = (send: Change["send"]) =>
+  // No refresh: every request of the deleted field's page would get a 404.
+  const remove = (send: Mutation["send"]) =>
     send(
       (query) => api.DELETE("/api/v1/fields/{id}", { params: { path: { id }, query } }),
       () => router.replace("/"),
@@ -132,13 +130,13 @@ function DeleteField({ field: { id, name } }: { field: Schemas["Field"] }) {
       variant="ghost"
       size="small"
       className="w-full text-high"
-      title={words.field.deleteTitle(name)}
-      note={words.field.deleteNote}
-      submit={words.field.delete}
+      title={messages.field.deleteTitle({ name })}
+      note={messages.field.deleteNote}
+      submit={messages.field.delete}
       onConfirm={remove}
     >
       <Trash2 />
-      {words.field.delete}
+      {messages.field.delete}
     </Confirm>
   );
 }

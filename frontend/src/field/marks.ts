@@ -1,11 +1,11 @@
 import { Flag, NotebookPen, Search, SprayCan } from "lucide-react";
 import type { Schemas } from "@/api/client";
 
-export const MARKS = { spray: SprayCan, count: Search, biofix: Flag, note: NotebookPen };
+export const RECORD_ICONS = { spray: SprayCan, count: Search, biofix: Flag, note: NotebookPen };
 
-export type Mark = { date: string; kind: keyof typeof MARKS };
+export type Mark = { date: string; kind: keyof typeof RECORD_ICONS };
 
-/** The records that bear on a model. A spray against something else is not one of them. */
+/** The records to mark on a model's calendar and chart: only those for its own target. */
 export function marksOf(model: Schemas["ModelSeason"], records: Schemas["Record"][]): Mark[] {
   const counts = records.filter(
     ({ kind, targets }) => kind === "count" && targets.some((each) => each === model.id || each === model.target),

@@ -3,19 +3,18 @@
 import { Pencil, Printer } from "lucide-react";
 import Link from "next/link";
 import type { ReactNode } from "react";
-import { Ahead } from "@/ahead/ahead";
+import { Ahead } from "@/ahead/cards";
 import type { Schemas } from "@/api/client";
-import { EVERY, useApi } from "@/api/hooks";
-import { useReader } from "@/lib/reader";
-import { href, useView } from "@/lib/view";
+import { POLL, useApi } from "@/api/hooks";
+import { useLocale } from "@/i18n/locale";
+import { href, useUrlState } from "@/lib/url";
 import { ForWriters } from "@/shell/session";
-import { Simulated } from "@/shell/simulated";
+import { Simulated } from "@/stations/status";
 import { StationCard } from "@/today/station-card";
 import { Button } from "@/ui/button";
-import { CARD } from "@/ui/card";
-import { Opener } from "@/ui/dialog";
-import { Loaded, Problem } from "@/ui/loaded";
-import { Page } from "@/ui/page";
+import { CARD, Page } from "@/ui/content";
+import { DialogButton } from "@/ui/dialog";
+import { ErrorNotice, Loaded } from "@/ui/feedback";
 import { Advice, LevelBanner, useFieldSummary } from "./advice";
 import { FieldDialog } from "./field-dialog";
 import { AddRecord } from "./record-dialog";
@@ -24,13 +23,13 @@ import { Season } from "./season";
 
 /** Draws a page for the field that the URL names, or says why it cannot. */
 export function WithField({ children }: { children: (field: Schemas["Field"]) => ReactNode }) {
-  const { words } = useReader();
-  const id = useView()[0].get("id");
-  const query = useApi("/api/v1/fields/{id}", id ? { path: { id } } : null, { every: EVERY.often });
+  const { messages } = useLocale();
+  const id = useUrlState()[0].get("id");
+  const query = useApi("/api/v1/fields/{id}", id ? { path: { id } } : null, { every: POLL.often });
   if (id && (query.data ? query.error?.status !== 404 : !query.error)) return <Loaded query={query}>{children}</Loaded>;
   return (
-    <Page title={words.field.notShown} back={{ href: "/", label: words.shell.places.today }}>
-      <Problem error={query.error} />
+    <Page title={messages.field.notShown} back={{ href: "/", label: messages.pages.today }}>
+      <ErrorNotice error={query.error} />
     </Page>
   );
 }
@@ -40,17 +39,17 @@ export function FieldPage() {
 }
 
 function Field({ field }: { field: Schemas["Field"] }) {
-  const { words } = useReader();
+  const { messages } = useLocale();
   const { id } = field;
   const season = useApi("/api/v1/fields/{id}/season", { path: { id } });
   const records = useRecords(id);
-  const station = useApi("/api/internal/stations/{id}/now", { path: { id: field.station } }, { every: EVERY.live });
+  const station = useApi("/api/internal/stations/{id}/now", { path: { id: field.station } }, { every: POLL.live });
   const summary = useFieldSummary(field);
 
   return (
     <Page
       title={field.name}
-      back={{ href: "/", label: words.shell.places.today }}
+      back={{ href: "/", label: messages.pages.today }}
       note={
         <>
           {summary}
@@ -60,15 +59,15 @@ function Field({ field }: { field: Schemas["Field"] }) {
       actions={
         <>
           <ForWriters>
-            <Opener size="small" dialog={(close) => <FieldDialog field={field} onClose={close} />}>
+            <DialogButton size="small" dialog={(close) => <FieldDialog field={field} onClose={close} />}>
               <Pencil />
-              {words.field.edit}
-            </Opener>
+              {messages.field.edit}
+            </DialogButton>
           </ForWriters>
           <Button size="small" asChild>
             <Link href={href("/field/report/", { id })}>
               <Printer />
-              {words.report.title}
+              {messages.report.title}
             </Link>
           </Button>
         </>

@@ -1,77 +1,73 @@
 import { useRef, useState } from "react";
 import { api, type Schemas } from "@/api/client";
-import { useApi, useChange } from "@/api/hooks";
-import { dayOf } from "@/lib/calendar";
-import { now } from "@/lib/clock";
-import { useReader } from "@/lib/reader";
+import { useApi, useMutation } from "@/api/hooks";
+import { useLocale } from "@/i18n/locale";
+import { dayOf, now } from "@/lib/time";
 import { ForWriters } from "@/shell/session";
-import { toast } from "@/shell/toast";
-import { Choice } from "@/ui/choice";
-import { Dialog, Opener } from "@/ui/dialog";
-import { type Entries, Form } from "@/ui/form";
-import { Checkbox, Input } from "@/ui/inputs";
-import { Loaded } from "@/ui/loaded";
+import { Dialog, DialogButton } from "@/ui/dialog";
+import { Loaded, toast } from "@/ui/feedback";
+import { Checkbox, Choice, Form, type FormValues, Input } from "@/ui/form";
 import { StageSelect } from "./field-dialog";
-import { MARKS } from "./marks";
+import { RECORD_ICONS } from "./marks";
 
 type Props = { field: Schemas["Field"]; kind: Schemas["Record"]["kind"] };
 
 export function AddRecord({ field, kind, className }: Props & { className?: string }) {
-  const { words } = useReader();
-  const Icon = MARKS[kind];
+  const { messages } = useLocale();
+  const Icon = RECORD_ICONS[kind];
   return (
     <ForWriters>
-      <Opener
+      <DialogButton
         size="small"
         className={className}
         dialog={(close) => <RecordDialog field={field} kind={kind} onClose={close} />}
       >
         <Icon />
-        {words.records.add[kind]}
-      </Opener>
+        {messages.records.add[kind]}
+      </DialogButton>
     </ForWriters>
   );
 }
 
 function RecordDialog({ field, kind, onClose }: Props & { onClose: () => void }) {
-  const { words } = useReader();
+  const { messages } = useLocale();
   const crop = useApi("/api/v1/crops/{id}", { path: { id: field.crop } });
   return (
-    <Dialog title={words.records.add[kind]} note={field.name} onClose={onClose}>
+    <Dialog title={messages.records.add[kind]} note={field.name} onClose={onClose}>
       <Loaded query={crop}>{(crop) => <RecordForm {...{ field, kind, crop, onClose }} />}</Loaded>
     </Dialog>
   );
 }
 
-/** All but the target and a count's value is filled in. A spray's target never is, as a spray can lower a level. */
+/** Inputs have defaults, except a count's value and a spray's target: a spray on the wrong one would lower its level. */
 function RecordForm({ field, kind, crop, onClose }: Props & { crop: Schemas["Crop"]; onClose: () => void }) {
-  const { words } = useReader();
-  const say = words.records;
-  const change = useChange();
+  const { messages } = useLocale();
+  const t = messages.records;
+  const mutation = useMutation();
   const options = kind === "note" ? [] : crop.targets[kind];
   const [targets, setTargets] = useState(kind === "spray" ? [] : options.slice(0, 1).map(({ id }) => id));
   const today = dayOf(now(), field.zone);
   const valueInput = useRef<HTMLInputElement>(null);
 
-  function save({ text, number }: Entries) {
+  function save({ text, number }: FormValues) {
     const counted = kind === "count" ? { value: number("value"), stage: text("stage") } : {};
     const body = { kind, targets, date: text("date") ?? today, note: text("note") ?? "", ...counted };
     const path = { id: field.id };
-    change.send(
+    mutation.send(
       (query) => api.POST("/api/v1/fields/{id}/records", { params: { path, query }, body }),
       () => {
         onClose();
-        toast(say.saved[kind]);
+        toast(t.saved[kind]);
       },
     );
   }
 
   return (
-    <Form change={change} submit={words.common.save} onSubmit={save}>
-      {kind === "biofix" && <p className="text-muted">{say.biofixNote}</p>}
+    <Form mutation={mutation} submit={messages.common.save} onSubmit={save}>
+      {kind === "biofix" && <p className="text-muted">{t.biofixNote}</p>}
       {kind === "spray" && (
         <fieldset>
-          <legend className="text-sm font-semibold">{say.against}</legend>
+          <legend className="text-sm font-semibold">{t.against}</legend>
           {options.map(({ id, name }) => (
             <Checkbox
               key={id}
@@ -86,10 +82,10 @@ function RecordForm({ field, kind, crop, onClose }: Props & { crop: Schemas["Cro
         </fieldset>
       )}
       {(kind === "count" || kind === "biofix") && (
-        // A tap goes straight on to the number. An arrow key, whose click has no detail, stays among the pests.
+        // A tap moves the focus to the number. An arrow key, whose click event has `detail` 0, does not.
         <div onClick={({ detail }) => detail && valueInput.current?.focus()}>
           <Choice
-            label={say.of}
+            label={t.of}
             options={options.map(({ id }) => id)}
             name={(id) => options.find((each) => each.id === id)?.name}
             value={targets[0]}
@@ -100,8 +96,8 @@ function RecordForm({ field, kind, crop, onClose }: Props & { crop: Schemas["Cro
       {kind === "count" && (
         <>
           <Input
-            label={say.value}
-            hint={options.find(({ id }) => id === targets[0])?.unit ?? say.noThreshold}
+            label={t.value}
+            hint={options.find(({ id }) => id === targets[0])?.unit ?? t.noThreshold}
             name="value"
             ref={valueInput}
             type="number"
@@ -114,9 +110,9 @@ function RecordForm({ field, kind, crop, onClose }: Props & { crop: Schemas["Cro
           <StageSelect crop={crop} stage={field.stage} />
         </>
       )}
-      <Input label={say.date} name="date" type="date" defaultValue={today} max={today} required />
+      <Input label={t.date} name="date" type="date" defaultValue={today} max={today} required />
       <Input
-        label={kind === "note" ? say.kinds.note : say.optionalNote}
+        label={kind === "note" ? t.kinds.note : t.optionalNote}
         name="note"
         maxLength={2000}
         required={kind === "note"}

@@ -1,15 +1,15 @@
 import { useState } from "react";
 import { api, type Schemas } from "@/api/client";
-import { type Change, useApi } from "@/api/hooks";
-import { useReader } from "@/lib/reader";
+import { type Mutation, useApi } from "@/api/hooks";
+import { useLocale } from "@/i18n/locale";
 import { ForWriters } from "@/shell/session";
 import { Button } from "@/ui/button";
-import { Card } from "@/ui/card";
-import { Remove } from "@/ui/confirm";
-import { MARKS } from "./marks";
+import { Card } from "@/ui/content";
+import { Remove } from "@/ui/dialog";
+import { RECORD_ICONS } from "./marks";
 import { AddRecord } from "./record-dialog";
 
-const AT_FIRST = 6;
+const COLLAPSED_COUNT = 6;
 
 type Props = { field: Schemas["Field"]; records: Schemas["Record"][] };
 
@@ -17,8 +17,8 @@ export const useRecords = (id: string) =>
   useApi("/api/v1/fields/{id}/records", { path: { id }, query: { limit: 1000 } });
 
 /** The field's crop, and a record in words: what it was about, and a count's value. */
-export function useRecordWords(field: Schemas["Field"]) {
-  const { format } = useReader();
+export function useRecordDescriptions(field: Schemas["Field"]) {
+  const { format } = useLocale();
   const crop = useApi("/api/v1/crops/{id}", { path: { id: field.crop } }).data;
   function describe({ kind, targets, value, stage }: Schemas["Record"]) {
     const known = targets.map((id) =>
@@ -32,21 +32,21 @@ export function useRecordWords(field: Schemas["Field"]) {
 }
 
 export function Records({ field, records }: Props) {
-  const { words } = useReader();
-  const { crop, describe } = useRecordWords(field);
+  const { messages } = useLocale();
+  const { crop, describe } = useRecordDescriptions(field);
   const [all, setAll] = useState(false);
   return (
-    <Card title={words.records.title}>
-      {!records.length && <p className="text-muted">{words.records.none}</p>}
+    <Card title={messages.records.title}>
+      {!records.length && <p className="text-muted">{messages.records.none}</p>}
       <ul className="divide-y empty:hidden">
-        {records.slice(0, all ? undefined : AT_FIRST).map((record) => (
+        {records.slice(0, all ? undefined : COLLAPSED_COUNT).map((record) => (
           <Row key={record.id} record={record} text={describe(record)} />
         ))}
       </ul>
       <div className="flex flex-wrap gap-2 empty:hidden">
-        {!all && records.length > AT_FIRST && (
+        {!all && records.length > COLLAPSED_COUNT && (
           <Button size="small" variant="ghost" onClick={() => setAll(true)}>
-            {words.records.showAll(records.length)}
+            {messages.records.showAll({ count: records.length })}
           </Button>
         )}
         {!!crop?.targets.biofix.length && <AddRecord field={field} kind="biofix" />}
@@ -57,10 +57,10 @@ export function Records({ field, records }: Props) {
 }
 
 function Row({ record: { id, kind, date, note }, text }: { record: Schemas["Record"]; text: string }) {
-  const { words, format } = useReader();
-  const Icon = MARKS[kind];
-  const title = `${words.records.kinds[kind]}, ${format.date(date)}`;
-  const remove = (send: Change["send"]) =>
+  const { messages, format } = useLocale();
+  const Icon = RECORD_ICONS[kind];
+  const title = `${messages.records.kinds[kind]}, ${format.date(date)}`;
+  const remove = (send: Mutation["send"]) =>
     send((query) => api.DELETE("/api/v1/records/{id}", { params: { path: { id }, query } }));
   return (
     <li className="flex items-start gap-3 py-2.5 first:pt-0">
@@ -71,7 +71,7 @@ function Row({ record: { id, kind, date, note }, text }: { record: Schemas["Reco
         <p className="text-muted">{note}</p>
       </div>
       <ForWriters>
-        <Remove title={title} note={words.records.removeNote} onConfirm={remove} />
+        <Remove title={title} note={messages.records.removeNote} onConfirm={remove} />
       </ForWriters>
     </li>
   );

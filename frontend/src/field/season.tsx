@@ -1,36 +1,35 @@
 import { ChevronLeft, ChevronRight } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { useAhead } from "@/ahead/ahead";
-import { Credit } from "@/ahead/forecast";
+import { Credit, useAhead } from "@/ahead/cards";
 import type { Schemas } from "@/api/client";
-import { Key, Legend } from "@/charts/parts";
-import { FILL, INK, LevelBadge, LEVELS, LevelShape } from "@/levels/level";
-import { isDay, monthsBetween } from "@/lib/calendar";
+import { Legend, LegendItem } from "@/charts/parts";
+import { useLocale } from "@/i18n/locale";
 import { cn } from "@/lib/cn";
-import { useReader } from "@/lib/reader";
-import { useView } from "@/lib/view";
+import { isDay, monthsBetween } from "@/lib/time";
+import { useUrlState } from "@/lib/url";
 import { Button } from "@/ui/button";
-import { Card } from "@/ui/card";
-import { Choice } from "@/ui/choice";
+import { Card } from "@/ui/content";
+import { Choice } from "@/ui/form";
+import { LEVEL_FILL, LEVEL_TEXT, LevelBadge, LEVELS, LevelShape } from "@/ui/level";
 import { type CalendarDay, Month } from "./calendar";
 import { DayDialog } from "./day-dialog";
 import { type Mark, marksOf } from "./marks";
-import { Provenance, Totals } from "./totals";
+import { ModelSource, Totals } from "./totals";
 
 type Props = { field: Schemas["Field"]; models: Schemas["ModelSeason"][]; records: Schemas["Record"][] };
 
-/** One model at a time, the worst at first. */
+/** Shows one model at a time, by default the one with the highest level. */
 export function Season({ field, models, records }: Props) {
-  const { words } = useReader();
-  const [view, change] = useView();
+  const { messages } = useLocale();
+  const [url, setUrl] = useUrlState();
   const forecast = useAhead(field).data?.forecast;
   const find = (id?: string | null) => models.find((model) => model.id === id);
-  const model = find(view.get("model")) ?? find(field.models[0]?.id) ?? models[0];
+  const model = find(url.get("model")) ?? find(field.models[0]?.id) ?? models[0];
   if (!model) return null;
   const riskOf = (id: string) => field.models.find((each) => each.id === id);
   const risk = riskOf(model.id);
   const marks = marksOf(model, records);
-  const day = view.get("day");
+  const day = url.get("day");
   const coming = (forecast?.days ?? [])
     .filter(({ date }) => date > (model.days.at(-1)?.date ?? ""))
     .flatMap(({ date, models }) =>
@@ -41,7 +40,7 @@ export function Season({ field, models, records }: Props) {
     const level = riskOf(id)?.level;
     return (
       <>
-        {level && <LevelShape level={level} className={INK[level]} />}
+        {level && <LevelShape level={level} className={LEVEL_TEXT[level]} />}
         {find(id)?.title}
       </>
     );
@@ -51,11 +50,11 @@ export function Season({ field, models, records }: Props) {
     <div id="season" className="min-w-0 space-y-3">
       <Choice
         hideLabel
-        label={words.field.model}
+        label={messages.field.model}
         options={models.map(({ id }) => id)}
         name={name}
         value={model.id}
-        onChange={(model) => change({ model })}
+        onChange={(model) => setUrl({ model })}
       />
       <Card title={model.title} action={risk && <LevelBadge level={risk.level} />} className="space-y-5">
         {risk && (
@@ -71,31 +70,31 @@ export function Season({ field, models, records }: Props) {
         )}
         {model.days.length ? (
           <>
-            <Calendar days={model.days} marks={marks} onPick={(day) => change({ model: model.id, day })} />
+            <Calendar days={model.days} marks={marks} onPick={(day) => setUrl({ model: model.id, day })} />
             <Totals model={model} days={[...model.days, ...coming]} marks={marks} />
             {forecast && coming.length > 0 && <Credit credit={forecast.credit} />}
           </>
         ) : (
-          <p className="text-muted">{words.field.noDays}</p>
+          <p className="text-muted">{messages.field.noDays}</p>
         )}
-        <Provenance model={model} />
+        <ModelSource model={model} />
       </Card>
       {day && isDay(day) && (
         <DayDialog
           field={field}
           model={model}
           date={day}
-          onMove={(day) => change({ day })}
-          onClose={() => change({ day: null })}
+          onMove={(day) => setUrl({ day })}
+          onClose={() => setUrl({ day: null })}
         />
       )}
     </div>
   );
 }
 
-/** The newest month, and as many before it as there is room for. */
+/** One month, by default the newest, and on a wide screen the month before it too. */
 function Calendar({ days, marks, onPick }: { days: CalendarDay[]; marks: Mark[]; onPick: (date: string) => void }) {
-  const { words } = useReader();
+  const { messages } = useLocale();
   const [chosen, setChosen] = useState<string>();
   const months = monthsBetween(days[0]!.date, days.at(-1)!.date);
   // A month that has only a day in progress has nothing to show yet.
@@ -108,7 +107,7 @@ function Calendar({ days, marks, onPick }: { days: CalendarDay[]; marks: Mark[];
         <Button
           variant="ghost"
           size="icon"
-          aria-label={words.field.earlier}
+          aria-label={messages.field.earlier}
           disabled={newest === 0}
           onClick={() => turn(newest - 1)}
         >
@@ -117,7 +116,7 @@ function Calendar({ days, marks, onPick }: { days: CalendarDay[]; marks: Mark[];
         <Button
           variant="ghost"
           size="icon"
-          aria-label={words.field.later}
+          aria-label={messages.field.later}
           disabled={newest === months.length - 1}
           onClick={() => turn(newest + 1)}
         >
@@ -130,24 +129,26 @@ function Calendar({ days, marks, onPick }: { days: CalendarDay[]; marks: Mark[];
         ))}
       </div>
       <LevelLegend>
-        <Key mark={<span className="size-3.5 rounded-sm ring-2 ring-ink" />}>{words.field.inProgress}</Key>
-        <Key mark={null}>{words.field.tapADay}</Key>
+        <LegendItem mark={<span className="size-3.5 rounded-sm ring-2 ring-ink" />}>
+          {messages.field.inProgress}
+        </LegendItem>
+        <LegendItem mark={null}>{messages.field.tapADay}</LegendItem>
       </LevelLegend>
     </div>
   );
 }
 
 export function LevelLegend({ children }: { children?: ReactNode }) {
-  const { words } = useReader();
+  const { messages } = useLocale();
   return (
     <Legend>
       {LEVELS.map((level) => (
-        <Key
+        <LegendItem
           key={level}
-          mark={<LevelShape level={level} className={cn("size-5 rounded-sm border p-0.5", FILL[level])} />}
+          mark={<LevelShape level={level} className={cn("size-5 rounded-sm border p-0.5", LEVEL_FILL[level])} />}
         >
-          {words.levels.name[level]}
-        </Key>
+          {messages.levels.name[level]}
+        </LegendItem>
       ))}
       {children}
     </Legend>

@@ -1,26 +1,31 @@
 import type { Schemas } from "@/api/client";
 import { TotalChart } from "@/charts";
-import { Key, Legend, Stroke } from "@/charts/parts";
+import { Legend, LegendItem, LineSample } from "@/charts/parts";
 import type { TotalDay } from "@/charts/total-chart";
-import { useReader } from "@/lib/reader";
-import { type Mark, MARKS } from "./marks";
+import { useLocale } from "@/i18n/locale";
+import { type Mark, RECORD_ICONS } from "./marks";
 
 type Props = { model: Schemas["ModelSeason"]; days: TotalDay[]; marks: Mark[]; height?: string };
 
 // A season of degree-days has a threshold for each generation, too many to name.
-const MOST_NAMED = 3;
+const MAX_LISTED_THRESHOLDS = 3;
 
 export function Totals({ model, days, marks, height = "h-56" }: Props) {
-  const { words, format } = useReader();
-  const title = `${model.kind === "scouting" ? words.records.kinds.count : words.field.runningTotal}: ${model.unit}`;
+  const { messages, format } = useLocale();
+  const title = `${model.kind === "scouting" ? messages.records.kinds.count : messages.field.runningTotal}: ${model.unit}`;
   const named = [...new Set(model.thresholds.map(({ level }) => level))].map((level) => {
     const totals = model.thresholds.filter((each) => each.level === level).map(({ total }) => format.number(total, 2));
-    const listed = [...totals.slice(0, MOST_NAMED), ...(totals.length > MOST_NAMED ? ["…"] : [])].join("; ");
-    // An insect's level rises near each of its lines and falls again past it.
+    const listed = [
+      ...totals.slice(0, MAX_LISTED_THRESHOLDS),
+      ...(totals.length > MAX_LISTED_THRESHOLDS ? ["…"] : []),
+    ].join("; ");
+    // "High from 6" is untrue for an insect, whose level rises near each threshold and falls again past it.
     const isBand = model.kind === "disease" && totals.length === 1;
     return {
       level,
-      text: isBand ? words.field.from(words.levels.name[level], listed) : words.field.thresholds(listed),
+      text: isBand
+        ? messages.field.from({ level: messages.levels.name[level], total: listed })
+        : messages.field.thresholds({ totals: listed }),
     };
   });
   const kinds = [...new Set(marks.map(({ kind }) => kind))];
@@ -32,22 +37,27 @@ export function Totals({ model, days, marks, height = "h-56" }: Props) {
       </div>
       <Legend>
         {named.map(({ level, text }) => (
-          <Key key={level} mark={<Stroke tone={`${level}-solid`} dash={level === "high" ? undefined : "6 4"} />}>
+          <LegendItem
+            key={level}
+            mark={<LineSample tone={`${level}-solid`} dash={level === "high" ? undefined : "6 4"} />}
+          >
             {text}
-          </Key>
+          </LegendItem>
         ))}
         {days.some(({ level }) => level === "unknown") && (
-          <Key mark={<span className="h-3.5 w-5 rounded-sm border hatched" />}>{words.levels.name.unknown}</Key>
+          <LegendItem mark={<span className="h-3.5 w-5 rounded-sm border hatched" />}>
+            {messages.levels.name.unknown}
+          </LegendItem>
         )}
         {days.some(({ forecast }) => forecast) && (
-          <Key mark={<Stroke tone="forecast" dash="2 3" />}>{words.ahead.forecast}</Key>
+          <LegendItem mark={<LineSample tone="forecast" dash="2 3" />}>{messages.ahead.forecast}</LegendItem>
         )}
         {kinds.map((kind) => {
-          const Icon = MARKS[kind];
+          const Icon = RECORD_ICONS[kind];
           return (
-            <Key key={kind} mark={<Icon className="size-4.5 rounded-full bg-ink p-0.75 text-page" />}>
-              {words.records.kinds[kind]}
-            </Key>
+            <LegendItem key={kind} mark={<Icon className="size-4.5 rounded-full bg-ink p-0.75 text-page" />}>
+              {messages.records.kinds[kind]}
+            </LegendItem>
           );
         })}
       </Legend>
@@ -55,8 +65,8 @@ export function Totals({ model, days, marks, height = "h-56" }: Props) {
   );
 }
 
-export function Provenance({ model }: { model: Schemas["ModelSeason"] }) {
-  const { words } = useReader();
+export function ModelSource({ model }: { model: Schemas["ModelSeason"] }) {
+  const { messages } = useLocale();
   const facts = { source: model.source, region: model.region, limits: model.limits };
   return (
     <dl className="grid break-inside-avoid gap-x-4 rounded-xl bg-well p-3 text-sm sm:grid-cols-[auto_1fr] sm:gap-y-1.5">
@@ -64,7 +74,7 @@ export function Provenance({ model }: { model: Schemas["ModelSeason"] }) {
         (name) =>
           facts[name] && (
             <div key={name} className="not-first:max-sm:mt-2 sm:col-span-2 sm:grid sm:grid-cols-subgrid">
-              <dt className="font-semibold">{words.field[name]}</dt>
+              <dt className="font-semibold">{messages.field[name]}</dt>
               <dd className="min-w-0 text-muted">{facts[name]}</dd>
             </div>
           ),

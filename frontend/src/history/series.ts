@@ -1,20 +1,65 @@
+/** The time range of a chart, and a channel's values over it. */
+
+import type { Channel, ChannelId } from "@/api/channels";
 import type { Schemas } from "@/api/client";
-import { EVERY, useApi } from "@/api/hooks";
-import type { Point } from "@/charts/time-chart";
-import { iso } from "@/lib/calendar";
-import type { Channel } from "@/lib/format";
-import type { Range } from "./range";
+import { POLL, useApi } from "@/api/hooks";
+import type { Trace } from "@/charts/time-chart";
+import { DAY, fromWall, HOUR, iso, MINUTE, toWall } from "@/lib/time";
+import { oneOf } from "@/lib/url";
+
+const SPANS = { hour: HOUR, day: DAY, week: 7 * DAY, month: 30 * DAY, year: 365 * DAY, all: 20 * 365 * DAY };
+
+export type Preset = keyof typeof SPANS;
+export type Range = { from: number; to: number };
+
+export const PRESETS = Object.keys(SPANS) as Preset[];
+
+/** As in the URL and in a date-and-time input: the station's wall clock. */
+export const formatWallTime = (time: number, zone: string) => iso(toWall(time, zone)).slice(0, 16);
+
+function parseWallTime(text: string | null, zone: string) {
+  const wall = /^(19|2\d)\d\d-\d\d-\d\d(T\d\d:\d\d)?$/.test(text ?? "")
+    ? Date.parse(`${text}${text?.includes("T") ? "Z" : ""}`)
+    : NaN;
+  return Number.isNaN(wall) ? undefined : fromWall(wall, zone);
+}
+
+/** A preset runs up to now, so that silence shows as a gap. For an import it runs up to the file's end. */
+export function presetRange(
+  preset: Preset,
+  station: Pick<Schemas["Station"], "state" | "last_reading"> & { first_reading?: string | null },
+  now: number,
+): Range {
+  const last = station.last_reading ? Date.parse(station.last_reading) : now;
+  const grain = SPANS[preset] <= DAY ? MINUTE : 15 * MINUTE;
+  const to = (Math.floor((station.state === "imported" ? last : Math.max(now, last)) / grain) + 1) * grain;
+  const first = preset === "all" ? Math.min(Date.parse(station.first_reading ?? iso(to)), to - HOUR) : 0;
+  return { from: Math.max(to - SPANS[preset], first), to };
+}
+
+export function chosenRange(
+  url: URLSearchParams,
+  station: Schemas["Station"],
+  now: number,
+): Range & { preset?: Preset } {
+  const [from, to] = [parseWallTime(url.get("from"), station.zone), parseWallTime(url.get("to"), station.zone)];
+  if (from !== undefined && to !== undefined) return { from, to };
+  const preset = oneOf(PRESETS, url.get("range")) ?? "week";
+  return { ...presetRange(preset, station, now), preset };
+}
 
 export function useSeries(id: string | undefined, channel: Channel, { from, to }: Range) {
-  const query = { channel, from: iso(from), to: iso(to) };
+  const query = { channel: channel.id as ChannelId, from: iso(from), to: iso(to) };
   return useApi("/api/v1/stations/{id}/series", id ? { path: { id }, query } : null, {
-    every: EVERY.seldom,
+    every: POLL.seldom,
     keep: !!id,
   });
 }
 
-export const pointsOf = (series: Schemas["Series"]): Point[] =>
-  series.points.map((point) => ({ ...point, time: Date.parse(point.time) }));
+export const stepsOf = (series: Schemas["Series"]): Pick<Trace, "step" | "points"> => ({
+  step: series.step * 1000,
+  points: series.points.map((point) => ({ ...point, time: Date.parse(point.time) })),
+});
 
 export const hasValues = (series: Schemas["Series"]) =>
   series.points.some((point) => point.mean !== null || point.flagged);

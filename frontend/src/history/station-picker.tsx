@@ -1,16 +1,15 @@
 import { ArrowLeftRight, Plus, RadioTower, X } from "lucide-react";
 import { useState } from "react";
 import { useApi } from "@/api/hooks";
-import { useReader } from "@/lib/reader";
-import { Simulated } from "@/shell/simulated";
-import { StateBadge } from "@/stations/state";
+import { useLocale } from "@/i18n/locale";
+import { Simulated, StateBadge } from "@/stations/status";
 import { Button } from "@/ui/button";
-import { Dialog, Opener } from "@/ui/dialog";
-import { Loaded } from "@/ui/loaded";
-import { Search } from "@/ui/search";
-import { MOST_COMPARED } from "./comparison";
+import { Dialog, DialogButton } from "@/ui/dialog";
+import { Loaded } from "@/ui/feedback";
+import { Search } from "@/ui/form";
+import { MAX_COMPARED } from "./comparison";
 
-const LISTED = 12;
+const MAX_LISTED = 12;
 
 export function StationPicker({
   ids,
@@ -21,10 +20,10 @@ export function StationPicker({
   total: number;
   onChange: (ids: string[]) => void;
 }) {
-  const { words } = useReader();
+  const { messages } = useLocale();
   const pick = (then: (id: string) => string[]) =>
     function dialog(close: () => void) {
-      return <Pick taken={ids} onPick={(id) => onChange(then(id))} onClose={close} />;
+      return <PickDialog taken={ids} onPick={(id) => onChange(then(id))} onClose={close} />;
     };
   return (
     <div className="flex flex-wrap items-center gap-2">
@@ -36,23 +35,23 @@ export function StationPicker({
         />
       ))}
       {total > 1 && ids.length === 1 && (
-        <Opener variant="ghost" size="small" dialog={pick((id) => [id])}>
+        <DialogButton variant="ghost" size="small" dialog={pick((id) => [id])}>
           <ArrowLeftRight />
-          {words.history.switch}
-        </Opener>
+          {messages.history.switch}
+        </DialogButton>
       )}
-      {ids.length < Math.min(total, MOST_COMPARED) && (
-        <Opener variant="ghost" size="small" dialog={pick((id) => [...ids, id])}>
+      {ids.length < Math.min(total, MAX_COMPARED) && (
+        <DialogButton variant="ghost" size="small" dialog={pick((id) => [...ids, id])}>
           <Plus />
-          {words.history.compare}
-        </Opener>
+          {messages.history.compare}
+        </DialogButton>
       )}
     </div>
   );
 }
 
 function Chip({ id, onRemove }: { id: string; onRemove?: () => void }) {
-  const { words } = useReader();
+  const { messages } = useLocale();
   const station = useApi("/api/v1/stations/{id}", { path: { id } }).data;
   return (
     <div className="flex min-h-11 min-w-0 items-center gap-2 rounded-xl border bg-card px-3 font-semibold">
@@ -64,7 +63,7 @@ function Chip({ id, onRemove }: { id: string; onRemove?: () => void }) {
           variant="ghost"
           size="icon"
           className="-mr-3 -ml-1"
-          aria-label={`${words.common.remove}: ${id}`}
+          aria-label={`${messages.common.remove}: ${id}`}
           onClick={onRemove}
         >
           <X />
@@ -74,13 +73,21 @@ function Chip({ id, onRemove }: { id: string; onRemove?: () => void }) {
   );
 }
 
-function Pick({ taken, onPick, onClose }: { taken: string[]; onPick: (id: string) => void; onClose: () => void }) {
-  const { words, format } = useReader();
+function PickDialog({
+  taken,
+  onPick,
+  onClose,
+}: {
+  taken: string[];
+  onPick: (id: string) => void;
+  onClose: () => void;
+}) {
+  const { messages } = useLocale();
   const [q, setQ] = useState("");
-  const stations = useApi("/api/v1/stations", { query: { q, limit: LISTED } }, { keep: true });
+  const stations = useApi("/api/v1/stations", { query: { q, limit: MAX_LISTED } }, { keep: true });
   return (
-    <Dialog title={words.history.choose} onClose={onClose}>
-      <Search label={words.stations.search} value={q} onChange={setQ} />
+    <Dialog title={messages.history.choose} onClose={onClose}>
+      <Search label={messages.stations.search} value={q} onChange={setQ} />
       <Loaded query={stations}>
         {({ items, total }) => (
           <div className="space-y-1.5">
@@ -98,8 +105,8 @@ function Pick({ taken, onPick, onClose }: { taken: string[]; onPick: (id: string
                 <StateBadge state={state} />
               </Button>
             ))}
-            {total === 0 && <p className="text-muted">{words.common.noMatch}</p>}
-            {total > LISTED && <p className="caption">{words.common.of(String(LISTED), format.number(total))}</p>}
+            {total === 0 && <p className="text-muted">{messages.common.noMatch}</p>}
+            {total > MAX_LISTED && <p className="caption">{messages.common.of({ part: MAX_LISTED, whole: total })}</p>}
           </div>
         )}
       </Loaded>

@@ -1,9 +1,9 @@
 import { type FocusEvent, type KeyboardEvent, useState } from "react";
+import { useChannels } from "@/api/channels";
 import type { Schemas } from "@/api/client";
-import { CHANNELS } from "@/lib/format";
-import { useReader } from "@/lib/reader";
-import { ZoneInput } from "@/stations/zone-input";
-import { Input, Select } from "@/ui/inputs";
+import { useLocale } from "@/i18n/locale";
+import { ZoneInput } from "@/stations/inputs";
+import { Input, Select } from "@/ui/form";
 
 export const OPTIONS = ["tz", "columns", "start", "date_order", "units", "scale", "interval"] as const;
 
@@ -21,12 +21,14 @@ type Props = {
 
 /** One option of an import. With `need` it is a question that must be answered. */
 export function OptionInput({ option, need, value, fallback, onChange }: Props) {
-  const { words, language } = useReader();
-  const say = words.import;
-  // The hub gives its reasons in English only.
-  const hint = need && language === "en" ? need.reason[0]?.toUpperCase() + need.reason.slice(1) : say.hints[option];
-  const labels = { label: say.options[option], hint };
-  // Each change reads the whole file again, so text counts only once it has been left.
+  const { messages } = useLocale();
+  const t = messages.import;
+  const hint = need ? need.reason[0]?.toUpperCase() + need.reason.slice(1) : t.hints[option];
+  const labels = {
+    label: { ...t.options, station: messages.common.station, tz: messages.stations.zone }[option],
+    hint,
+  };
+  // Each change reads the whole file again, so text is applied only when the input loses the focus.
   const text = {
     hint,
     defaultValue: value,
@@ -36,9 +38,9 @@ export function OptionInput({ option, need, value, fallback, onChange }: Props) 
     onKeyDown: (event: KeyboardEvent<HTMLInputElement>) => event.key === "Enter" && event.currentTarget.blur(),
   };
   const named: Partial<Record<Option, Record<string, string>>> = {
-    date_order: say.dateOrders,
+    date_order: t.dateOrders,
     units: { c: "°C", f: "°F" },
-    scale: say.scales,
+    scale: t.scales,
   };
 
   if (option === "columns" && need?.choices.length)
@@ -47,7 +49,7 @@ export function OptionInput({ option, need, value, fallback, onChange }: Props) 
   if (choices.length) {
     return (
       <Select {...labels} value={value} onChange={({ target }) => onChange(target.value)}>
-        <option value="">{need ? say.choose : say.automatic}</option>
+        <option value="">{need ? t.choose : t.automatic}</option>
         {choices.map((choice) => (
           <option key={choice} value={choice}>
             {named[option]?.[choice] ?? choice}
@@ -66,10 +68,11 @@ export function OptionInput({ option, need, value, fallback, onChange }: Props) 
 
 type ColumnsProps = { label: string; names: string[]; onChange: (columns: string) => void };
 
-/** Answers by position, since a column's own name may hold anything. */
+/** Assigns a role to each column by position, since a column's own name may hold anything. */
 function Columns({ label, names, onChange }: ColumnsProps) {
-  const { words } = useReader();
-  const say = words.import;
+  const { messages } = useLocale();
+  const t = messages.import;
+  const channels = useChannels();
   const [roles, setRoles] = useState(names.map(() => SKIP));
   function assign(column: number, role: string) {
     const next = roles.map((each, index) => (index === column ? role : each === role && role !== "time" ? SKIP : each));
@@ -83,15 +86,15 @@ function Columns({ label, names, onChange }: ColumnsProps) {
         {names.map((name, column) => (
           <Select
             key={column}
-            label={name || say.column(column + 1)}
+            label={name || t.column({ number: column + 1 })}
             value={roles[column]}
             onChange={({ target }) => assign(column, target.value)}
           >
-            <option value={SKIP}>{say.skip}</option>
-            <option value="time">{say.time}</option>
-            {CHANNELS.map((channel) => (
-              <option key={channel} value={channel}>
-                {words.common.channels[channel]}
+            <option value={SKIP}>{t.skip}</option>
+            <option value="time">{t.time}</option>
+            {channels.map(({ id, name }) => (
+              <option key={id} value={id}>
+                {name}
               </option>
             ))}
           </Select>

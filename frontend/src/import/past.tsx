@@ -1,33 +1,36 @@
 import { Undo2 } from "lucide-react";
 import { useState } from "react";
 import { api, type Schemas } from "@/api/client";
-import { type Change, useApi } from "@/api/hooks";
-import { useReader } from "@/lib/reader";
+import { type Mutation, useApi } from "@/api/hooks";
+import { useLocale } from "@/i18n/locale";
 import { ForWriters } from "@/shell/session";
-import { Age } from "@/ui/age";
-import { Card } from "@/ui/card";
-import { Confirm } from "@/ui/confirm";
-import { Loaded } from "@/ui/loaded";
+import { Age, Card } from "@/ui/content";
+import { Confirm } from "@/ui/dialog";
+import { Loaded } from "@/ui/feedback";
 import { Pager } from "@/ui/pager";
 
-const PAGE = 10;
+const PAGE_SIZE = 10;
 
 export function PastImports({ onUndo }: { onUndo: () => void }) {
-  const { words } = useReader();
+  const { messages } = useLocale();
   const [page, setPage] = useState(1);
-  const imports = useApi("/api/v1/imports", { query: { offset: (page - 1) * PAGE, limit: PAGE } }, { keep: true });
+  const imports = useApi(
+    "/api/v1/imports",
+    { query: { offset: (page - 1) * PAGE_SIZE, limit: PAGE_SIZE } },
+    { keep: true },
+  );
   return (
-    <Card title={words.import.past}>
+    <Card title={messages.import.past}>
       <Loaded query={imports}>
         {({ items, total }) => (
           <>
-            {total === 0 && <p className="text-muted">{words.common.nothingYet}</p>}
+            {total === 0 && <p className="text-muted">{messages.common.nothingYet}</p>}
             <ul className="divide-y empty:hidden">
               {items.map((each) => (
                 <Row key={each.id} past={each} onUndo={onUndo} />
               ))}
             </ul>
-            <Pager page={page} size={PAGE} total={total} onChange={setPage} />
+            <Pager page={page} size={PAGE_SIZE} total={total} onChange={setPage} />
           </>
         )}
       </Loaded>
@@ -42,12 +45,12 @@ function Row({
   past: Schemas["Import"];
   onUndo: () => void;
 }) {
-  const { words, format } = useReader();
-  const say = words.import;
-  // By search, as an undo may take the station with it.
+  const { messages, format } = useLocale();
+  const t = messages.import;
+  // A search rather than a get, which would fail once an undo has deleted the station.
   const found = useApi("/api/v1/stations", { query: { q: station, limit: 20 } }).data?.items;
   const zone = found?.find(({ id }) => id === station)?.zone;
-  const undo = (send: Change["send"]) =>
+  const undo = (send: Mutation["send"]) =>
     send((query) => api.DELETE("/api/v1/imports/{id}", { params: { path: { id }, query } }), onUndo);
   return (
     <li className="flex items-center justify-between gap-3 py-3 first:pt-0 last:pb-0">
@@ -58,20 +61,20 @@ function Row({
           {zone && start && end && ` · ${format.date(start, zone)} – ${format.date(end, zone)}`}
         </p>
         <p className="caption">
-          {say.counts.lines}: {format.number(lines)} · <Age time={imported} />
+          {t.counts.lines}: {format.number(lines)} · <Age time={imported} />
         </p>
       </div>
       <ForWriters>
         <Confirm
           size="small"
           className="shrink-0"
-          title={`${say.undo}: ${file}`}
-          note={say.undoNote}
-          submit={say.undo}
+          title={`${t.undo}: ${file}`}
+          note={t.undoNote}
+          submit={t.undo}
           onConfirm={undo}
         >
           <Undo2 />
-          {say.undo}
+          {t.undo}
         </Confirm>
       </ForWriters>
     </li>

@@ -1,15 +1,13 @@
 import { useState } from "react";
 import useSWR from "swr";
-import { answer, api, type Schemas } from "@/api/client";
-import { useApi, useChange } from "@/api/hooks";
+import { api, type Schemas, unwrap } from "@/api/client";
+import { useApi, useMutation } from "@/api/hooks";
+import { useLocale } from "@/i18n/locale";
 import { cn } from "@/lib/cn";
-import { useReader } from "@/lib/reader";
 import { Button } from "@/ui/button";
-import { Code } from "@/ui/code";
-import { Disclosure } from "@/ui/disclosure";
-import { Select } from "@/ui/inputs";
-import { Problem, Skeleton } from "@/ui/loaded";
-import { Notice } from "@/ui/notice";
+import { Code, Disclosure } from "@/ui/content";
+import { ErrorNotice, Notice, Skeleton } from "@/ui/feedback";
+import { Select } from "@/ui/form";
 import { type Option, OptionInput, OPTIONS } from "./options";
 import { Preview } from "./summary";
 
@@ -17,32 +15,32 @@ const GRID = "grid gap-4 sm:grid-cols-2";
 
 /** The file as the hub would read it, and the questions that it leaves open. Nothing is stored until "Import". */
 export function Review({ id, sample }: { id: string; sample: string }) {
-  const { words, language } = useReader();
-  const say = words.import;
-  const change = useChange();
+  const { messages, language } = useLocale();
+  const t = messages.import;
+  const mutation = useMutation();
   const crops = useApi("/api/v1/crops", { query: { limit: 1000 } }).data?.items ?? [];
   const [crop, setCrop] = useState("");
   const [given, setGiven] = useState<Partial<Record<Option, string>>>({});
   // A question stays up once it is answered, so that the answer can be changed.
-  const [everAsked, setEverAsked] = useState<Partial<Record<Option, Schemas["Need"]>>>({});
+  const [seenNeeds, setSeenNeeds] = useState<Partial<Record<Option, Schemas["Need"]>>>({});
 
   const options = Object.fromEntries(Object.entries(given).filter(([, value]) => value)) as Schemas["ImportOptions"];
-  const params = { path: { id }, query: { lang: language } };
+  const params = { path: { id }, query: { lang: language.code } };
   const preview = useSWR(
     ["preview", id, options],
-    () => answer(api.POST("/api/internal/uploads/{id}/preview", { params, body: options })),
+    () => unwrap(api.POST("/api/internal/uploads/{id}/preview", { params, body: options })),
     {
       keepPreviousData: true,
       revalidateOnFocus: false,
       shouldRetryOnError: (error) => error.status === 0,
       onSuccess: ({ needs }) =>
-        setEverAsked((before) => ({ ...Object.fromEntries(needs.map((need) => [need.option, need])), ...before })),
+        setSeenNeeds((before) => ({ ...Object.fromEntries(needs.map((need) => [need.option, need])), ...before })),
     },
   );
   const parts = preview.error ? [] : (preview.data?.parts ?? []);
-  // One answer can make another question needless, as naming the time column does that of the start.
+  // One answer can make another question needless: for example, naming the time column settles the start.
   const isOpen = (option: Option) => given[option] || preview.data?.needs.some((need) => need.option === option);
-  const asked = (option: Option) => (isOpen(option) ? everAsked[option] : undefined);
+  const asked = (option: Option) => (isOpen(option) ? seenNeeds[option] : undefined);
   const fallbacks: typeof given = { station: parts[0]?.station, tz: parts[0]?.tz };
   const input = (option: Option) => (
     <OptionInput
@@ -56,7 +54,7 @@ export function Review({ id, sample }: { id: string; sample: string }) {
   );
   const questions = (["station", ...OPTIONS] as const).filter(asked);
   const start = () =>
-    change.send(() =>
+    mutation.send(() =>
       api.POST("/api/internal/uploads/{id}/import", { params, body: { ...options, crop: crop || null } }),
     );
 
@@ -64,7 +62,7 @@ export function Review({ id, sample }: { id: string; sample: string }) {
     <>
       {questions.length > 0 && (
         <>
-          {!!preview.data?.needs.length && <Notice tone="warning">{say.undecided}</Notice>}
+          {!!preview.data?.needs.length && <Notice tone="warning">{t.undecided}</Notice>}
           {sample && <Code>{sample}</Code>}
           <div className={GRID}>{questions.map(input)}</div>
         </>
@@ -79,12 +77,12 @@ export function Review({ id, sample }: { id: string; sample: string }) {
         {!asked("station") && input("station")}
         {!asked("tz") && input("tz")}
         <Select
-          label={words.field.crop}
-          hint={say.cropHint}
+          label={messages.field.crop}
+          hint={t.cropHint}
           value={crop}
           onChange={({ target }) => setCrop(target.value)}
         >
-          <option value="">{say.usualCrop}</option>
+          <option value="">{t.usualCrop}</option>
           {crops.map(({ id, name }) => (
             <option key={id} value={id}>
               {name}
@@ -92,17 +90,17 @@ export function Review({ id, sample }: { id: string; sample: string }) {
           ))}
         </Select>
       </div>
-      <Disclosure title={say.more}>
+      <Disclosure title={t.more}>
         <div className={GRID}>{OPTIONS.filter((option) => option !== "tz" && !asked(option)).map(input)}</div>
       </Disclosure>
-      <Problem error={preview.error ?? change.error} />
+      <ErrorNotice error={preview.error ?? mutation.error} />
       <Button
         variant="primary"
         className="max-sm:w-full"
-        disabled={!parts.length || preview.isLoading || change.busy}
+        disabled={!parts.length || preview.isLoading || mutation.busy}
         onClick={start}
       >
-        {say.start}
+        {t.start}
       </Button>
     </>
   );

@@ -1,20 +1,20 @@
 import { Check, CircleAlert, CircleDashed, Clock, Database, Hourglass, Pause, Play } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Schemas } from "@/api/client";
+import { useLocale } from "@/i18n/locale";
 import { cn } from "@/lib/cn";
-import { useReader } from "@/lib/reader";
-import { Age } from "@/ui/age";
+import { Age } from "@/ui/content";
 import { layOut, NODE } from "./layout";
 
 export type Selection = { job: string } | { asset: string };
 
 const STATES = {
-  running: { Icon: Play, look: "border-brand bg-brand text-on-brand" },
-  failed: { Icon: CircleAlert, look: "border-high-solid bg-high-solid text-on-high" },
-  paused: { Icon: Pause, look: "border-moderate-solid bg-moderate-solid text-on-moderate" },
-  due: { Icon: Hourglass, look: "border-brand bg-brand-soft text-brand" },
-  scheduled: { Icon: Clock, look: "border-brand bg-brand-soft text-brand" },
-  waiting: { Icon: Check, look: "border-brand bg-brand-soft text-brand" },
+  running: { Icon: Play, classes: "border-brand bg-brand text-on-brand" },
+  failed: { Icon: CircleAlert, classes: "border-high-solid bg-high-solid text-on-high" },
+  paused: { Icon: Pause, classes: "border-moderate-solid bg-moderate-solid text-on-moderate" },
+  due: { Icon: Hourglass, classes: "border-brand bg-brand-soft text-brand" },
+  scheduled: { Icon: Clock, classes: "border-brand bg-brand-soft text-brand" },
+  waiting: { Icon: Check, classes: "border-brand bg-brand-soft text-brand" },
 };
 
 export function stateOf({ why, paused, failures, cron, schedule }: Schemas["Job"]): keyof typeof STATES {
@@ -26,22 +26,25 @@ export function stateOf({ why, paused, failures, cron, schedule }: Schemas["Job"
 }
 
 export function JobState({ job }: { job: Schemas["Job"] }) {
-  const { words } = useReader();
+  const { messages } = useLocale();
   const state = stateOf(job);
-  const { Icon, look } = STATES[state];
+  const { Icon, classes } = STATES[state];
   return (
     <span
-      className={cn("inline-flex shrink-0 items-center gap-1.5 rounded-full px-2.5 py-0.5 text-sm font-semibold", look)}
+      className={cn(
+        "inline-flex shrink-0 items-center gap-1.5 rounded-full px-2.5 py-0.5 text-sm font-semibold",
+        classes,
+      )}
     >
       <Icon className="size-4" />
-      {words.pipeline.states[state]}
+      {messages.pipeline.states[state]}
     </span>
   );
 }
 
-/** Jobs and assets as the engine defines them. A job that touches no asset has no place in it. */
+/** Jobs and assets as the engine defines them. A job that touches no asset is left out. */
 export function Graph({ graph, onSelect }: { graph: Schemas["Graph"]; onSelect: (selection: Selection) => void }) {
-  const { words } = useReader();
+  const { messages } = useLocale();
   const edges = graph.jobs.flatMap(({ name, triggers, inlets, outlets }) => [
     ...triggers.map((uri) => ({ from: uri, to: name, reads: false })),
     ...inlets.filter((uri) => !triggers.includes(uri)).map((uri) => ({ from: uri, to: name, reads: true })),
@@ -53,7 +56,7 @@ export function Graph({ graph, onSelect }: { graph: Schemas["Graph"]; onSelect: 
     edges,
   );
 
-  function node(id: string, selection: Selection, label: string, look: string, content: ReactNode) {
+  function node(id: string, selection: Selection, label: string, classes: string, content: ReactNode) {
     const { x, y } = centres.get(id)!;
     return (
       <button
@@ -62,7 +65,10 @@ export function Graph({ graph, onSelect }: { graph: Schemas["Graph"]; onSelect: 
         aria-haspopup="dialog"
         onClick={() => onSelect(selection)}
         style={{ ...NODE, left: x - NODE.width / 2, top: y - NODE.height / 2 }}
-        className={cn("absolute flex items-center gap-1.5 border px-2.5 text-left leading-tight hover:shadow-md", look)}
+        className={cn(
+          "absolute flex items-center gap-1.5 border px-2.5 text-left leading-tight hover:shadow-md",
+          classes,
+        )}
       >
         <span className="sr-only">{label} </span>
         {content}
@@ -88,32 +94,32 @@ export function Graph({ graph, onSelect }: { graph: Schemas["Graph"]; onSelect: 
         </svg>
         {graph.assets.map(({ uri, name, updated, stale }) => {
           const Icon = !updated ? CircleDashed : stale ? CircleAlert : Database;
-          const look = updated && stale ? "border-moderate bg-moderate-soft text-moderate" : "border-edge bg-card";
+          const classes = updated && stale ? "border-moderate bg-moderate-soft text-moderate" : "border-edge bg-card";
           return node(
             uri,
             { asset: uri },
-            words.pipeline.asset,
-            cn("rounded-lg", look, !updated && "border-dashed"),
+            messages.pipeline.asset,
+            cn("rounded-lg", classes, !updated && "border-dashed"),
             <>
               <Icon className="size-4 shrink-0" />
               <Caption name={name}>
-                {updated ? <Age time={updated} /> : words.pipeline.never}
-                {updated && stale && <span className="sr-only">, {words.pipeline.stale}</span>}
+                {updated ? <Age time={updated} /> : messages.pipeline.never}
+                {updated && stale && <span className="sr-only">, {messages.pipeline.stale}</span>}
               </Caption>
             </>,
           );
         })}
         {jobs.map((job) => {
           const state = stateOf(job);
-          const { Icon, look } = STATES[state];
+          const { Icon, classes } = STATES[state];
           return node(
             job.name,
             { job: job.name },
-            words.pipeline.job,
-            cn("rounded-full", look),
+            messages.pipeline.job,
+            cn("rounded-full", classes),
             <>
               <Icon className="size-4 shrink-0" />
-              <Caption name={job.name}>{words.pipeline.states[state]}</Caption>
+              <Caption name={job.name}>{messages.pipeline.states[state]}</Caption>
             </>,
           );
         })}
@@ -122,7 +128,7 @@ export function Graph({ graph, onSelect }: { graph: Schemas["Graph"]; onSelect: 
   );
 }
 
-/** On a phone the graph is wider than the screen, and its corners are empty. */
+/** On a phone the graph is wider than the screen, so it starts scrolled to its middle. */
 function centre(box: HTMLElement | null) {
   box?.scrollTo({ left: (box.scrollWidth - box.clientWidth) / 2 });
 }

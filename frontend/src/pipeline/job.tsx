@@ -1,45 +1,45 @@
 import { Pause, Play, RotateCw } from "lucide-react";
 import { useState } from "react";
 import { api, type Schemas } from "@/api/client";
-import { EVERY, useApi, useChange } from "@/api/hooks";
-import { useReader } from "@/lib/reader";
+import { POLL, useApi, useMutation } from "@/api/hooks";
+import { useLocale } from "@/i18n/locale";
 import { ForWriters } from "@/shell/session";
-import { Badge } from "@/ui/badge";
 import { Button } from "@/ui/button";
+import { Badge, Fact, Facts } from "@/ui/content";
 import { Dialog } from "@/ui/dialog";
-import { Fact, Facts } from "@/ui/facts";
-import { Loaded, Problem } from "@/ui/loaded";
-import { Notice } from "@/ui/notice";
-import { Older } from "@/ui/older";
+import { ErrorNotice, Loaded, Notice } from "@/ui/feedback";
+import { CursorPager } from "@/ui/pager";
 
 const TONES = { success: "info", skipped: "plain", failed: "error", interrupted: "warning" } as const;
 
 export function JobDialog({ job, zone, onClose }: { job: Schemas["Job"]; zone: string; onClose: () => void }) {
-  const { words, format } = useReader();
-  const say = words.pipeline;
-  const change = useChange();
+  const { messages, format } = useLocale();
+  const t = messages.pipeline;
+  const mutation = useMutation();
   const act = (action: "run" | "pause" | "resume") =>
-    change.send((query) => api.POST(`/api/v1/jobs/{name}/${action}`, { params: { path: { name: job.name }, query } }));
+    mutation.send((query) =>
+      api.POST(`/api/v1/jobs/{name}/${action}`, { params: { path: { name: job.name }, query } }),
+    );
   return (
-    <Dialog wide title={`${say.job}: ${job.name}`} note={say.describe[job.name] ?? job.description} onClose={onClose}>
+    <Dialog wide title={`${t.job}: ${job.name}`} note={messages.jobs[job.name] ?? job.description} onClose={onClose}>
       <Notice role="status" tone={job.failures ? "error" : job.paused ? "warning" : "info"}>
         <p className="first-letter:uppercase">{job.why.text}</p>
       </Notice>
       <Facts>
-        {job.schedule && <Fact name={say.runsOn}>{job.schedule}</Fact>}
-        {job.cron && <Fact name={`${say.cron} (${zone})`}>{job.cron}</Fact>}
-        {job.min_interval > 0 && <Fact name={say.minInterval}>{format.span(job.min_interval * 1000)}</Fact>}
+        {job.schedule && <Fact name={t.runsOn}>{job.schedule}</Fact>}
+        {job.cron && <Fact name={`${t.cron} (${zone})`}>{job.cron}</Fact>}
+        {job.min_interval > 0 && <Fact name={t.minInterval}>{format.span(job.min_interval * 1000)}</Fact>}
       </Facts>
-      <Problem error={change.error} />
+      <ErrorNotice error={mutation.error} />
       <ForWriters>
         <div className="flex flex-wrap gap-2">
-          <Button variant="primary" disabled={change.busy} onClick={() => act("run")}>
+          <Button variant="primary" disabled={mutation.busy} onClick={() => act("run")}>
             <RotateCw />
-            {say.run}
+            {t.run}
           </Button>
-          <Button disabled={change.busy} onClick={() => act(job.paused ? "resume" : "pause")}>
+          <Button disabled={mutation.busy} onClick={() => act(job.paused ? "resume" : "pause")}>
             {job.paused ? <Play /> : <Pause />}
-            {job.paused ? say.resume : say.pause}
+            {job.paused ? t.resume : t.pause}
           </Button>
         </div>
       </ForWriters>
@@ -49,17 +49,17 @@ export function JobDialog({ job, zone, onClose }: { job: Schemas["Job"]; zone: s
 }
 
 function Runs({ job, zone }: { job: string; zone: string }) {
-  const { words, format } = useReader();
-  const say = words.pipeline;
+  const { messages, format } = useLocale();
+  const t = messages.pipeline;
   const [before, setBefore] = useState<number>();
-  const runs = useApi("/api/v1/runs", { query: { job, before, limit: 8 } }, { every: EVERY.live, keep: true });
+  const runs = useApi("/api/v1/runs", { query: { job, before, limit: 8 } }, { every: POLL.live, keep: true });
   return (
     <>
-      <h3 className="font-semibold">{say.runs}</h3>
+      <h3 className="font-semibold">{t.runs}</h3>
       <Loaded query={runs}>
         {({ items, next }) => (
           <>
-            {!items.length && <p className="text-muted">{words.common.nothingYet}</p>}
+            {!items.length && <p className="text-muted">{messages.common.nothingYet}</p>}
             <ol className="divide-y">
               {items.map((run) => (
                 <li key={run.id} className="space-y-1 py-2">
@@ -69,17 +69,17 @@ function Runs({ job, zone }: { job: string; zone: string }) {
                         {format.day(run.started, zone)} {format.seconds(run.started, zone)}
                       </p>
                       <p className="caption">
-                        {run.cause === "assets" ? say.events(run.events) : say.causes[run.cause]} ·{" "}
+                        {run.cause === "assets" ? t.events({ count: run.events }) : t.causes[run.cause]} ·{" "}
                         {format.span(Math.max(Date.parse(run.finished) - Date.parse(run.started), 0))}
                       </p>
                     </div>
-                    <Badge tone={TONES[run.state]}>{say.outcomes[run.state]}</Badge>
+                    <Badge tone={TONES[run.state]}>{t.outcomes[run.state]}</Badge>
                   </div>
                   {run.message && <p className="text-sm whitespace-pre-wrap">{run.message}</p>}
                 </li>
               ))}
             </ol>
-            <Older before={before} next={next} onChange={setBefore} />
+            <CursorPager before={before} next={next} onChange={setBefore} />
           </>
         )}
       </Loaded>

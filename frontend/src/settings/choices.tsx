@@ -1,45 +1,44 @@
-import { LANGUAGES, prefer, THEMES, UNITS, useReader } from "@/lib/reader";
-import { Choice } from "@/ui/choice";
+import { findLanguage, LANGUAGES } from "@/i18n/catalogue";
+import { setPreference, THEMES, UNITS, useLocale } from "@/i18n/locale";
+import { Choice } from "@/ui/form";
 
-// Each language is named in itself, for whoever cannot read the current one.
-const NAMES = { en: "English", pt: "Português" };
-
+/** Each language is named in itself, for someone who cannot read the current one. */
 export function LanguageChoice({ hideLabel }: { hideLabel?: boolean }) {
-  const { words, language } = useReader();
+  const { messages, language } = useLocale();
   return (
     <Choice
-      label={words.settings.language}
+      label={messages.settings.language}
       hideLabel={hideLabel}
-      options={LANGUAGES}
-      name={(each) => <span lang={each}>{NAMES[each]}</span>}
-      value={language}
-      onChange={(each) => prefer("language", each)}
+      options={LANGUAGES.map(({ code }) => code)}
+      name={(each) => <span lang={each}>{findLanguage(each)?.name}</span>}
+      value={language.code}
+      onChange={(each) => setPreference("language", each)}
     />
   );
 }
 
 export function UnitsChoice() {
-  const { words, units } = useReader();
+  const { messages, units } = useLocale();
   return (
     <Choice
-      label={words.common.channels.temperature}
+      label={messages.settings.units}
       options={UNITS}
       name={(each) => `°${each.toUpperCase()}`}
       value={units}
-      onChange={(each) => prefer("units", each)}
+      onChange={(each) => setPreference("units", each)}
     />
   );
 }
 
 export function ThemeChoice() {
-  const { words, theme } = useReader();
+  const { messages, theme } = useLocale();
   return (
     <Choice
-      label={words.settings.theme}
+      label={messages.settings.theme}
       options={THEMES}
-      name={(each) => words.settings.themes[each]}
+      name={(each) => messages.settings.themes[each]}
       value={theme}
-      onChange={(each) => prefer("theme", each)}
+      onChange={(each) => setPreference("theme", each)}
     />
   );
 }

@@ -2,39 +2,37 @@
 
 import { LogOut } from "lucide-react";
 import { api } from "@/api/client";
-import { useApi, useChange } from "@/api/hooks";
-import { LevelBadge, LEVELS } from "@/levels/level";
-import { useReader } from "@/lib/reader";
+import { useApi, useMutation } from "@/api/hooks";
+import { useLocale } from "@/i18n/locale";
 import { useSession } from "@/shell/session";
-import { Notices } from "@/stations/notices";
+import { Findings } from "@/stations/status";
 import { Button } from "@/ui/button";
-import { Card } from "@/ui/card";
-import { Fact, Facts } from "@/ui/facts";
-import { Loaded, Problem } from "@/ui/loaded";
-import { Page } from "@/ui/page";
+import { Card, Fact, Facts, Page } from "@/ui/content";
+import { ErrorNotice, Loaded } from "@/ui/feedback";
+import { LevelBadge, LEVELS } from "@/ui/level";
 import { LanguageChoice, ThemeChoice, UnitsChoice } from "./choices";
 
 const SERVICES = { rabbitmq: "RabbitMQ", redis: "Redis", sqlite: "SQLite" };
 
 export function SettingsPage() {
-  const { words } = useReader();
+  const { messages } = useLocale();
   return (
-    <Page title={words.shell.places.settings}>
+    <Page title={messages.pages.settings}>
       <div className="grid gap-4 lg:grid-cols-2 lg:gap-5">
-        <Card title={words.settings.device} note={words.settings.deviceNote}>
+        <Card title={messages.settings.device} note={messages.settings.deviceNote}>
           <LanguageChoice />
           <UnitsChoice />
           <ThemeChoice />
           <LogOutButton />
         </Card>
-        <Card title={words.levels.title} note={words.levels.caveat}>
+        <Card title={messages.levels.title} note={messages.levels.caveat}>
           <dl className="grid grid-cols-[auto_1fr] gap-3">
             {LEVELS.map((level) => (
               <div key={level} className="col-span-2 grid grid-cols-subgrid">
                 <dt>
                   <LevelBadge level={level} />
                 </dt>
-                <dd>{words.levels.meaning[level]}</dd>
+                <dd>{messages.levels.meaning[level]}</dd>
               </div>
             ))}
           </dl>
@@ -46,47 +44,47 @@ export function SettingsPage() {
 }
 
 function LogOutButton() {
-  const { words } = useReader();
-  const change = useChange();
+  const { messages } = useLocale();
+  const mutation = useMutation();
   if (useSession()?.via !== "login") return null;
   // Loading the page afresh forgets the farm's data too.
   const logOut = () =>
-    change.send(
+    mutation.send(
       () => api.DELETE("/api/internal/session"),
       () => window.location.reload(),
     );
   return (
     <>
-      <Problem error={change.error} />
-      <Button disabled={change.busy} onClick={logOut}>
+      <ErrorNotice error={mutation.error} />
+      <Button disabled={mutation.busy} onClick={logOut}>
         <LogOut />
-        {words.shell.logOut}
+        {messages.shell.logOut}
       </Button>
     </>
   );
 }
 
 function Hub() {
-  const { words, format } = useReader();
+  const { messages, format } = useLocale();
   const health = useApi("/api/v1/health", {});
   const zone = useSession()?.zone;
   const size = (bytes: number) =>
     bytes < 1e9 ? `${format.number(bytes / 1e6)} MB` : `${format.number(bytes / 1e9)} GB`;
   return (
-    <Card title={words.settings.hub} note={words.settings.hubNote} className="lg:col-span-2">
+    <Card title={messages.settings.hub} note={messages.settings.hubNote} className="lg:col-span-2">
       <Loaded query={health}>
         {({ hub }) =>
           hub && (
             <>
-              <Notices notices={hub.notices} />
+              <Findings findings={hub.notices} />
               <Facts className="lg:grid-cols-5">
-                <Fact name={words.settings.database}>{size(hub.database_bytes)}</Fact>
-                <Fact name={words.settings.diskFree}>{size(hub.disk_free_bytes)}</Fact>
-                <Fact name={words.stations.zone}>{zone}</Fact>
-                <Fact name={words.settings.transport}>
-                  {hub.transport === "direct" ? words.settings.direct : SERVICES[hub.transport]}
+                <Fact name={messages.settings.database}>{size(hub.database_bytes)}</Fact>
+                <Fact name={messages.settings.diskFree}>{size(hub.disk_free_bytes)}</Fact>
+                <Fact name={messages.stations.zone}>{zone}</Fact>
+                <Fact name={messages.settings.transport}>
+                  {hub.transport === "direct" ? messages.settings.direct : SERVICES[hub.transport]}
                 </Fact>
-                <Fact name={words.settings.liveStore}>{SERVICES[hub.live_store]}</Fact>
+                <Fact name={messages.settings.liveStore}>{SERVICES[hub.live_store]}</Fact>
               </Facts>
             </>
           )

@@ -1,22 +1,20 @@
 import { api } from "@/api/client";
-import { useChange } from "@/api/hooks";
+import { useMutation } from "@/api/hooks";
+import { useLocale } from "@/i18n/locale";
 import { cn } from "@/lib/cn";
-import { useReader } from "@/lib/reader";
 import { LanguageChoice } from "@/settings/choices";
-import { CARD } from "@/ui/card";
-import { Form } from "@/ui/form";
-import { Input } from "@/ui/inputs";
-import { Page } from "@/ui/page";
+import { CARD, Page } from "@/ui/content";
+import { Form, Input } from "@/ui/form";
 import { Logo } from "./logo";
 
 /** Drawn in place of the page that was asked for, so a link from an alert still leads there. */
 export function LoginPage() {
-  const { words } = useReader();
+  const { messages } = useLocale();
   return (
     <main className="mx-auto flex min-h-dvh max-w-sm flex-col items-center justify-center gap-6 p-4">
       <Logo />
       <div className={cn(CARD, "w-full p-5")}>
-        <Page title={words.shell.logIn}>
+        <Page title={messages.shell.logIn}>
           <LoginForm />
         </Page>
       </div>
@@ -26,19 +24,19 @@ export function LoginPage() {
 }
 
 export function LoginForm() {
-  const { words } = useReader();
-  const change = useChange();
+  const { messages } = useLocale();
+  const mutation = useMutation();
   const logIn = (password: string) =>
-    change.send((query) => api.POST("/api/internal/session", { params: { query }, body: { password } }));
+    mutation.send((query) => api.POST("/api/internal/session", { params: { query }, body: { password } }));
   const hint = (
     <>
-      {words.shell.passwordHint} <code className="whitespace-nowrap">dewline password</code>
+      {messages.shell.passwordHint} <code className="whitespace-nowrap">dewline password</code>
     </>
   );
   return (
-    <Form change={change} submit={words.shell.logIn} onSubmit={({ text }) => logIn(text("password") ?? "")}>
+    <Form mutation={mutation} submit={messages.shell.logIn} onSubmit={({ text }) => logIn(text("password") ?? "")}>
       <Input
-        label={words.shell.password}
+        label={messages.shell.password}
         hint={hint}
         name="password"
         type="password"

@@ -1,36 +1,38 @@
 import { Plus } from "lucide-react";
 import { useState } from "react";
+import { type Channel, type ChannelId, useChannels, valueOf } from "@/api/channels";
 import { api, type Schemas } from "@/api/client";
-import { type Change, EVERY, useApi, useChange } from "@/api/hooks";
-import { type Channel, CHANNELS } from "@/lib/format";
-import { useReader } from "@/lib/reader";
+import { type Mutation, POLL, useApi, useMutation } from "@/api/hooks";
+import { useLocale } from "@/i18n/locale";
 import { ForWriters } from "@/shell/session";
-import { Age } from "@/ui/age";
-import { Card } from "@/ui/card";
-import { Choice } from "@/ui/choice";
-import { Remove } from "@/ui/confirm";
-import { Dialog, Opener } from "@/ui/dialog";
-import { type Entries, Form } from "@/ui/form";
-import { Input } from "@/ui/inputs";
-import { Loaded } from "@/ui/loaded";
-import { Notice } from "@/ui/notice";
+import { Age, Card } from "@/ui/content";
+import { Dialog, DialogButton, Remove } from "@/ui/dialog";
+import { Loaded, Notice } from "@/ui/feedback";
+import { Choice, Form, type FormValues, Input } from "@/ui/form";
 
 type Props = { station: Schemas["Station"] };
 
 export function Calibrations({ station }: Props) {
-  const { words } = useReader();
-  const say = words.calibration;
+  const { messages } = useLocale();
+  const t = messages.calibration;
   const list = useApi("/api/v1/stations/{id}/calibrations", { path: { id: station.id }, query: { limit: 1000 } });
-  const add = (
+  // Before its first reading, a station's channels are unknown, so all are offered.
+  const channels = useChannels(station.channels.length ? station.channels : undefined).filter(
+    (each) => each.calibration,
+  );
+  const add = channels.length > 0 && (
     <ForWriters>
-      <Opener size="small" dialog={(close) => <Calibrate station={station} onClose={close} />}>
+      <DialogButton
+        size="small"
+        dialog={(close) => <CalibrationDialog station={station} channels={channels} onClose={close} />}
+      >
         <Plus />
-        {say.add}
-      </Opener>
+        {t.add}
+      </DialogButton>
     </ForWriters>
   );
   return (
-    <Card title={say.title} note={say.note} action={add}>
+    <Card title={t.title} note={t.note} action={add}>
       <Loaded query={list}>
         {({ items }) =>
           items.length ? (
@@ -40,7 +42,7 @@ export function Calibrations({ station }: Props) {
               ))}
             </ul>
           ) : (
-            <p>{say.none}</p>
+            <p>{t.none}</p>
           )
         }
       </Loaded>
@@ -49,82 +51,103 @@ export function Calibrations({ station }: Props) {
 }
 
 function Row({ station, calibration }: Props & { calibration: Schemas["Calibration"] }) {
-  const { words, format } = useReader();
-  const say = words.calibration;
-  const { id, channel, since, offset, zero, full } = calibration;
+  const { messages, format } = useLocale();
+  const t = messages.calibration;
+  const { id, since, offset, zero, full } = calibration;
+  const [channel] = useChannels([calibration.channel]);
+  if (!channel) return null;
   const amount =
     offset === null
-      ? say.counts(format.number(zero), format.number(full))
+      ? t.counts({ zero: format.number(zero), full: format.number(full) })
       : `${offset > 0 ? "+" : ""}${format.number(offset * format.scale(channel), 2)} ${format.unit(channel)}`;
-  const title = `${words.common.channels[channel]}: ${amount}`;
+  const title = `${channel.name}: ${amount}`;
   const path = { id: station.id, calibration: id };
-  const remove = (send: Change["send"]) =>
+  const remove = (send: Mutation["send"]) =>
     send((query) => api.DELETE("/api/v1/stations/{id}/calibrations/{calibration}", { params: { path, query } }));
   return (
     <li className="flex items-center justify-between gap-3 py-2">
       <div>
         <p className="font-semibold">{title}</p>
-        <p className="caption">{since ? say.since(format.dateAndClock(since, station.zone)) : say.always}</p>
+        <p className="caption">{since ? t.since({ time: format.dateAndClock(since, station.zone) }) : t.always}</p>
       </div>
       <ForWriters>
-        <Remove title={title} note={say.removeNote} onConfirm={remove} />
+        <Remove title={title} note={t.removeNote} onConfirm={remove} />
       </ForWriters>
     </li>
   );
 }
 
-function Calibrate({ station, onClose }: Props & { onClose: () => void }) {
-  const { words, format } = useReader();
-  const say = words.calibration;
-  const change = useChange();
-  const [channel, setChannel] = useState<Channel>("humidity");
+function CalibrationDialog({ station, channels, onClose }: Props & { channels: Channel[]; onClose: () => void }) {
+  const { messages, format } = useLocale();
+  const t = messages.calibration;
+  const mutation = useMutation();
+  const [chosen, setChosen] = useState<string>();
+  const channel = channels.find(({ id }) => id === chosen) ?? channels[0]!;
   const path = { id: station.id };
   const latest = useApi("/api/v1/stations/{id}/latest", station.last_reading ? { path } : null, {
-    every: EVERY.live,
+    every: POLL.live,
   }).data;
-  const inCounts = channel === "soil" || channel === "light";
+  const inCounts = channel.calibration === "two_points";
 
-  function save({ text, number }: Entries) {
+  function save({ text, number }: FormValues) {
     const values = inCounts
       ? { zero: number("zero"), full: number("full") }
       : { offset: (number("offset") ?? 0) / format.scale(channel) };
-    const body = { channel, since: text("since"), ...values };
-    change.send((query) => api.POST("/api/v1/stations/{id}/calibrations", { params: { path, query }, body }), onClose);
+    const body = { channel: channel.id as ChannelId, since: text("since"), ...values };
+    mutation.send(
+      (query) =>
+        api.POST("/api/v1/stations/{id}/calibrations", { params: { path, query: { ...query, replace: false } }, body }),
+      onClose,
+    );
   }
 
   return (
-    <Dialog title={say.add} onClose={onClose}>
-      <Form change={change} submit={words.common.save} onSubmit={save}>
+    <Dialog title={t.add} onClose={onClose}>
+      <Form mutation={mutation} submit={messages.common.save} onSubmit={save}>
         <Choice
-          label={words.history.channel}
-          options={CHANNELS}
-          name={(each) => words.common.channels[each]}
-          value={channel}
-          onChange={setChannel}
+          label={messages.history.channel}
+          options={channels.map(({ id }) => id)}
+          name={(id) => channels.find((each) => each.id === id)?.name}
+          value={channel.id}
+          onChange={setChosen}
         />
         {latest && (
           <Notice>
-            {inCounts ? say.latestCounts : words.stations.lastReading} (<Age time={latest.time} />
-            ): <b>{inCounts ? format.number(latest[`${channel}_raw`]) : format.measure(channel, latest[channel])}</b>
+            {inCounts ? t.rawCount : messages.stations.lastReading} (<Age time={latest.time} />
+            ):{" "}
+            <b>
+              {inCounts
+                ? format.number(valueOf(latest, `${channel.id}_raw`))
+                : format.measure(channel, valueOf(latest, channel.id))}
+            </b>
           </Notice>
         )}
         {inCounts ? (
-          <div key={channel} className="grid grid-cols-2 items-end gap-3">
-            <Input label={say.ends[channel].zero} name="zero" type="number" min={0} required />
-            <Input label={say.ends[channel].full} name="full" type="number" min={0} required />
+          <div key={channel.id} className="grid grid-cols-2 items-end gap-3">
+            {channel.points.map(({ id, name }, index) => (
+              <Input
+                key={id}
+                label={name}
+                hint={t.rawCount}
+                name={index ? "full" : "zero"}
+                type="number"
+                min={0}
+                required
+              />
+            ))}
           </div>
         ) : (
           <Input
-            key={channel}
-            label={`${say.offset} (${format.unit(channel)})`}
-            hint={say.offsetHint}
+            key={channel.id}
+            label={`${t.offset} (${format.unit(channel)})`}
+            hint={t.offsetHint}
             name="offset"
             type="number"
             step="any"
             required
           />
         )}
-        <Input label={say.from} hint={say.fromHint} name="since" type="datetime-local" />
+        <Input label={t.from} hint={t.fromHint} name="since" type="datetime-local" />
       </Form>
     </Dialog>
   );

@@ -3,44 +3,39 @@
 import { ChevronRight, RadioTower, SearchX } from "lucide-react";
 import Link from "next/link";
 import type { Schemas } from "@/api/client";
-import { EVERY, useApi } from "@/api/hooks";
+import { POLL, useApi } from "@/api/hooks";
+import { useLocale } from "@/i18n/locale";
 import { cn } from "@/lib/cn";
-import { useReader } from "@/lib/reader";
-import { href, useView } from "@/lib/view";
-import { Simulated } from "@/shell/simulated";
-import { Age } from "@/ui/age";
-import { CARD } from "@/ui/card";
-import { Empty } from "@/ui/empty";
-import { Loaded } from "@/ui/loaded";
-import { Page } from "@/ui/page";
+import { href, useUrlState } from "@/lib/url";
+import { Age, CARD, Page } from "@/ui/content";
+import { Empty, Loaded } from "@/ui/feedback";
+import { Search } from "@/ui/form";
 import { pageNumber, Pager } from "@/ui/pager";
-import { Search } from "@/ui/search";
-import { Notices } from "./notices";
-import { StateBadge } from "./state";
+import { Findings, Simulated, StateBadge } from "./status";
 
-const PAGE = 24;
+const PAGE_SIZE = 24;
 
 export function StationsPage() {
-  const { words } = useReader();
-  const [view, change] = useView();
-  const q = view.get("q") ?? "";
-  const page = pageNumber(view.get("page"));
-  const query = { q, offset: (page - 1) * PAGE, limit: PAGE, order: "worst" } as const;
-  const stations = useApi("/api/v1/stations", { query }, { every: EVERY.often, keep: true });
+  const { messages } = useLocale();
+  const [url, setUrl] = useUrlState();
+  const q = url.get("q") ?? "";
+  const page = pageNumber(url.get("page"));
+  const query = { q, offset: (page - 1) * PAGE_SIZE, limit: PAGE_SIZE, order: "worst" } as const;
+  const stations = useApi("/api/v1/stations", { query }, { every: POLL.often, keep: true });
 
   return (
-    <Page title={words.shell.places.stations}>
-      <Search label={words.stations.search} value={q} onChange={(q) => change({ q, page: null })} />
+    <Page title={messages.pages.stations}>
+      <Search label={messages.stations.search} value={q} onChange={(q) => setUrl({ q, page: null })} />
       <Loaded query={stations}>
         {({ items, total }) => (
           <>
-            {total === 0 && (q ? <Empty icon={SearchX} title={words.common.noMatch} /> : <NoStations />)}
+            {total === 0 && (q ? <Empty icon={SearchX} title={messages.common.noMatch} /> : <NoStations />)}
             <ul className="grid gap-3 md:grid-cols-2">
               {items.map((station) => (
                 <Row key={station.id} station={station} />
               ))}
             </ul>
-            <Pager page={page} size={PAGE} total={total} onChange={(page) => change({ page: String(page) })} />
+            <Pager page={page} size={PAGE_SIZE} total={total} onChange={(page) => setUrl({ page: String(page) })} />
           </>
         )}
       </Loaded>
@@ -49,19 +44,19 @@ export function StationsPage() {
 }
 
 export function NoStations() {
-  const { words } = useReader();
+  const { messages } = useLocale();
   return (
-    <Empty icon={RadioTower} title={words.stations.none}>
-      <p>{words.stations.noneNote}</p>
+    <Empty icon={RadioTower} title={messages.stations.none}>
+      <p>{messages.stations.noneNote}</p>
       <Link href="/" className="link">
-        {words.stations.getStarted}
+        {messages.stations.getStarted}
       </Link>
     </Empty>
   );
 }
 
 function Row({ station }: { station: Schemas["Station"] }) {
-  const { words, format } = useReader();
+  const { messages, format } = useLocale();
   const backlog = station.bridge?.backlog;
   return (
     <li className={cn(CARD, "relative space-y-2 p-4 hover:border-edge")}>
@@ -79,11 +74,11 @@ function Row({ station }: { station: Schemas["Station"] }) {
       </div>
       {station.last_reading && (
         <p className="text-muted">
-          {words.stations.lastReading}: <Age time={station.last_reading} />
-          {!!backlog && ` · ${words.stations.backlog}: ${format.number(backlog)}`}
+          {messages.stations.lastReading}: <Age time={station.last_reading} />
+          {!!backlog && ` · ${messages.stations.backlog}: ${format.number(backlog)}`}
         </p>
       )}
-      <Notices notices={station.notices.filter(({ severity }) => severity === "warning").slice(0, 2)} />
+      <Findings findings={station.notices.filter(({ severity }) => severity === "warning").slice(0, 2)} />
     </li>
   );
 }

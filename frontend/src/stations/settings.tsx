@@ -1,29 +1,26 @@
 import type { ReactNode } from "react";
 import { api, type Schemas } from "@/api/client";
-import { useChange } from "@/api/hooks";
-import { useReader } from "@/lib/reader";
-import { oneOf } from "@/lib/view";
+import { useMutation } from "@/api/hooks";
+import { useLocale } from "@/i18n/locale";
+import { oneOf } from "@/lib/url";
 import { ForWriters } from "@/shell/session";
 import { Button } from "@/ui/button";
-import { Card } from "@/ui/card";
-import { Dialog, Opener } from "@/ui/dialog";
-import { Disclosure } from "@/ui/disclosure";
-import { Fact, Facts } from "@/ui/facts";
-import { type Entries, Form } from "@/ui/form";
-import { Input, Select } from "@/ui/inputs";
-import { Problem } from "@/ui/loaded";
-import { ZoneInput } from "./zone-input";
+import { Card, Disclosure, Fact, Facts } from "@/ui/content";
+import { Dialog, DialogButton } from "@/ui/dialog";
+import { ErrorNotice } from "@/ui/feedback";
+import { Form, type FormValues, Input, Select } from "@/ui/form";
+import { ZoneInput } from "./inputs";
 
 type Props = { station: Schemas["Station"] };
 
-function useStationChange(id: string) {
-  const change = useChange();
+function useStationUpdate(id: string) {
+  const mutation = useMutation();
   const save = (body: Schemas["StationChange"], then?: () => void) =>
-    change.send((query) => api.PATCH("/api/v1/stations/{id}", { params: { path: { id }, query }, body }), then);
-  return { ...change, save };
+    mutation.send((query) => api.PATCH("/api/v1/stations/{id}", { params: { path: { id }, query }, body }), then);
+  return { ...mutation, save };
 }
 
-type EditProps = Props & { title: string; note?: string; read: (entries: Entries) => Schemas["StationChange"] };
+type EditProps = Props & { title: string; note?: string; read: (entries: FormValues) => Schemas["StationChange"] };
 
 function Edit({
   station,
@@ -33,11 +30,15 @@ function Edit({
   onClose,
   children,
 }: EditProps & { onClose: () => void; children: ReactNode }) {
-  const { words } = useReader();
-  const change = useStationChange(station.id);
+  const { messages } = useLocale();
+  const mutation = useStationUpdate(station.id);
   return (
     <Dialog title={title} note={note} onClose={onClose}>
-      <Form change={change} submit={words.common.save} onSubmit={(entries) => change.save(read(entries), onClose)}>
+      <Form
+        mutation={mutation}
+        submit={messages.common.save}
+        onSubmit={(entries) => mutation.save(read(entries), onClose)}
+      >
         {children}
       </Form>
     </Dialog>
@@ -45,9 +46,9 @@ function Edit({
 }
 
 export function StationSettings({ station }: Props) {
-  const { words, format } = useReader();
-  const say = words.stations;
-  const read = ({ text, number }: Entries) => ({
+  const { messages, format } = useLocale();
+  const t = messages.stations;
+  const read = ({ text, number }: FormValues) => ({
     zone: text("zone") ?? undefined,
     wet_rh: number("wet_rh") ?? undefined,
     columns: text("columns"),
@@ -55,11 +56,11 @@ export function StationSettings({ station }: Props) {
     scale: oneOf(["counts", "percent"], text("scale")) ?? null,
   });
   const dialog = (close: () => void) => (
-    <Edit station={station} title={say.settings} note={say.settingsNote} read={read} onClose={close}>
+    <Edit station={station} title={t.settings} note={t.settingsNote} read={read} onClose={close}>
       <ZoneInput defaultValue={station.zone} required />
       <Input
-        label={`${say.wetFrom} (%)`}
-        hint={say.wetFromHint}
+        label={`${t.wetFrom} (%)`}
+        hint={t.wetFromHint}
         name="wet_rh"
         type="number"
         min={50}
@@ -68,24 +69,24 @@ export function StationSettings({ station }: Props) {
         defaultValue={station.wet_rh}
         required
       />
-      <Disclosure title={say.otherSketch}>
+      <Disclosure title={t.otherSketch}>
         <div className="space-y-4">
           <Input
-            label={words.import.options.columns}
-            hint={words.import.hints.columns}
+            label={messages.import.options.columns}
+            hint={messages.import.hints.columns}
             name="columns"
             autoCapitalize="none"
             defaultValue={station.columns ?? ""}
           />
-          <Select label={words.import.options.units} name="units" defaultValue={station.units ?? ""}>
-            <option value="">{words.import.automatic}</option>
+          <Select label={messages.import.options.units} name="units" defaultValue={station.units ?? ""}>
+            <option value="">{messages.import.automatic}</option>
             <option value="c">°C</option>
             <option value="f">°F</option>
           </Select>
-          <Select label={words.import.options.scale} name="scale" defaultValue={station.scale ?? ""}>
-            <option value="">{words.import.automatic}</option>
-            <option value="counts">{words.import.scales.counts}</option>
-            <option value="percent">{words.import.scales.percent}</option>
+          <Select label={messages.import.options.scale} name="scale" defaultValue={station.scale ?? ""}>
+            <option value="">{messages.import.automatic}</option>
+            <option value="counts">{messages.import.scales.counts}</option>
+            <option value="percent">{messages.import.scales.percent}</option>
           </Select>
         </div>
       </Disclosure>
@@ -93,34 +94,34 @@ export function StationSettings({ station }: Props) {
   );
   const edit = (
     <ForWriters>
-      <Opener size="small" dialog={dialog}>
-        {words.common.edit}
-      </Opener>
+      <DialogButton size="small" dialog={dialog}>
+        {messages.common.edit}
+      </DialogButton>
     </ForWriters>
   );
   return (
-    <Card title={say.settings} action={edit}>
+    <Card title={t.settings} action={edit}>
       <Facts className="sm:grid-cols-2">
-        <Fact name={say.zone}>{station.zone}</Fact>
-        <Fact name={say.wetFrom}>{format.measure("humidity", station.wet_rh)}</Fact>
+        <Fact name={t.zone}>{station.zone}</Fact>
+        <Fact name={t.wetFrom}>{format.percent(station.wet_rh / 100)}</Fact>
       </Facts>
     </Card>
   );
 }
 
-/** Coordinates are the opt-in: without them, nothing about the station leaves the hub. */
+/** Coordinates turn the forecast on. Without them, the hub asks the weather service nothing about the station. */
 export function Coordinates({ station }: Props) {
-  const { words, format } = useReader();
-  const say = words.ahead;
-  const change = useStationChange(station.id);
+  const { messages, format } = useLocale();
+  const t = messages.ahead;
+  const mutation = useStationUpdate(station.id);
   const { latitude, longitude } = station;
   const on = latitude !== null && longitude !== null;
-  const read = ({ number }: Entries) => ({ latitude: number("latitude"), longitude: number("longitude") });
+  const read = ({ number }: FormValues) => ({ latitude: number("latitude"), longitude: number("longitude") });
   const dialog = (close: () => void) => (
-    <Edit station={station} title={say.forecast} note={say.privacy} read={read} onClose={close}>
+    <Edit station={station} title={t.forecast} note={t.privacy} read={read} onClose={close}>
       <Input
-        label={say.latitude}
-        hint={say.latitudeHint}
+        label={t.latitude}
+        hint={t.latitudeHint}
         name="latitude"
         type="number"
         min={-90}
@@ -130,8 +131,8 @@ export function Coordinates({ station }: Props) {
         required
       />
       <Input
-        label={say.longitude}
-        hint={say.longitudeHint}
+        label={t.longitude}
+        hint={t.longitudeHint}
         name="longitude"
         type="number"
         min={-180}
@@ -143,26 +144,26 @@ export function Coordinates({ station }: Props) {
     </Edit>
   );
   return (
-    <Card title={say.forecast} note={on ? say.privacy : say.off}>
+    <Card title={t.forecast} note={on ? t.privacy : t.off}>
       {on && (
         <Facts className="sm:grid-cols-2">
-          <Fact name={say.latitude}>{format.number(latitude, 4)}</Fact>
-          <Fact name={say.longitude}>{format.number(longitude, 4)}</Fact>
+          <Fact name={t.latitude}>{format.number(latitude, 4)}</Fact>
+          <Fact name={t.longitude}>{format.number(longitude, 4)}</Fact>
         </Facts>
       )}
-      <Problem error={change.error} />
+      <ErrorNotice error={mutation.error} />
       <ForWriters>
         <div className="flex flex-wrap gap-2">
-          <Opener size="small" dialog={dialog}>
-            {on ? say.move : say.turnOn}
-          </Opener>
+          <DialogButton size="small" dialog={dialog}>
+            {on ? t.move : t.turnOn}
+          </DialogButton>
           {on && (
             <Button
               size="small"
-              disabled={change.busy}
-              onClick={() => change.save({ latitude: null, longitude: null })}
+              disabled={mutation.busy}
+              onClick={() => mutation.save({ latitude: null, longitude: null })}
             >
-              {say.turnOff}
+              {t.turnOff}
             </Button>
           )}
         </div>

@@ -3,34 +3,29 @@
 import { ChartLine } from "lucide-react";
 import Link from "next/link";
 import type { Schemas } from "@/api/client";
-import { EVERY, useApi } from "@/api/hooks";
-import { MISSING } from "@/lib/format";
-import { useReader } from "@/lib/reader";
-import { href, useView } from "@/lib/view";
-import { Simulated } from "@/shell/simulated";
-import { Age } from "@/ui/age";
+import { POLL, useApi } from "@/api/hooks";
+import { MISSING } from "@/i18n/format";
+import { useLocale } from "@/i18n/locale";
+import { href, useUrlState } from "@/lib/url";
 import { Button } from "@/ui/button";
-import { Card } from "@/ui/card";
-import { Fact, Facts } from "@/ui/facts";
-import { Loaded } from "@/ui/loaded";
-import { Page } from "@/ui/page";
+import { Age, Card, Fact, Facts, Page } from "@/ui/content";
+import { Loaded } from "@/ui/feedback";
 import { Calibrations } from "./calibrations";
 import { StationsPage } from "./list-page";
-import { Notices } from "./notices";
 import { Coordinates, StationSettings } from "./settings";
-import { StateBadge } from "./state";
+import { Findings, Simulated, StateBadge } from "./status";
 
 type Props = { station: Schemas["Station"] };
 
 export function StationPage() {
-  const { words } = useReader();
-  const id = useView()[0].get("id");
-  const query = useApi("/api/v1/stations/{id}", id ? { path: { id } } : null, { every: EVERY.often });
+  const { messages } = useLocale();
+  const id = useUrlState()[0].get("id");
+  const query = useApi("/api/v1/stations/{id}", id ? { path: { id } } : null, { every: POLL.often });
   if (!id) return <StationsPage />;
   return (
     <Page
       title={id}
-      back={{ href: "/stations/", label: words.shell.places.stations }}
+      back={{ href: "/stations/", label: messages.pages.stations }}
       note={
         query.data && (
           <>
@@ -43,7 +38,7 @@ export function StationPage() {
         <Button asChild>
           <Link href={href("/history/", { station: id })}>
             <ChartLine />
-            {words.shell.places.history}
+            {messages.pages.history}
           </Link>
         </Button>
       }
@@ -66,26 +61,26 @@ export function StationPage() {
 }
 
 function Health({ station }: Props) {
-  const { words, format } = useReader();
-  const say = words.stations;
+  const { messages, format } = useLocale();
+  const t = messages.stations;
   const { bridge, first_reading: first, last_reading: last } = station;
   return (
-    <Card title={say.health} note={!station.notices.length && say.healthy} className="lg:col-span-2">
-      <Notices notices={station.notices} />
+    <Card title={t.health} note={!station.notices.length && t.healthy} className="lg:col-span-2">
+      <Findings findings={station.notices} />
       <Facts className="lg:grid-cols-6">
-        <Fact name={say.lastReading}>{last ? <Age time={last} /> : MISSING}</Fact>
-        <Fact name={say.firstReading}>{first ? format.date(first, station.zone) : MISSING}</Fact>
-        <Fact name={say.interval}>{station.interval ? format.span(station.interval * 1000) : MISSING}</Fact>
-        <Fact name={say.lines}>{format.number(station.lines)}</Fact>
-        <Fact name={say.rejected}>{format.number(station.rejected)}</Fact>
-        <Fact name={say.missing}>{format.number(station.missing)}</Fact>
+        <Fact name={t.lastReading}>{last ? <Age time={last} /> : MISSING}</Fact>
+        <Fact name={t.firstReading}>{first ? format.date(first, station.zone) : MISSING}</Fact>
+        <Fact name={t.interval}>{station.interval ? format.span(station.interval * 1000) : MISSING}</Fact>
+        <Fact name={t.lines}>{format.number(station.lines)}</Fact>
+        <Fact name={t.rejected}>{format.number(station.rejected)}</Fact>
+        <Fact name={t.missing}>{format.number(station.missing)}</Fact>
         {bridge && (
           <>
-            <Fact name={say.backlog}>{format.number(bridge.backlog)}</Fact>
-            <Fact name={say.dropped}>{format.number(bridge.dropped)}</Fact>
-            <Fact name={say.reconnects}>{format.number(bridge.reconnects)}</Fact>
-            <Fact name={say.host}>{bridge.host ?? MISSING}</Fact>
-            <Fact name={say.port}>{bridge.port ?? MISSING}</Fact>
+            <Fact name={t.backlog}>{format.number(bridge.backlog)}</Fact>
+            <Fact name={t.dropped}>{format.number(bridge.dropped)}</Fact>
+            <Fact name={t.reconnects}>{format.number(bridge.reconnects)}</Fact>
+            <Fact name={t.host}>{bridge.host ?? MISSING}</Fact>
+            <Fact name={t.port}>{bridge.port ?? MISSING}</Fact>
           </>
         )}
       </Facts>
@@ -94,11 +89,11 @@ function Health({ station }: Props) {
 }
 
 function RawLines({ station: { id, zone } }: Props) {
-  const { words, format } = useReader();
+  const { messages, format } = useLocale();
   const params = { path: { id }, query: { limit: 12 } };
-  const lines = useApi("/api/internal/stations/{id}/lines", params, { every: EVERY.live });
+  const lines = useApi("/api/internal/stations/{id}/lines", params, { every: POLL.live });
   return (
-    <Card title={words.stations.rawLines} note={words.stations.rawLinesNote} className="lg:col-span-2">
+    <Card title={messages.stations.rawLines} note={messages.stations.rawLinesNote} className="lg:col-span-2">
       <Loaded query={lines}>
         {({ items }) => (
           <ol className="space-y-1.5 rounded-xl bg-well p-3 font-mono text-xs sm:text-sm">
@@ -110,7 +105,7 @@ function RawLines({ station: { id, zone } }: Props) {
                 <span className="min-w-0 break-all">{text}</span>
               </li>
             ))}
-            {!items.length && <li>{words.common.nothingYet}</li>}
+            {!items.length && <li>{messages.common.nothingYet}</li>}
           </ol>
         )}
       </Loaded>

@@ -1,28 +1,23 @@
 import { ChevronRight } from "lucide-react";
 import Link from "next/link";
 import { useId } from "react";
+import { useChannels, valueOf } from "@/api/channels";
 import type { Schemas } from "@/api/client";
 import { Advice, LevelBanner, useFieldSummary } from "@/field/advice";
 import { AddRecord } from "@/field/record-dialog";
-import { LevelBadge } from "@/levels/level";
-import { Week } from "@/levels/week";
+import { useLocale } from "@/i18n/locale";
 import { cn } from "@/lib/cn";
-import { useReader } from "@/lib/reader";
-import { href } from "@/lib/view";
-import { Simulated } from "@/shell/simulated";
-import { Notices } from "@/stations/notices";
-import { StateBadge } from "@/stations/state";
-import { CARD } from "@/ui/card";
-import { Disclosure } from "@/ui/disclosure";
-import { Conditions } from "./conditions";
-import { useIsCurrent } from "./readings";
-import { Origin } from "./station-card";
+import { href } from "@/lib/url";
+import { Findings, Simulated, StateBadge } from "@/stations/status";
+import { CARD, Disclosure } from "@/ui/content";
+import { LEVEL_TEXT, LevelBadge, LevelShape, Week } from "@/ui/level";
+import { ReadingSource, useIsCurrent } from "./station-card";
 
 type Props = { field: Schemas["TodayField"]; station?: Schemas["StationNow"]; brief: boolean };
 
 /** A brief card is one of many. It folds its details away, and carries its own station's readings and problems. */
 export function FieldCard({ field, station, brief }: Props) {
-  const { words } = useReader();
+  const { messages } = useLocale();
   const id = useId();
   const summary = useFieldSummary(field);
   const details = (
@@ -59,7 +54,7 @@ export function FieldCard({ field, station, brief }: Props) {
         {brief && station && <StationLine station={station} />}
         {brief && field.models.length > 0 ? (
           <div className="-mb-2">
-            <Disclosure title={words.today.eachPest}>{details}</Disclosure>
+            <Disclosure title={messages.today.eachPest}>{details}</Disclosure>
           </div>
         ) : (
           details
@@ -70,14 +65,14 @@ export function FieldCard({ field, station, brief }: Props) {
 }
 
 function Models({ field }: { field: Schemas["Field"] }) {
-  const { words } = useReader();
+  const { messages } = useLocale();
   if (!field.models.length) return null;
   return (
     <div>
       <p aria-hidden className="pb-1 text-xs text-muted @lg:pr-35 @lg:text-right">
-        {words.today.lastWeek}
+        {messages.today.lastWeek}
       </p>
-      <ul aria-label={words.today.eachPest} className="divide-y border-y">
+      <ul aria-label={messages.today.eachPest} className="divide-y border-y">
         {field.models.map((model) => (
           <li key={model.id}>
             <Link
@@ -100,24 +95,68 @@ function Models({ field }: { field: Schemas["Field"] }) {
 }
 
 function StationLine({ station }: { station: Schemas["StationNow"] }) {
-  const { format } = useReader();
+  const { format } = useLocale();
   const current = useIsCurrent(station);
+  const air = useChannels((["temperature", "humidity"] as const).filter((id) => station.channels.includes(id)));
   const { latest } = station;
   return (
     <>
       <div className="flex flex-wrap items-center justify-between gap-x-3 gap-y-1 text-sm">
         <p className="min-w-0 text-muted">
-          <Origin station={station} />
+          <ReadingSource station={station} />
         </p>
         {current && latest ? (
           <p className="font-semibold tabular-nums">
-            {format.measure("temperature", latest.temperature)} · {format.measure("humidity", latest.humidity)}
+            {air.map((channel) => format.measure(channel, valueOf(latest, channel.id))).join(" · ")}
           </p>
         ) : (
           <StateBadge state={station.state} />
         )}
       </div>
-      <Notices notices={station.notices.filter(({ severity }) => severity === "warning")} />
+      <Findings findings={station.notices.filter(({ severity }) => severity === "warning")} />
     </>
+  );
+}
+
+/** Drawn more quietly than the models, as it is a rule of thumb and no part of the field's level. */
+function Conditions({ pests }: { pests: Schemas["PestNow"][] }) {
+  const { messages } = useLocale();
+  if (!pests.length) return null;
+  return (
+    <div className="-mb-2 border-t pt-3">
+      <h3 className="font-semibold">{messages.today.conditions}</h3>
+      <p className="caption">{messages.today.conditionsNote}</p>
+      <ul className="mt-2 grid gap-x-5 gap-y-2 @lg:grid-cols-3">
+        {pests.map(({ id, name, level, score }) => (
+          <li key={id} className="space-y-1 text-sm">
+            <div className="flex justify-between gap-x-2 @lg:flex-col">
+              <span>{name}</span>
+              <span className={cn("flex items-center gap-1 font-semibold", LEVEL_TEXT[level])}>
+                <LevelShape level={level} className="size-4" />
+                {messages.levels.name[level]}
+              </span>
+            </div>
+            <div
+              aria-hidden
+              className={cn("h-1.5 rounded-full", score === null ? "hatched" : "bg-well", LEVEL_TEXT[level])}
+            >
+              <div className="h-full rounded-full bg-current" style={{ width: `${score ?? 0}%` }} />
+            </div>
+          </li>
+        ))}
+      </ul>
+      <Disclosure title={messages.today.why}>
+        <div className="space-y-1 caption">
+          {pests.map(({ id, name, reason }) => (
+            <p key={id}>
+              <b>{name}:</b> {reason}
+            </p>
+          ))}
+          <p>
+            {messages.field.source}: {[...new Set(pests.map(({ source }) => source))].join("; ")}
+          </p>
+        </div>
+      </Disclosure>
+    </div>
   );
 }

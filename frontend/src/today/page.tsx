@@ -1,70 +1,69 @@
 "use client";
 
-import { Plus, SearchX } from "lucide-react";
+import { Cable, FileUp, FlaskConical, Plus, SearchX } from "lucide-react";
+import Link from "next/link";
 import { Fragment } from "react";
-import { Ahead } from "@/ahead/ahead";
+import { Ahead } from "@/ahead/cards";
 import type { Schemas } from "@/api/client";
-import { EVERY, useApi } from "@/api/hooks";
+import { POLL, useApi } from "@/api/hooks";
 import { FieldDialog } from "@/field/field-dialog";
-import { INK, LEVELS, LevelShape } from "@/levels/level";
-import { useReader } from "@/lib/reader";
-import { oneOf, useView } from "@/lib/view";
+import { useLocale } from "@/i18n/locale";
+import { oneOf, useUrlState } from "@/lib/url";
 import { ForWriters } from "@/shell/session";
-import { Notices } from "@/stations/notices";
-import { Choice } from "@/ui/choice";
-import { Opener } from "@/ui/dialog";
-import { Empty } from "@/ui/empty";
-import { Loaded } from "@/ui/loaded";
-import { Page } from "@/ui/page";
+import { Findings } from "@/stations/status";
+import { Button } from "@/ui/button";
+import { Card, Code, Page } from "@/ui/content";
+import { DialogButton } from "@/ui/dialog";
+import { Empty, Loaded } from "@/ui/feedback";
+import { Choice, Search } from "@/ui/form";
+import { LEVEL_TEXT, LEVELS, LevelShape } from "@/ui/level";
 import { pageNumber, Pager } from "@/ui/pager";
-import { Search } from "@/ui/search";
 import { FieldCard } from "./field-card";
 import { LastDay, StationCard } from "./station-card";
-import { Welcome } from "./welcome";
 
-const PAGE = 10;
+const PAGE_SIZE = 10;
 // Up to this many fields are shown in full, and need no search.
-const FEW = 3;
+const MAX_DETAILED_FIELDS = 3;
 
 type Props = { today: Schemas["Today"] };
 
 function useFilter() {
-  const [view, change] = useView();
+  const [url, setUrl] = useUrlState();
   return {
-    q: view.get("q") ?? "",
-    level: oneOf(LEVELS, view.get("level")),
-    page: pageNumber(view.get("page")),
-    change,
+    q: url.get("q") ?? "",
+    level: oneOf(LEVELS, url.get("level")),
+    page: pageNumber(url.get("page")),
+    setUrl,
   };
 }
 
 export function TodayPage() {
-  const { words } = useReader();
+  const { messages } = useLocale();
   const { q, level, page } = useFilter();
-  const query = { q, level, offset: (page - 1) * PAGE, limit: PAGE };
-  const today = useApi("/api/internal/today", { query }, { every: EVERY.live, keep: true });
+  const query = { q, level, offset: (page - 1) * PAGE_SIZE, limit: PAGE_SIZE };
+  const today = useApi("/api/internal/today", { query }, { every: POLL.live, keep: true });
   // While a cleared search loads, its results are still up, and they may be few or none.
-  const many = !!(q || level || page > 1 || today.isLoading) || (today.data?.fields.total ?? 0) > FEW;
+  const many = !!(q || level || page > 1 || today.isLoading) || (today.data?.fields.total ?? 0) > MAX_DETAILED_FIELDS;
   const empty = !many && today.data?.stations.length === 0;
   const add = (
     <ForWriters>
-      <Opener
+      <DialogButton
         variant="ghost"
         size="small"
         className="-my-1.5 -mr-3"
         dialog={(close) => <FieldDialog onClose={close} />}
       >
         <Plus />
-        {words.field.add}
-      </Opener>
+        {messages.field.add}
+      </DialogButton>
     </ForWriters>
   );
   return (
-    <Page title={empty ? words.welcome.title : words.shell.places.today} actions={today.data && !empty && add}>
+    <Page title={empty ? messages.welcome.title : messages.pages.today} actions={today.data && !empty && add}>
       <Loaded query={today} skeleton="h-96">
         {(today) => (
           <>
-            <Notices notices={today.notices} />
+            <Findings findings={today.notices} />
             {empty ? <Welcome /> : many ? <ManyFields today={today} /> : <FewFields today={today} />}
           </>
         )}
@@ -98,39 +97,70 @@ function FewFields({ today: { fields, stations } }: Props) {
 }
 
 function ManyFields({ today: { fields, levels, stations } }: Props) {
-  const { words, format } = useReader();
-  const { q, level, page, change } = useFilter();
+  const { messages, format } = useLocale();
+  const { q, level, page, setUrl } = useFilter();
   const counts = { ...levels, all: Object.values(levels).reduce((sum, count) => sum + count) };
-  const fieldless = stations.filter(({ id }) => !fields.items.some(({ station }) => station === id));
+  const stationsWithoutField = stations.filter(({ id }) => !fields.items.some(({ station }) => station === id));
   return (
     <>
       <div className="flex flex-wrap gap-3">
-        <Search label={words.today.search} value={q} onChange={(q) => change({ q, page: null })} />
+        <Search label={messages.today.search} value={q} onChange={(q) => setUrl({ q, page: null })} />
         <Choice
           hideLabel
-          label={words.today.filter}
+          label={messages.today.filter}
           options={["all", ...LEVELS] as const}
           value={level ?? "all"}
-          onChange={(level) => change({ level: level === "all" ? null : level, page: null })}
+          onChange={(level) => setUrl({ level: level === "all" ? null : level, page: null })}
           name={(each) => (
             <>
-              {each !== "all" && <LevelShape level={each} className={INK[each]} />}
-              {each === "all" ? words.today.all : words.levels.name[each]}{" "}
+              {each !== "all" && <LevelShape level={each} className={LEVEL_TEXT[each]} />}
+              {each === "all" ? messages.today.all : messages.levels.name[each]}{" "}
               <span className="font-normal tabular-nums">{format.number(counts[each])}</span>
             </>
           )}
         />
       </div>
-      {fields.total === 0 && <Empty icon={SearchX} title={words.common.noMatch} />}
+      {fields.total === 0 && <Empty icon={SearchX} title={messages.common.noMatch} />}
       <div className="grid items-start gap-4 md:grid-cols-2 lg:gap-5">
         {fields.items.map((field) => (
           <FieldCard key={field.id} field={field} station={stations.find(({ id }) => id === field.station)} brief />
         ))}
-        {fieldless.map((station) => (
+        {stationsWithoutField.map((station) => (
           <StationCard key={station.id} station={station} />
         ))}
       </div>
-      <Pager page={page} size={PAGE} total={fields.total} onChange={(page) => change({ page: String(page) })} />
+      <Pager page={page} size={PAGE_SIZE} total={fields.total} onChange={(page) => setUrl({ page: String(page) })} />
+    </>
+  );
+}
+
+const ICON = "size-10 rounded-xl bg-brand-soft p-2 text-brand";
+
+/** Shown until the hub has its first reading. */
+function Welcome() {
+  const { messages } = useLocale();
+  const t = messages.welcome;
+  return (
+    <>
+      <p className="max-w-2xl text-lg">{t.intro}</p>
+      <div className="grid gap-4 lg:grid-cols-3 lg:gap-5">
+        <Card title={t.connect} action={<Cable className={ICON} />}>
+          <p className="text-muted">{t.connectNote}</p>
+          <Code>dewline run --serial auto</Code>
+          <p className="text-muted">{t.doctorNote}</p>
+          <Code>dewline doctor</Code>
+        </Card>
+        <Card title={t.import} action={<FileUp className={ICON} />}>
+          <p className="text-muted">{t.importNote}</p>
+          <Button variant="primary" asChild>
+            <Link href="/import/">{t.importButton}</Link>
+          </Button>
+        </Card>
+        <Card title={t.demo} action={<FlaskConical className={ICON} />}>
+          <p className="text-muted">{t.demoNote}</p>
+          <Code>dewline demo --port 8001</Code>
+        </Card>
+      </div>
     </>
   );
 }

@@ -1,15 +1,17 @@
 import * as Radix from "@radix-ui/react-dialog";
-import { X } from "lucide-react";
-import { type ReactNode, useState } from "react";
+import { Trash2, X } from "lucide-react";
+import { type ComponentProps, type ReactNode, useState } from "react";
+import { type Mutation, useMutation } from "@/api/hooks";
+import { useLocale } from "@/i18n/locale";
 import { cn } from "@/lib/cn";
-import { useReader } from "@/lib/reader";
 import { Button } from "./button";
+import { Form } from "./form";
 
-type Props = { title: string; note?: string; wide?: boolean; onClose: () => void; children: ReactNode };
+type DialogProps = { title: string; note?: string; wide?: boolean; onClose: () => void; children: ReactNode };
 
 /** A sheet from the bottom on a phone, and a box in the middle elsewhere. It is open while it is drawn. */
-export function Dialog({ title, note, wide, onClose, children }: Props) {
-  const { words } = useReader();
+export function Dialog({ title, note, wide, onClose, children }: DialogProps) {
+  const { messages } = useLocale();
   const [opener] = useState(document.activeElement);
   return (
     <Radix.Root open onOpenChange={onClose}>
@@ -29,7 +31,7 @@ export function Dialog({ title, note, wide, onClose, children }: Props) {
                 {note && <Radix.Description className="mt-1 text-muted">{note}</Radix.Description>}
               </div>
               <Radix.Close asChild>
-                <Button variant="ghost" size="icon" className="-mt-2 -mr-2" aria-label={words.common.close}>
+                <Button variant="ghost" size="icon" className="-mt-2 -mr-2" aria-label={messages.common.close}>
                   <X />
                 </Button>
               </Radix.Close>
@@ -43,7 +45,7 @@ export function Dialog({ title, note, wide, onClose, children }: Props) {
 }
 
 /** A button, and the dialog that it opens. */
-export function Opener({
+export function DialogButton({
   dialog,
   ...props
 }: Parameters<typeof Button>[0] & { dialog: (close: () => void) => ReactNode }) {
@@ -53,5 +55,33 @@ export function Opener({
       <Button aria-haspopup="dialog" onClick={() => setOpen(true)} {...props} />
       {open && dialog(() => setOpen(false))}
     </>
+  );
+}
+
+type Question = { title: string; note: string; onConfirm: (send: Mutation["send"]) => void };
+type ConfirmProps = Question & { submit: string } & ComponentProps<typeof Button>;
+
+/** A button that asks before it does something that cannot be taken back. */
+export function Confirm({ title, note, submit, onConfirm, ...button }: ConfirmProps) {
+  const { messages } = useLocale();
+  const mutation = useMutation();
+  const dialog = (close: () => void) => (
+    <Dialog title={title} note={note} onClose={close}>
+      <Form danger mutation={mutation} submit={submit} onSubmit={() => onConfirm(mutation.send)} />
+      <Button className="w-full" onClick={close}>
+        {messages.common.cancel}
+      </Button>
+    </Dialog>
+  );
+  return <DialogButton dialog={dialog} {...button} />;
+}
+
+/** The remove button at the end of a list's row. */
+export function Remove(question: Question) {
+  const { remove } = useLocale().messages.common;
+  return (
+    <Confirm variant="ghost" size="icon" aria-label={`${remove}: ${question.title}`} submit={remove} {...question}>
+      <Trash2 />
+    </Confirm>
   );
 }

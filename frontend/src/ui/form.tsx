@@ -1,20 +1,22 @@
-import type { ReactNode } from "react";
-import type { Change } from "@/api/hooks";
+import { Search as SearchIcon } from "lucide-react";
+import { type ComponentProps, type ReactNode, useEffect, useEffectEvent, useId, useState } from "react";
+import type { Mutation } from "@/api/hooks";
+import { cn } from "@/lib/cn";
 import { Button } from "./button";
-import { Problem } from "./loaded";
+import { ErrorNotice } from "./feedback";
 
 /** What was typed, by each input's name. An empty input is null. */
-export type Entries = { text: (name: string) => string | null; number: (name: string) => number | null };
+export type FormValues = { text: (name: string) => string | null; number: (name: string) => number | null };
 
-type Props = {
-  change: Pick<Change, "busy" | "error">;
+type FormProps = {
+  mutation: Pick<Mutation, "busy" | "error">;
   submit: string;
   danger?: boolean;
-  onSubmit: (entries: Entries) => void;
+  onSubmit: (entries: FormValues) => void;
   children?: ReactNode;
 };
 
-export function Form({ change, submit, danger, onSubmit, children }: Props) {
+export function Form({ mutation, submit, danger, onSubmit, children }: FormProps) {
   return (
     <form
       className="space-y-4"
@@ -26,10 +28,123 @@ export function Form({ change, submit, danger, onSubmit, children }: Props) {
       }}
     >
       {children}
-      <Problem error={change.error} />
-      <Button type="submit" variant={danger ? "danger" : "primary"} disabled={change.busy} className="w-full">
+      <ErrorNotice error={mutation.error} />
+      <Button type="submit" variant={danger ? "danger" : "primary"} disabled={mutation.busy} className="w-full">
         {submit}
       </Button>
     </form>
+  );
+}
+
+const CONTROL =
+  "block min-h-11 w-full min-w-0 rounded-xl border border-edge bg-card px-3 text-base text-ink placeholder:text-muted";
+
+type Labels = { label: string; hint?: ReactNode };
+
+function Labelled({ id, label, hint, className, children }: Labels & ComponentProps<"div">) {
+  return (
+    <div className={cn("min-w-0 space-y-1", className)}>
+      <label htmlFor={id} className="block text-sm font-semibold">
+        {label}
+      </label>
+      {children}
+      {hint && (
+        <p id={`${id}-hint`} className="caption">
+          {hint}
+        </p>
+      )}
+    </div>
+  );
+}
+
+export function Input({ label, hint, className, ...props }: Labels & ComponentProps<"input">) {
+  const id = useId();
+  return (
+    <Labelled {...{ id, label, hint, className }}>
+      <input id={id} aria-describedby={hint ? `${id}-hint` : undefined} className={CONTROL} {...props} />
+    </Labelled>
+  );
+}
+
+/** The browser's own list, which is the best one on a phone. */
+export function Select({ label, hint, className, ...props }: Labels & ComponentProps<"select">) {
+  const id = useId();
+  return (
+    <Labelled {...{ id, label, hint, className }}>
+      <select id={id} aria-describedby={hint ? `${id}-hint` : undefined} className={CONTROL} {...props} />
+    </Labelled>
+  );
+}
+
+export function Checkbox({ label, ...props }: { label: string } & ComponentProps<"input">) {
+  return (
+    <label className="flex min-h-11 items-center gap-3 font-medium">
+      <input type="checkbox" className="size-5 shrink-0 accent-brand" {...props} />
+      {label}
+    </label>
+  );
+}
+
+type ChoiceProps<T extends string> = {
+  label: string;
+  hideLabel?: boolean;
+  options: readonly T[];
+  name: (option: T) => ReactNode;
+  value: T | undefined;
+  onChange: (option: T) => void;
+};
+
+/** A few options as buttons. They are radio inputs, so they work with keyboards and screen readers. */
+export function Choice<T extends string>({ label, hideLabel, options, name, value, onChange }: ChoiceProps<T>) {
+  const group = useId();
+  return (
+    <fieldset className="min-w-0 max-sm:w-full print:hidden">
+      <legend className={cn("mb-1 text-sm font-semibold", hideLabel && "sr-only")}>{label}</legend>
+      <div className="flex flex-wrap gap-1.5">
+        {options.map((option) => (
+          <label
+            key={option}
+            className="relative flex min-h-11 items-center justify-center gap-2 rounded-xl border border-edge/60 bg-card px-2.5 text-sm font-semibold outline-offset-2 outline-brand hover:bg-well has-checked:border-brand has-checked:bg-brand-soft has-checked:text-brand has-checked:inset-ring has-checked:inset-ring-brand has-focus-visible:outline-3 max-sm:grow sm:px-3.5"
+          >
+            <input
+              type="radio"
+              name={group}
+              checked={option === value}
+              onChange={() => onChange(option)}
+              className="absolute inset-0 size-full cursor-pointer opacity-0"
+            />
+            {name(option)}
+          </label>
+        ))}
+      </div>
+    </fieldset>
+  );
+}
+
+type SearchProps = { label: string; value: string; onChange: (text: string) => void };
+
+/** Searches once the typing pauses. */
+export function Search({ label, value, onChange }: SearchProps) {
+  const [typed, setTyped] = useState<string | null>(null);
+  const search = useEffectEvent(onChange);
+  useEffect(() => {
+    if (typed === null) return;
+    const timer = setTimeout(() => search(typed.trim()), 250);
+    return () => clearTimeout(timer);
+  }, [typed]);
+  return (
+    <div className="relative min-w-0 flex-1 basis-56">
+      <SearchIcon className="pointer-events-none absolute top-3 left-3 size-5 text-muted" />
+      <input
+        type="search"
+        aria-label={label}
+        placeholder={label}
+        maxLength={64}
+        value={typed ?? value}
+        onChange={(event) => setTyped(event.target.value)}
+        onBlur={() => typed?.trim() === value && setTyped(null)}
+        className={cn(CONTROL, "pl-10")}
+      />
+    </div>
   );
 }

@@ -1,14 +1,14 @@
 import { ChevronLeft, ChevronRight } from "lucide-react";
-import { useReader } from "@/lib/reader";
+import { useLocale } from "@/i18n/locale";
 import { Button } from "./button";
 
 /** The number of a page from the URL, where anything may have been typed. */
 export const pageNumber = (text: string | null) => Math.min(Math.max(Math.trunc(Number(text)) || 1, 1), 1e6);
 
-type Props = { page: number; size: number; total: number; onChange: (page: number) => void };
+type PagerProps = { page: number; size: number; total: number; onChange: (page: number) => void };
 
-export function Pager({ page, size, total, onChange }: Props) {
-  const { words, format } = useReader();
+export function Pager({ page, size, total, onChange }: PagerProps) {
+  const { messages, format } = useLocale();
   const last = Math.max(Math.ceil(total / size), 1);
   if (last === 1 && page === 1) return null;
   const turn = (to: number) => {
@@ -18,14 +18,37 @@ export function Pager({ page, size, total, onChange }: Props) {
   const range = `${format.number(Math.min((page - 1) * size + 1, total))}–${format.number(Math.min(page * size, total))}`;
   return (
     <div className="flex items-center justify-between gap-3">
-      <Button size="icon" aria-label={words.common.previousPage} disabled={page === 1} onClick={() => turn(page - 1)}>
+      <Button
+        size="icon"
+        aria-label={messages.common.previousPage}
+        disabled={page === 1}
+        onClick={() => turn(page - 1)}
+      >
         <ChevronLeft />
       </Button>
       <p role="status" className="text-muted tabular-nums">
-        {words.common.of(range, format.number(total))}
+        {messages.common.of({ part: range, whole: format.number(total) })}
       </p>
-      <Button size="icon" aria-label={words.common.nextPage} disabled={page >= last} onClick={() => turn(page + 1)}>
+      <Button size="icon" aria-label={messages.common.nextPage} disabled={page >= last} onClick={() => turn(page + 1)}>
         <ChevronRight />
+      </Button>
+    </div>
+  );
+}
+
+type CursorPagerProps = { before?: number; next: number | null; onChange: (before?: number) => void };
+
+/** Pages through a log that keeps growing at the top. */
+export function CursorPager({ before, next, onChange }: CursorPagerProps) {
+  const { messages } = useLocale();
+  if (before === undefined && next === null) return null;
+  return (
+    <div className="flex justify-between gap-2">
+      <Button size="small" disabled={before === undefined} onClick={() => onChange(undefined)}>
+        {messages.common.newest}
+      </Button>
+      <Button size="small" disabled={next === null} onClick={() => onChange(next ?? undefined)}>
+        {messages.common.older}
       </Button>
     </div>
   );

@@ -1,0 +1,4 @@
+/** Both charts in one lazily loaded module, so that they share one copy of Recharts. */
+
+export { TimeChart } from "./time-chart";
+export { TotalChart } from "./total-chart";

@@ -1,2 +1,0 @@
-export { TimeChart } from "./time-chart";
-export { TotalChart } from "./total-chart";

@@ -11,7 +11,7 @@ from dewline.assets import Engine
 from dewline.changes import Change
 from dewline.db import Database, database
 from dewline.errors import Failure
-from dewline.fields import crop_versions
+from dewline.fields import outdated
 from dewline.health import HubHealth
 from dewline.observations import derive, stale
 from dewline.observations.consumers import HistoryConsumer
@@ -33,30 +33,44 @@ class Hub:
             self.db = stack.enter_context(Database(settings.data / database.FILE_NAME))
             self.live = _live_store(settings)
             stack.callback(self.live.close)
-            built_in = jobs.built_in(self.db, settings, self.crops, self.live, now, lambda: self.health().findings)
+            built_in = jobs.built_in(
+                self.db, settings, self.crops, self.live, now, lambda: self.health().findings, self._run_deriving
+            )
             self.user_jobs, self.broken_job_files = user_jobs.load(settings.jobs, settings.data, built_in)
             defined = [*built_in, *self.user_jobs]
             self.engine = stack.enter_context(
                 Engine(self.db.path, defined, zone=settings.tz, clock=lambda: now() / 1000)
             )
+            if outdated.mark_stations(self.db):
+                self.engine.trigger("rederive")
             self._stack = stack.pop_all()
 
     def run_pending_jobs(self, *, with_user_jobs: bool = False) -> None:
         """Bring readings, hours, risk and advice up to date now, whether or not a worker is running."""
         derive.finish(self.db, self.on_first_reading)
-        crop_versions.announce_edits(self.db, self.crops)
-        last_runs = {run.job: run for run in self.engine.run_pending(hurry=True, only=jobs.DERIVING)}
-        for run in last_runs.values():
-            if run.failed:
-                raise Failure(f"The data is stored, but the job {run.job} failed: {run.message}")
-        states, _ = self.engine.view.look()
+        if edited := outdated.edited_crops(self.db, self.crops):
+            with self.db.write() as connection:
+                outdated.announce_crops(connection, edited)
+        self._run_deriving()
+        outdated.finish(self.db, self._run_deriving)
+        states, _ = self.engine.store.look()
         for name in jobs.DERIVING:
             if states[name].paused:
                 log.warning(
                     "The job %s is paused, so the risk may be behind. Run `dewline jobs resume %s`.", name, name
                 )
         if with_user_jobs:
-            self.engine.run_pending(hurry=True, only=[job.name for job in self.user_jobs])
+            self.engine.run_now([job.name for job in self.user_jobs])
+
+    def refresh_outdated(self) -> None:
+        """For a command that only reads: first redo what an edited crop file or an update has made outdated."""
+        if outdated.next_pieces(self.db) or outdated.edited_crops(self.db, self.crops):
+            self.run_pending_jobs()
+
+    def _run_deriving(self) -> None:
+        for run in {run.job: run for run in self.engine.run_now(jobs.DERIVING)}.values():
+            if run.failed:
+                raise Failure("error.stored_but_job_failed", job=run.job, problem=run.message)
 
     def rebuild(self, station: str | None = None, progress: Callable[[Change], None] = lambda _: None) -> list[str]:
         """Rebuild one station or all, and return their ids.
@@ -77,7 +91,8 @@ class Hub:
         return [each.id for each in chosen]
 
     def health(self) -> HubHealth:
-        return health.check(self.db, self.settings, self.live, self.engine, self.broken_job_files, self.now())
+        broken = [each.message for each in self.broken_job_files]
+        return health.check(self.db, self.settings, self.live, self.engine, broken, self.now())
 
     def history_consumer(self) -> HistoryConsumer:
         return HistoryConsumer(self.db, self.settings, self.on_first_reading, self.now)

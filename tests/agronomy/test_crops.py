@@ -8,7 +8,7 @@ import pytest
 from dewline.agronomy import crops
 from dewline.agronomy.crops import Crops
 from dewline.errors import BadInput, NotFound
-from dewline.locales import catalogue
+from dewline.locales import catalogue, render
 from tests.support.nights import last, night
 
 DOCS = Path(__file__).parents[2] / "docs" / "crops.md"
@@ -54,6 +54,27 @@ def test_a_file_named_after_a_shipped_crop_changes_only_what_it_says(own):
     assert Crops().get("soybean").models["soybean_rust"].high == 6
 
 
+@pytest.mark.parametrize(
+    ("text", "english", "portuguese"),
+    [
+        ("", "Soybean", "Soja"),
+        ("name.pt = 'Feijão-soja'", "Soybean", "Feijão-soja"),
+        ("name.fr = 'Soya'", "Soybean", "Soja"),
+        ("name.en = 'Soya'", "Soya", "Soja"),
+        ("name = 'Soya'", "Soya", "Soya"),
+    ],
+)
+def test_a_text_is_changed_language_by_language_or_whole(own, text, english, portuguese):
+    name = own("soybean", text).get("soybean").name
+    assert (render(name), render(name, "pt")) == (english, portuguese)
+
+
+def test_a_models_advice_can_be_translated_or_removed(own):
+    shipped = Crops().get("soybean").models["soybean_rust"].advice
+    changed = own("soybean", "[models.soybean_rust]\nadvice.high.pt = 'Vistorie.'\nadvice.moderate = false")
+    assert changed.get("soybean").models["soybean_rust"].advice == {"high": shipped["high"] | {"pt": "Vistorie."}}
+
+
 def test_every_example_in_the_docs_is_a_working_crop_file(own):
     examples = re.findall(r"```toml\n# crops/(\w+)\.toml\n(.*?)```", DOCS.read_text(), re.DOTALL)
     assert len(examples) >= 2
@@ -78,8 +99,9 @@ def test_the_docs_name_every_key():
         ("[models.soybean_rust]\nrows = [{from = 8, to = 9}]", "rows[1]: give either at_least or above"),
         ("[models.soybean_rust]\nrows = [{from = 8, to = 9, above = [9, 3]}]", "rows[1]: the hours in above must rise"),
         ("[models.soybean_rust]\nrows = [{from=8, to=9, above=[1]}, {from=9, to=20, above=[1]}]", "without overlap"),
-        ("[models.soybean_rust]\nadvice.high.fr = 'Oui'", "models.soybean_rust.advice.high.fr: the languages are"),
+        ("[models.soybean_rust]\nadvice.high.French = 'Oui'", "advice.high.French: a language is a code"),
         ("[models.soybean_rus]\nhigh = 8", "models.soybean_rus.type is missing. Did you mean 'soybean_rust'?"),
+        ("[models.Mite]\ntype = 'table'", "models.Mite: a name is made of a-z"),
         ("[models.mite]\ntype = 'guess'", "models.mite.type must be one of"),
         ("[models.mite]\ntype = 'degree_days'", "models.mite.name is missing"),
         ("[models.whitefly]\ncutoff = 5", "models.whitefly: base (8.3) must be below cutoff (5)"),
@@ -97,13 +119,15 @@ def test_a_wrong_file_gets_a_message_that_names_the_file_and_the_key(own, text, 
     with pytest.raises(BadInput, match=re.escape(message)) as refusal:
         known.get("soybean")
     assert "soybean.toml" in str(refusal.value)
-    assert known.problems() == [str(refusal.value)]
+    assert known.problems() == [refusal.value.message]
+    assert render(refusal.value.message, "pt") != str(refusal.value) or "it should" in message
+    assert known.find("soybean") is None
     assert known.get("potato").models
 
 
 def test_a_file_whose_name_cannot_be_a_crops_is_pointed_out(own):
     known = own("Soybean", "[models.soybean_rust]\nhigh = 8")
-    assert "Soybean.toml is not used" in " ".join(known.problems())
+    assert "Soybean.toml is not used" in render(known.problems()[-1])
 
 
 @pytest.mark.parametrize("name", ["soybeans", "../soybean", ""])

@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from dewline.agronomy import days, gaps, verdicts
-from dewline.agronomy.levels import RANK
+from dewline.agronomy.models import RANK
 from dewline.locales import render
 from dewline.times import HOUR
 from tests.support.nights import FIRST, LOST, MISSING, MODELS, dry, judge, last, levels, night, on, weather, wet

@@ -5,9 +5,9 @@ import pytest
 
 from dewline import changes, fields, stores
 from dewline.agronomy import gaps
-from dewline.agronomy.models.table import Table
+from dewline.agronomy.models.wetness import Table
 from dewline.ahead import days_ahead
-from dewline.fields import records, risk, seasons
+from dewline.fields import advice, records, risk, seasons
 from dewline.locales import render
 from dewline.times import DAY, HOUR, MINUTE
 from tests.support.farm import START
@@ -196,9 +196,10 @@ def test_a_changed_crop_file_is_noticed_and_a_wrong_one_makes_only_its_fields_un
     ):
         grower.write_crop("soybean", text)
         grower.hub.engine.trigger("crops")
-        grower.hub.engine.run_pending(hurry=True, only=["crops", "disease", "pests", "advice"])
+        grower.hub.engine.run_now(["crops", "disease", "pests", "advice"])
         assert (grower.told().level, grower.told("potatoes").level) == (level, "high")
         assert ("models.soybean_rust.hgih" in render(grower.told().reason)) == (level == "unknown")
+        assert ("não existe a chave" in render(grower.told().reason, "pt")) == (level == "unknown")
     assert len(grower.days("soybean_rust")) == 10
 
 
@@ -223,18 +224,19 @@ def test_a_station_that_fails_turns_unknown_holds_up_no_other_and_recovers(growe
     assert (farm.export("risk"), grower.told().level) == (before, "high")
 
 
-def test_a_new_reading_reads_and_writes_the_last_days_only(grower, monkeypatch):
+def test_a_new_reading_redoes_the_last_day_only(grower):
     grower.measure(wet, 0, 30.25)
-    read, written, fill, replace = [], [], gaps.weather_by_station, risk.replace
-    monkeypatch.setattr(gaps, "weather_by_station", lambda hours, sites: read.append(len(hours)) or fill(hours, sites))
-    monkeypatch.setattr(risk, "replace", lambda *given: written.extend(row.date for row in given[3]) or replace(*given))
+    with grower.hub.db.write() as connection:
+        # Any run over the earlier days would now change them.
+        connection.execute("UPDATE hours SET temperature_coverage = 0 WHERE time < ?", (START + 28 * DAY,))
+        before = set(connection.execute("SELECT date, * FROM risk"))
     grower.measure(wet, 30.25, 1 / 24)
-    assert 0 < max(read) < 60
-    assert written == [str(day(30))] * 3
+    with grower.hub.db.read() as connection:
+        assert [row[0] for row in set(connection.execute("SELECT date, * FROM risk")) - before] == [str(day(30))] * 3
     made = grower.told().made
     grower.farm.time += MINUTE
-    grower.record("note", note="changes nothing", date=day(1))
-    assert (len(written), grower.told().made) == (3, made)
+    grower.record("note", note="changes nothing")
+    assert grower.told().made == made
 
 
 def test_numbers_in_names_sort_by_value(grower):
@@ -288,7 +290,7 @@ def test_supposed_hours_give_what_measuring_them_would_and_store_nothing(grower,
     grower.measure(wet, 8.75, 3.25)
     with grower.hub.db.read() as connection:
         for name, first in (("soybean_rust", 9), ("whitefly", 8)):
-            measured = risk.days(connection, "north", name, day(first), day(20))
+            measured = filter(None, (risk.verdict_on(connection, "north", name, day(n)) for n in range(first, 20)))
             assert [each[:5] for each in foreseen[name]] == [each[:5] for each in measured]
 
 

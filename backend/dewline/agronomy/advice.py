@@ -6,8 +6,7 @@ from typing import NamedTuple
 
 from dewline.agronomy import verdicts
 from dewline.agronomy.crops import Crop
-from dewline.agronomy.levels import Level, joined
-from dewline.agronomy.models.base import Model
+from dewline.agronomy.models import Level, Model, joined
 from dewline.agronomy.verdicts import Verdict
 from dewline.locales import Message, message
 
@@ -28,7 +27,7 @@ class About(NamedTuple):
 
 
 class Counted(NamedTuple):
-    """What a scouting count says."""
+    """A scouting count, judged against its threshold."""
 
     date: str
     value: float
@@ -37,7 +36,7 @@ class Counted(NamedTuple):
 
 
 class ModelRisk(NamedTuple):
-    """Where one model stands."""
+    """One model's level now, with its action and reason."""
 
     about: About
     level: Level
@@ -70,16 +69,15 @@ def about(crop: Crop, name: str) -> About:
 
 def from_weather(crop: Crop, name: str, verdict: Verdict | None, stage: str | None) -> ModelRisk:
     if verdict is None:
-        return ModelRisk(
-            about(crop, name), "unknown", message("risk.action.unknown"), message("risk.field.no_readings")
-        )
+        reason = message("risk.field.no_readings")
+        return ModelRisk(about(crop, name), "unknown", message("risk.action.unknown"), reason)
     model = crop.models[name]
     return ModelRisk(
         about(crop, name),
         verdict.level,
         _action(crop, model, verdict, stage),
         verdict.reason,
-        notes=[*verdicts.notes(model, verdict), *_edited(crop, name)],
+        notes=[*verdicts.notes(model, verdict), *_edited_note(crop, name)],
         date=verdict.date,
         value=verdict.value,
         total=verdict.total,
@@ -93,18 +91,18 @@ def from_weather(crop: Crop, name: str, verdict: Verdict | None, stage: str | No
 
 
 def with_count(crop: Crop, name: str, weather: ModelRisk | None, count: Counted, sprayed: date | None) -> ModelRisk:
-    """A count at its threshold stands until the next count. No source says what a spray does to it."""
+    """A count at its threshold stays high until the next count, since no source says what a spray does to it."""
     action = message("risk.action.low")
     if count.level == "high" and sprayed and sprayed.isoformat() >= count.date:
         action = message("risk.action.count_again", date=sprayed.isoformat())
     elif count.level == "high":
         action = message("risk.action.over_threshold")
     if weather is None:
-        alone = ModelRisk(about(crop, name), count.level, action, count.reason, _edited(crop, name), counted=True)
+        alone = ModelRisk(about(crop, name), count.level, action, count.reason, _edited_note(crop, name), counted=True)
         return alone._replace(date=count.date, value=count.value, total=count.value)
     if count.level != "high":
         return weather._replace(notes=[count.reason, *weather.notes])
-    notes = [message("risk.note.source", source=crop.counts[name].source), *_edited(crop, name)]
+    notes = [message("risk.note.source", source=crop.counts[name].source), *_edited_note(crop, name)]
     return weather._replace(
         level="high", action=action, reason=count.reason, notes=notes, counted=True, uncertain=False
     )
@@ -112,7 +110,7 @@ def with_count(crop: Crop, name: str, weather: ModelRisk | None, count: Counted,
 
 def _action(crop: Crop, model: Model, verdict: Verdict, stage: str | None) -> Message:
     if verdict.level == "unknown":
-        return _what_would_help(model, verdict)
+        return _action_when_unknown(model, verdict)
     if verdict.protected_until and model.spray_interval:
         sprayed = date.fromisoformat(verdict.protected_until) - timedelta(days=model.spray_interval)
         return message("risk.action.protected", sprayed=sprayed.isoformat(), until=verdict.protected_until)
@@ -126,7 +124,7 @@ def _action(crop: Crop, model: Model, verdict: Verdict, stage: str | None) -> Me
     return message("risk.action.too_early", stage=crop.stages[model.from_stage]) if too_early else action
 
 
-def _what_would_help(model: Model, verdict: Verdict) -> Message:
+def _action_when_unknown(model: Model, verdict: Verdict) -> Message:
     if verdict.total is None:
         return message("risk.action.record_biofix")
     if verdict.never_dries:
@@ -136,5 +134,5 @@ def _what_would_help(model: Model, verdict: Verdict) -> Message:
     return message("risk.action.unknown")
 
 
-def _edited(crop: Crop, name: str) -> list[Message]:
+def _edited_note(crop: Crop, name: str) -> list[Message]:
     return [message("risk.note.edited")] if crop.is_edited(name) else []

@@ -86,7 +86,7 @@ class Day:
 
     @property
     def counts(self) -> bool:
-        """Whether enough was seen to take the day at face value."""
+        """Whether few enough hours are missing for the day to be judged."""
         return self.missing <= MOST_MISSING_HOURS
 
     @property
@@ -122,13 +122,13 @@ class Weather:
 
     @cached_property
     def until(self) -> int:
-        """How far the record runs. Whatever lies before is seen or missing; whatever lies after has yet to come."""
+        """The end of the data. An absent hour before this is missing, and one after it has yet to come."""
         last = max(self.hours)
         only_begun = isnan(self.hours[last].temperature) and isnan(self.hours[last].over_wet_rh)
         return last if only_begun else last + HOUR
 
     def days(self, first: date, last: date | None, wetness: bool) -> Iterator[Day]:
-        """Every day from `first` to `last` or to the end of the record, those with no hours too."""
+        """Every day from `first` to `last` or to the end of the data, those with no hours too."""
         day, start = first, self._start(first, wetness)
         while start < self.until and (last is None or day <= last):
             following = day + timedelta(days=1)

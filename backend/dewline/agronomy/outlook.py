@@ -23,11 +23,10 @@ MEMORY = 365  # days learnt from
 BASE_DAYS = 30
 SHOWN_NIGHTS = 30
 
-# Each input's usual spread. The penalty on the weights then treats them alike, and a still climate divides by no zero.
+# Each input's usual spread. Fixed figures make the penalty treat the inputs alike, and are never zero.
 _SPREADS = np.array([5, 15, 5, 3, 0.3])
 _PENALTIES = np.diag([0.1, 1, 1, 1, 1, 1])  # the first is the intercept's
-# One odd month must not be able to make an outlook certain.
-_SUREST = 0.99
+_SUREST = 0.99  # the highest probability given, so that one odd month cannot make an outlook certain
 _DAWN = 18  # hours from noon
 
 Floats = NDArray[np.float64]
@@ -49,7 +48,7 @@ class Night(NamedTuple):
 
 
 class Trial(NamedTuple):
-    """What the outlook would have said, knowing only the nights before."""
+    """What the outlook would have ready, knowing only the nights before."""
 
     date: str
     probability: float
@@ -57,7 +56,7 @@ class Trial(NamedTuple):
     wet: bool
 
 
-class Record(NamedTuple):
+class TrackRecord(NamedTuple):
     nights: int
     brier: float | None
     base_brier: float | None
@@ -78,7 +77,7 @@ class Outlook(NamedTuple):
     date: str  # of the noon at which the night ends
     state: State
     learnt: int  # nights
-    record: Record
+    record: TrackRecord
     recent: list[Trial]
     probability: float | None = None
     base_rate: float | None = None
@@ -112,18 +111,18 @@ def backtest(history: Sequence[Night]) -> list[Trial]:
     """Walk forward, fitting afresh each evening."""
     return [
         Trial(night.day.date.isoformat(), probability, base_rate, night.wet)
-        for night, probability, base_rate in _walk(history, history)
+        for night, probability, base_rate in _predictions(history, history)
         if night.wet is not None
     ]
 
 
-def score(trials: Sequence[Trial]) -> Record:
+def score(trials: Sequence[Trial]) -> TrackRecord:
     """The Brier score is the mean squared error. Skill is the share of the base rate's that the outlook saves."""
     if not trials:
-        return Record(0, None, None, None)
+        return TrackRecord(0, None, None, None)
     brier = sum((trial.probability - trial.wet) ** 2 for trial in trials) / len(trials)
     base = sum((trial.base_rate - trial.wet) ** 2 for trial in trials) / len(trials)
-    return Record(len(trials), round(brier, 4), round(base, 4), round(1 - brier / base, 4) if base else None)
+    return TrackRecord(len(trials), round(brier, 4), round(base, 4), round(1 - brier / base, 4) if base else None)
 
 
 def make(history: Sequence[Night], day: date) -> Outlook:
@@ -137,19 +136,19 @@ def make(history: Sequence[Night], day: date) -> Outlook:
         return outlook._replace(state="learning")
     if (record.brier_skill or 0) <= 0:
         return outlook._replace(state="no_skill")
-    for night, probability, base_rate in _walk(past, [night for night in history if night.day.date == day]):
-        said = outlook._replace(state="ready", probability=probability, base_rate=base_rate, inputs=night.inputs)
-        return said._replace(supposed=_suppose(past, night.day))
+    for night, probability, base_rate in _predictions(past, [night for night in history if night.day.date == day]):
+        ready = outlook._replace(state="ready", probability=probability, base_rate=base_rate, inputs=night.inputs)
+        return ready._replace(supposed=_suppose(past, night.day))
     return outlook
 
 
 def _suppose(past: Sequence[Night], tonight: Day) -> list[Supposed]:
-    """From 18:00 to noon: last night's temperatures, and the wet hours of the middling one of 15 wet nights."""
+    """From 18:00 to noon: last night's temperatures, and the wet hours of the median of the last 15 wet nights."""
     wet_ones = sorted([night.day for night in past if night.wet][-15:], key=lambda day: day.wet_hours)
     usual = wet_ones[len(wet_ones) // 2].wet_temperatures if wet_ones else []
     hours = range(AFTERNOON, tonight.length)
     wet_at = {index for index, mean in enumerate(usual) if mean is not None and index in hours}
-    # That night may have begun in the afternoon, but this one is to be wet enough by itself.
+    # Some of that night's wet hours may lie before 18:00, so hours before dawn make up the number.
     for index in range(_DAWN, AFTERNOON, -1):
         if len(wet_at) < WET_HOURS:
             wet_at.add(index)
@@ -170,7 +169,7 @@ def _was_wet(day: Day) -> bool | None:
 
 def _inputs(day: Day, week: Sequence[Night | None], wet_rh: float) -> Inputs | None:
     hour = day.hours[AFTERNOON - 1] if len(day.hours) >= AFTERNOON else HourWeather()
-    # A filled hour is drawn towards the hours after it, which at 18:00 nobody has seen.
+    # A filled hour depends on later hours, which are not known at 18:00.
     if isnan(hour.temperature + hour.over_wet_rh) or hour.temperature_filled or hour.humidity_filled:
         return None
     known = [night.wet for night in week if night and night.wet is not None]
@@ -181,20 +180,20 @@ def _inputs(day: Day, week: Sequence[Night | None], wet_rh: float) -> Inputs | N
     return Inputs(hour.temperature, humidity, last.wet_hours, margin, sum(known) / len(known))
 
 
-def _walk(history: Sequence[Night], wanted: Sequence[Night]) -> Iterator[tuple[Night, float, float]]:
+def _predictions(history: Sequence[Night], wanted: Sequence[Night]) -> Iterator[tuple[Night, float, float]]:
     """Each wanted night for which an outlook could be made, with its probability and the base rate."""
     known = [night for night in history if night.wet is not None]
     dates = np.array([night.day.date.toordinal() for night in known])
     outcomes = np.array([night.wet for night in known], float)
     usable = np.array([night.inputs is not None for night in known], bool)
     inputs = np.array([night.inputs for night in known if night.inputs], float).reshape(-1, len(_SPREADS)) / _SPREADS
-    lesson_dates, lessons = dates[usable], outcomes[usable]
+    training_dates, training_outcomes = dates[usable], outcomes[usable]
     for night in wanted:
         today = night.day.date.toordinal()
-        learnt = slice(*np.searchsorted(lesson_dates, [today - MEMORY, today]))
+        learnt = slice(*np.searchsorted(training_dates, [today - MEMORY, today]))
         base = outcomes[slice(*np.searchsorted(dates, [today - BASE_DAYS, today]))]
-        if night.inputs and len(lessons[learnt]) >= LEARNING_NIGHTS and len(base) >= BASE_DAYS / 2:
-            probability = _predict(inputs[learnt], lessons[learnt], np.array(night.inputs) / _SPREADS)
+        if night.inputs and len(inputs[learnt]) >= LEARNING_NIGHTS and len(base) >= BASE_DAYS / 2:
+            probability = _predict(inputs[learnt], training_outcomes[learnt], np.array(night.inputs) / _SPREADS)
             yield night, round(probability, 4), round(float(base.mean()), 4)
 
 

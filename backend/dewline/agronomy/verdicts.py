@@ -1,7 +1,7 @@
 """Runs a model over days, and applies the rules that all models share.
 
 Each day's verdict carries the state that the next day starts from. A run that resumes from a stored verdict
-therefore gives just what a run from the first day gives.
+therefore gives just what a run from the first day gives, provided that both have the same `versions.RISK`.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
@@ -9,15 +9,14 @@ from datetime import date, timedelta
 from typing import Any, NamedTuple
 
 from dewline.agronomy.days import Day, date_of
-from dewline.agronomy.levels import RANK, Level, word
-from dewline.agronomy.models.base import Marks, Model
+from dewline.agronomy.models import RANK, LastRecords, Level, Model, level_name
 from dewline.locales import Message, message
 
 # What a DHT11 is specified to.
 TEMPERATURE_ERROR = 2
 HUMIDITY_ERROR = 5
 NEVER_DRIES_HOURS = 72
-# A clock that was decades out must not cost a verdict for each day between. After this many, nothing more is learnt.
+# Days without data that get a verdict. A reading dated decades wrong would otherwise add one for each day between.
 LONGEST_SILENCE = 400
 
 _NO_ERROR = (0, 0)
@@ -54,13 +53,13 @@ class Season(NamedTuple):
     biofixes: Sequence[date] = ()
 
     def first_day(self, model: Model, planted: date, first_hour: int, zone: str) -> date:
-        # A station set up on the afternoon of planting has not missed the night before it.
+        # For a station set up on the afternoon of planting, the night before does not count as missing.
         set_up_then = date_of(first_hour, zone, wetness=False) == planted
         first = date_of(first_hour, zone, model.wetness) if set_up_then else planted
         return min([first, *self.biofixes]) if model.biofix else first
 
-    def marks(self, day: date) -> Marks:
-        return Marks(*(max((each for each in dates if each <= day), default=None) for dates in self))
+    def last_records(self, day: date) -> LastRecords:
+        return LastRecords(*(max((each for each in dates if each <= day), default=None) for dates in self))
 
 
 def run(model: Model, days: Iterable[Day], season: Season, previous: Verdict | None = None) -> Iterator[Verdict]:
@@ -68,44 +67,44 @@ def run(model: Model, days: Iterable[Day], season: Season, previous: Verdict | N
     for day in days:
         if previous and previous.state["silent"] >= LONGEST_SILENCE and not day.seen:
             continue
-        marks = season.marks(day.date) if model.biofix else season.marks(day.date)._replace(biofix=None)
-        verdict = _doubt(_step(model, day, marks, previous), model, day, marks)
-        if day.in_progress and not (previous and model.restarts(day.date, marks)):
-            verdict = _never_lower(verdict, previous)
-        previous = _protect(verdict, model, day, marks)
+        last = season.last_records(day.date)
+        last = last if model.biofix else last._replace(biofix=None)
+        verdict = _unknown_if_unproven(_step(model, day, last, previous), model, day, last)
+        if day.in_progress and not (previous and model.restarts(day.date, last)):
+            verdict = _hold_level(verdict, previous)
+        previous = _cap_after_spray(verdict, model, day, last)
         yield previous
 
 
 def notes(model: Model, verdict: Verdict) -> list[Message]:
-    """How far to trust a verdict: how complete its data was, what the sensor's error would do, whose band it is."""
+    """How far to trust a verdict: gaps in its data, what the sensor's error would do, and whether its band is ours."""
     seen = verdict.hours - verdict.missing
-    key = "note.hours_so_far" if verdict.provisional else "note.hours"
-    said = [message(f"risk.{key}", measured=seen - verdict.filled, hours=verdict.hours)] if verdict.hours else []
+    key = "risk.note.hours_so_far" if verdict.provisional else "risk.note.hours"
+    found = [message(key, measured=seen - verdict.filled, hours=verdict.hours)] if verdict.hours else []
     if verdict.filled:
-        said.append(message("risk.note.filled", filled=verdict.filled))
+        found.append(message("risk.note.filled", filled=verdict.filled))
     if verdict.held_from:
-        said.append(message("risk.note.held", date=verdict.held_from))
+        found.append(message("risk.note.held", date=verdict.held_from))
     if verdict.at_least:
-        said.append(message("risk.note.at_least"))
+        found.append(message("risk.note.at_least"))
     if verdict.never_dries:
-        said.append(message("risk.note.never_dries"))
+        found.append(message("risk.note.never_dries"))
     if verdict.within_error:
         lowest, highest = verdict.within_error
-        error = message(
-            "risk.error.both" if model.wetness else "risk.error.temperature", t=TEMPERATURE_ERROR, rh=HUMIDITY_ERROR
-        )
-        key = "note.holds" if lowest == highest else "note.could_change"
-        said.append(message(f"risk.{key}", error=error, lowest=word(lowest), highest=word(highest)))
+        key = "risk.error.both" if model.wetness else "risk.error.temperature"
+        error = message(key, t=TEMPERATURE_ERROR, rh=HUMIDITY_ERROR)
+        key = "risk.note.holds" if lowest == highest else "risk.note.could_change"
+        found.append(message(key, error=error, lowest=level_name(lowest), highest=level_name(highest)))
     if verdict.level in model.ours or (verdict.protected_until and verdict.level == "moderate"):
-        said.append(message("risk.note.ours", level=word(verdict.level)))
-    return said
+        found.append(message("risk.note.ours", level=level_name(verdict.level)))
+    return found
 
 
-def _step(model: Model, day: Day, marks: Marks, previous: Verdict | None) -> Verdict:
+def _step(model: Model, day: Day, last: LastRecords, previous: Verdict | None) -> Verdict:
     """Step the model as measured, and at each extreme of the sensor's error."""
     errors = [_NO_ERROR, *(_BOTH_ERRORS if model.wetness else _TEMPERATURE_ERRORS)]
     before: dict[str, Any] = previous.state if previous else {"silent": 0, "wet": 0}
-    states = before["model"] if previous and marks.biofix != day.date else [None] * len(errors)
+    states = before["model"] if previous and last.biofix != day.date else [None] * len(errors)
     wet_for, longest = _wet_run(before["wet"], day) if model.wetness else (0, 0)
     never_dries = longest >= NEVER_DRIES_HOURS
     steps = []
@@ -113,8 +112,8 @@ def _step(model: Model, day: Day, marks: Marks, previous: Verdict | None) -> Ver
         # A sensor that never dries may be wrong by any amount.
         shift = -100 if never_dries and damper < 0 else damper
         tried = Day(day.date, day.start, day.length, day.hours, day.wetness, warmer, shift) if warmer else day
-        steps.append(model.step(state, tried, marks))
-    step = steps[0]
+        steps.append(model.step(state, tried, last))
+    step, silent_for = steps[0], 0 if day.seen else before["silent"] + 1
     return Verdict(
         date=day.date.isoformat(),
         value=step.value if day.seen else None,
@@ -126,15 +125,11 @@ def _step(model: Model, day: Day, marks: Marks, previous: Verdict | None) -> Ver
         hours=len(day.hours),
         missing=day.missing,
         filled=day.filled,
-        within_error=_spread(step.level, [each.level for each in steps]),
+        within_error=_level_range(step.level, [each.level for each in steps]),
         never_dries=never_dries,
         projected=step.projected.isoformat() if step.projected else None,
         good_to=day.seen_until or (previous.good_to if previous else None),
-        state={
-            "silent": 0 if day.seen else before["silent"] + 1,
-            "wet": wet_for,
-            "model": [each.state for each in steps],
-        },
+        state={"silent": silent_for, "wet": wet_for, "model": [each.state for each in steps]},
     )
 
 
@@ -148,10 +143,10 @@ def _wet_run(hours: int, day: Day) -> tuple[int, int]:
     return hours, longest
 
 
-def _spread(measured: Level, levels: list[Level]) -> list[Level]:
+def _level_range(measured: Level, levels: list[Level]) -> list[Level]:
     if measured == "unknown":
         return []
-    # An unknown among them is a level that may lie on the other side of the first threshold.
+    # A run that gives unknown may lie on the other side of the first threshold, so it counts as that side.
     other: Level = "moderate" if measured == "low" else "low"
     known = sorted((other if level == "unknown" else level for level in levels), key=RANK.__getitem__)
     return [known[0], known[-1]]
@@ -161,12 +156,12 @@ def _unknown(verdict: Verdict, reason: Message) -> Verdict:
     return verdict._replace(level="unknown", reason=reason, within_error=[])
 
 
-def _doubt(verdict: Verdict, model: Model, day: Day, marks: Marks) -> Verdict:
-    """Missing is never low."""
-    if model.biofix == "required" and not marks.biofix:
+def _unknown_if_unproven(verdict: Verdict, model: Model, day: Day, last: LastRecords) -> Verdict:
+    """Missing data is never low: without a biofix, enough hours or a sensor that dries, the level is unknown."""
+    if model.biofix == "required" and not last.biofix:
         return _unknown(verdict, message("risk.needs_biofix"))._replace(total=None, projected=None, at_least=False)
     if verdict.level in ("moderate", "high"):
-        return verdict  # proven by what was seen
+        return verdict  # the measured hours alone prove it
     if not day.counts:
         needs = message("risk.needs.both" if model.wetness else "risk.needs.temperature")
         gap = message("risk.gap", missing=day.missing, hours=len(day.hours), date=verdict.date, needs=needs)
@@ -174,7 +169,7 @@ def _doubt(verdict: Verdict, model: Model, day: Day, marks: Marks) -> Verdict:
     return _unknown(verdict, message("risk.never_dries")) if verdict.never_dries else verdict
 
 
-def _never_lower(today: Verdict, before: Verdict | None) -> Verdict:
+def _hold_level(today: Verdict, before: Verdict | None) -> Verdict:
     """The day in progress can raise the level of the last complete day, but not lower it."""
     if before is None:
         return _unknown(today, message("risk.first_day")) if today.level == "low" else today
@@ -185,16 +180,10 @@ def _never_lower(today: Verdict, before: Verdict | None) -> Verdict:
     return today._replace(held_from=before.date, **{name: getattr(before, name) for name in kept})
 
 
-def _protect(verdict: Verdict, model: Model, day: Day, marks: Marks) -> Verdict:
+def _cap_after_spray(verdict: Verdict, model: Model, day: Day, last: LastRecords) -> Verdict:
     """Within its source's interval after a spray, a model does not call for another."""
-    if not (model.spray_interval and marks.spray):
+    until = last.spray + timedelta(days=model.spray_interval) if last.spray and model.spray_interval else None
+    if until is None or day.date >= until:
         return verdict
-    until = marks.spray + timedelta(days=model.spray_interval)
-    if day.date >= until:
-        return verdict
-
-    def cap(level: Level) -> Level:
-        return "moderate" if level == "high" else level
-
-    within_error = [cap(level) for level in verdict.within_error]
-    return verdict._replace(level=cap(verdict.level), within_error=within_error, protected_until=until.isoformat())
+    level, *within_error = ("moderate" if each == "high" else each for each in (verdict.level, *verdict.within_error))
+    return verdict._replace(level=level, within_error=within_error, protected_until=until.isoformat())

@@ -1,6 +1,6 @@
 """Raise a number here when a change to the code alters what is derived. A hub then derives its history again.
 
-tests/agronomy/test_versions.py fails when the results change and the number does not.
+tests/fields/test_versions.py fails when the results change and the number does not.
 """
 
 HOURS = 1  # readings to hours and findings: calibration, checks and summaries

@@ -44,11 +44,11 @@ def single_sine(minimum: ArrayLike, maximum: ArrayLike, base: float, cutoff: flo
     4.35
     """
     if np.any(np.greater(minimum, maximum)):
-        raise BadInput("A day's minimum is above its maximum.")
+        raise BadInput("error.minimum_above_maximum")
     if cutoff is not None and cutoff <= base:
-        raise BadInput(f"The cutoff ({cutoff:g}) must be above the base ({base:g}).")
+        raise BadInput("error.cutoff_not_above_base", cutoff=cutoff, base=base)
     mean = np.add(maximum, minimum) / 2
-    # A day of one temperature is a sine too, just a very flat one.
+    # Never zero, so that a day of constant temperature needs no special case.
     amplitude = np.maximum(np.subtract(maximum, minimum) / 2, 1e-12)
 
     def above(threshold: float) -> Any:

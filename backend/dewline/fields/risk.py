@@ -8,20 +8,19 @@ from heapq import merge
 from typing import Any, NamedTuple
 
 from dewline import fields
-from dewline.agronomy.levels import Level
-from dewline.agronomy.models.base import Model
+from dewline.agronomy import versions
+from dewline.agronomy.models import Level, Model
 from dewline.agronomy.verdicts import Verdict
 from dewline.db.database import Database
 from dewline.fields import Field
-from dewline.formats.cells import safe_text
-from dewline.locales import Message
+from dewline.locales import Message, message
 from dewline.stations import Station
 
 _ROWS_AT_ONCE = 2000
 
 
 class Row(NamedTuple):
-    """As stored, so that equal rows are told from changed ones without decoding."""
+    """A row as stored, so that rows can be compared without decoding their JSON."""
 
     model: str
     date: str
@@ -34,6 +33,7 @@ class Row(NamedTuple):
     counted: str | None
     verdict: str
     state: str
+    version: int
 
 
 class Figures(NamedTuple):
@@ -55,37 +55,45 @@ def job_of(model: Model) -> str:
     return "disease" if model.kind == "disease" else "pests"
 
 
+def known_keys(stored: dict[str, Any], known: Sequence[str]) -> dict[str, Any]:
+    """Another release may have stored keys that this one does not have."""
+    return {name: stored[name] for name in known if name in stored}
+
+
 def row_of(model: str, job: str, verdict: Verdict, counted: Message | None = None) -> Row:
     """`counted` is the reason of a scouting count that makes the day high."""
-    detail = {
-        name: value for name, value in verdict._asdict().items() if value != Verdict._field_defaults.get(name, ...)
-    }
-    state = detail.pop("state", None)
-    level: Level = "high" if counted else verdict.level
+    detail = {key: value for key, value in verdict._asdict().items() if value != Verdict._field_defaults.get(key, ...)}
+    state = encode(detail.pop("state", None))
+    level, reason = ("high", encode(counted)) if counted else (verdict.level, None)
     columns = (verdict.value, verdict.total, level, verdict.provisional, verdict.at_least)
-    return Row(model, verdict.date, job, *columns, encode(counted) if counted else None, encode(detail), encode(state))
+    return Row._make((model, verdict.date, job, *columns, reason, encode(detail), state, versions.RISK))
+
+
+def _verdict(row: Row) -> Verdict:
+    """Columns and defaults stand in for keys that the row lacks. State of another version is left out."""
+    stand_in = Verdict(row.date, row.value, row.total, row.level, message("risk.field.pending"))
+    state = json.loads(row.state) if row.version == versions.RISK else None
+    return stand_in._replace(**known_keys(json.loads(row.verdict), Verdict._fields), state=state)
+
+
+def _select(connection: sqlite3.Connection, condition: str, *values: object) -> list[Row]:
+    return list(map(Row._make, connection.execute(f"SELECT {_COLUMNS} FROM risk WHERE {condition}", values)))
 
 
 def last_verdict(
     connection: sqlite3.Connection, field: str, model: str, *, complete: bool, before: date = date.max
 ) -> Verdict | None:
-    """The newest verdict on the weather, with its state."""
-    query = """SELECT verdict, state FROM risk WHERE field = ? AND model = ? AND date < ? AND provisional <= ?
-        ORDER BY date DESC LIMIT 1"""
-    row = connection.execute(query, (field, model, before.isoformat(), not complete)).fetchone()
-    return Verdict(**json.loads(row[0]), state=json.loads(row[1])) if row else None
+    """The newest verdict on the weather."""
+    condition = "field = ? AND model = ? AND date < ? AND provisional <= ? ORDER BY date DESC LIMIT 1"
+    return next(map(_verdict, _select(connection, condition, field, model, str(before), not complete)), None)
 
 
-def days(connection: sqlite3.Connection, field: str, model: str, first: date, last: date) -> list[Verdict]:
-    """The verdicts from `first` to `last`, with the level and reason of a scouting count where one made a day high."""
-    query = "SELECT verdict, counted FROM risk WHERE field = ? AND model = ? AND date BETWEEN ? AND ? ORDER BY date"
-    found = []
-    for detail, counted in connection.execute(query, (field, model, first.isoformat(), last.isoformat())):
-        verdict = Verdict(**json.loads(detail))
-        found.append(
-            verdict._replace(level="high", reason=json.loads(counted), within_error=()) if counted else verdict
-        )
-    return found
+def verdict_on(connection: sqlite3.Connection, field: str, model: str, day: date) -> Verdict | None:
+    """With the level and reason of a scouting count, if one made the day high."""
+    rows = _select(connection, "field = ? AND model = ? AND date = ?", field, model, str(day))
+    if rows and rows[0].counted:
+        return _verdict(rows[0])._replace(level="high", reason=json.loads(rows[0].counted), within_error=())
+    return _verdict(rows[0]) if rows else None
 
 
 def figures(connection: sqlite3.Connection, field: str, model: str, first: date, last: date) -> list[Figures]:
@@ -95,28 +103,12 @@ def figures(connection: sqlite3.Connection, field: str, model: str, first: date,
     return [Figures._make((*row, bool(provisional), bool(at_least))) for *row, provisional, at_least in rows]
 
 
-def last_date(connection: sqlite3.Connection, field: str, model: str) -> str | None:
-    query = "SELECT max(date) FROM risk WHERE field = ? AND model = ?"
-    last: str | None = connection.execute(query, (field, model)).fetchone()[0]
-    return last
-
-
-def recent_levels(connection: sqlite3.Connection, field: str, model: str, until: str) -> list[tuple[str, Level]]:
-    """The week that ends on `until`."""
-    query = """SELECT date, level FROM risk WHERE field = ?1 AND model = ?2 AND date BETWEEN date(?3, '-6 days') AND ?3
-        ORDER BY date"""
-    return connection.execute(query, (field, model, until)).fetchall()
-
-
 def rows_after(connection: sqlite3.Connection, field: str, model: str, day: str) -> list[Row]:
-    query = f"SELECT {_COLUMNS} FROM risk WHERE field = ? AND model = ? AND date > ?"
-    return list(map(Row._make, connection.execute(query, (field, model, day))))
+    return _select(connection, "field = ? AND model = ? AND date > ?", field, model, day)
 
 
 def rows_of_job(connection: sqlite3.Connection, field: str, job: str) -> list[Row]:
-    return list(
-        map(Row._make, connection.execute(f"SELECT {_COLUMNS} FROM risk WHERE field = ? AND job = ?", (field, job)))
-    )
+    return _select(connection, "field = ? AND job = ?", field, job)
 
 
 def replace(connection: sqlite3.Connection, field: str, gone: Iterable[Row], new: Iterable[Row]) -> None:
@@ -129,26 +121,16 @@ def replace(connection: sqlite3.Connection, field: str, gone: Iterable[Row], new
     connection.executemany(query, ((field, *row) for row in new))
 
 
-def failures(connection: sqlite3.Connection, field: str) -> dict[str, str]:
+def failures(connection: sqlite3.Connection, field: str) -> dict[str, Message]:
     """Why the field's risk could not be worked out, by job."""
-    return dict(connection.execute("SELECT job, error FROM risk_failures WHERE field = ?", (field,)))
+    rows = connection.execute("SELECT job, error FROM risk_failures WHERE field = ?", (field,))
+    return {job: json.loads(error) for job, error in rows}
 
 
-def set_failure(connection: sqlite3.Connection, field: str, job: str, error: str | None) -> None:
+def set_failure(connection: sqlite3.Connection, field: str, job: str, error: Message | None) -> None:
     connection.execute("DELETE FROM risk_failures WHERE field = ? AND job = ?", (field, job))
     if error:
-        connection.execute("INSERT INTO risk_failures VALUES (?, ?, ?)", (field, job, error))
-
-
-def crop_versions(connection: sqlite3.Connection) -> dict[str, str | None]:
-    """The crops that fields have, each with the fingerprint of its files when they were last looked at."""
-    return dict(
-        connection.execute("SELECT DISTINCT crop, fingerprint FROM fields LEFT JOIN crop_versions USING (crop)")
-    )
-
-
-def set_crop_version(connection: sqlite3.Connection, crop: str, fingerprint: str) -> None:
-    connection.execute("INSERT OR REPLACE INTO crop_versions VALUES (?, ?)", (crop, fingerprint))
+        connection.execute("INSERT INTO risk_failures VALUES (?, ?, ?)", (field, job, encode(error)))
 
 
 def export_rows(db: Database, chosen: Sequence[Station], start: int, stop: int) -> Iterator[Sequence[Any]]:
@@ -161,13 +143,12 @@ def export_rows(db: Database, chosen: Sequence[Station], start: int, stop: int) 
             for (model,) in connection.execute("SELECT DISTINCT model FROM risk WHERE field = ?", (field.id,))
         ]
     size = max(_ROWS_AT_ONCE // max(len(series), 1), 10)
-    for day, field_id, model, *figures, level in merge(*(_series(db, *each, start, stop, size) for each in series)):
-        yield safe_text(field_id), model, day, *("" if each is None else f"{each:.10g}" for each in figures), level
+    yield from merge(*(_series(db, *each, start, stop, size) for each in series), key=lambda row: (row[2], row[:2]))
 
 
 def _series(db: Database, field: Field, model: str, start: int, stop: int, size: int) -> Iterator[tuple[Any, ...]]:
     first, last = (field.today(time).isoformat() for time in (start, stop - 1))
-    query = """SELECT date, field, model, value, total, level FROM risk
+    query = """SELECT field, model, date, value, total, level FROM risk
         WHERE field = ? AND model = ? AND date > ? AND date BETWEEN ? AND ? ORDER BY date LIMIT ?"""
     done = ""
     while True:
@@ -176,4 +157,4 @@ def _series(db: Database, field: Field, model: str, start: int, stop: int, size:
         yield from rows
         if len(rows) < size:
             return
-        done = rows[-1][0]
+        done = rows[-1][2]

@@ -1,29 +1,25 @@
-"""The `disease` and `pests` jobs: each model's days, from the last one that a change leaves as it was."""
+"""The `disease` and `pests` jobs, which run the models over the days that changed, and the `advice` job."""
 
 import logging
 import sqlite3
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from datetime import date, timedelta
-from functools import cache
 from typing import NamedTuple
 
 from dewline import changes, fields, stations, stores, times
 from dewline.agronomy import days, verdicts
+from dewline.agronomy.advice import ModelRisk, from_weather, with_count
 from dewline.agronomy.crops import Crop, Crops
-from dewline.agronomy.days import Weather
 from dewline.agronomy.verdicts import Season, Verdict
 from dewline.assets import Asset, Run, Skip
 from dewline.changes import Change, in_passes
 from dewline.db import Database
 from dewline.errors import BadInput
-from dewline.fields import Field, crop_versions, records, risk, seasons
-from dewline.fields.records import Record
-from dewline.fields.risk import Row
+from dewline.fields import Field, advice, outdated, records, risk, seasons
+from dewline.locales import Message, message, render
 from dewline.observations import hours
-from dewline.stations import Station
 
 log = logging.getLogger(__name__)
 
@@ -32,7 +28,7 @@ PASS_HOURS = 20_000
 
 
 class Resumption(NamedTuple):
-    """Where one model of a field takes up its work."""
+    """Where one model of a field starts its run."""
 
     name: str
     season: Season
@@ -40,45 +36,124 @@ class Resumption(NamedTuple):
     previous: Verdict | None
 
 
-@dataclass
-class _Work:
-    """One field's share of a run."""
+class _FieldUpdate:
+    """What one run changes for one field. After a failure it has no days, and the next run tries all of them."""
 
-    field: Field
-    station: Station
-    since: int
-    failed_before: str | None
-    crop: Crop | None = None
-    recorded: Sequence[Record] = ()
-    resumptions: Sequence[Resumption] = ()
-    start: int = 0  # of the hours that it needs
-    hours: int = 0  # about how many those are
-    gone: Sequence[Row] = ()
-    new: Sequence[Row] = ()
-    error: str | None = None
+    def __init__(self, connection: sqlite3.Connection, crops: Crops, job: str, field: Field, since: int) -> None:
+        self.job, self.field, self.station = job, field, stations.get(connection, field.station)
+        self.old_failure = risk.failures(connection, field.id).get(job)
+        self.since = times.EARLIEST if self.old_failure else since
+        self.failure: Message | None = None
+        self.resumptions: list[Resumption] = []
+        self.start = self.hours = 0  # the first hour that it needs, and about how many
+        self.gone: list[risk.Row] = []
+        self.new: list[risk.Row] = []
+        try:
+            self.crop, self.recorded = crops.get(field.crop), records.every(connection, field.id)
+            self.counts_alone = self.crop.counts.keys() - self.crop.models.keys() if job == "pests" else set()
+            names = [name for name, model in self.crop.models.items() if risk.job_of(model) == job]
+            if names and (span := hours.span(connection, self.station)):
+                self.resumptions = resume(connection, field, self.crop, names, self.recorded, span, self.since)
+                self.start = start_of(field, self.crop, self.resumptions)
+                self.hours = max(min(_end_of_season(field), span[1]) - self.start, 0) // times.HOUR
+        except Exception as error:
+            self.fail(error)
 
-    @property
-    def stop(self) -> int:
-        harvest = self.field.harvest
-        return times.start_of(harvest + timedelta(days=1), self.field.zone) if harvest else times.LATEST
+    def fail(self, error: Exception) -> None:
+        self.failure, self.resumptions, self.new = _explain(error), [], []
+        if self.failure != self.old_failure:
+            log.error("Job %s, field %s: %s", self.job, self.field.id, render(self.failure))
 
-    @property
-    def whole(self) -> bool:
-        return self.since == times.EARLIEST or bool(self.failed_before or self.error)
+    def rows(self, weather: days.Weather | None) -> Iterator[risk.Row]:
+        for name, season, first, previous in self.resumptions:
+            model, counts = self.crop.models[name], records.counts(self.field, self.crop, name, self.recorded)
+            model_days = weather.days(first, self.field.harvest, model.wetness) if weather else ()
+            for verdict in verdicts.run(model, model_days, season, previous):
+                made = counts[: bisect_right(counts, verdict.date, key=lambda count: count.date)]
+                counted = made[-1].reason if made and made[-1].level == "high" else None
+                yield risk.row_of(name, self.job, verdict, counted)
+        for name in self.counts_alone:
+            for day, value, level, reason in records.counts(self.field, self.crop, name, self.recorded):
+                yield risk.row_of(name, self.job, Verdict(day, value, value, level, reason))
+
+    def keep_differences(self, connection: sqlite3.Connection) -> None:
+        key = self.field.id
+        if self.since == times.EARLIEST or not self.resumptions:
+            stored = risk.rows_of_job(connection, key, self.job)
+        else:
+            after = {each.name: each.previous.date if each.previous else "" for each in self.resumptions}
+            after |= dict.fromkeys(self.counts_alone, "")
+            stored = [row for name, day in after.items() for row in risk.rows_after(connection, key, name, day)]
+        kept, unchanged = {row[:2] for row in self.new}, set(stored)
+        self.gone = [row for row in stored if row[:2] not in kept]
+        self.new = [row for row in self.new if row not in unchanged]
 
 
 def update_disease(db: Database, crops: Crops, run: Run) -> None:
     """Run the disease models over the days that changed."""
-    _update(db, crops, run, "disease", stores.disease)
+    _update_risk(db, crops, run, "disease", stores.disease)
 
 
 def update_pests(db: Database, crops: Crops, run: Run) -> None:
     """Run the insect and growth models over the days that changed, and judge scouting counts."""
-    _update(db, crops, run, "pests", stores.pests)
+    _update_risk(db, crops, run, "pests", stores.pests)
 
 
-def touched(connection: sqlite3.Connection, changed: Iterable[Change]) -> list[tuple[Field, int]]:
-    """The fields that the changes bear on, each with the time of its earliest."""
+def update_advice(db: Database, crops: Crops, run: Run) -> None:
+    """Turn each field's newest risk and scouting counts into a level, an action and a reason."""
+    changed = changes.from_events(run.triggering_asset_events)
+    new = {}
+    with db.read() as connection:
+        for field, _ in _affected_fields(connection, changed):
+            try:
+                found = _advise(connection, field, crops.get(field.crop))
+            except Exception as error:
+                if not isinstance(error, BadInput):
+                    log.exception("Cannot work out the advice for field %s", field.id)
+                found = advice.Advice({"en": field.crop}, [], problem=_explain(error))
+            if not advice.is_stored(connection, field.id, form := advice.stored_form(found)):
+                new[field] = form
+    # A field's own dates and its deletion change what is read, though not what is stored here.
+    edited = [change for change in changed if change == Change(change.station, field=change.field) and change.field]
+    if not new and not edited:
+        raise Skip(message("skip.no_advice_changed"))
+    run.on_commit(lambda connection: advice.put(connection, run.time, new))
+    announced = [*edited, *(Change(field.station, field=field.id) for field in new)]
+    run.outlet_events[stores.advice].extra = changes.to_extra(announced)
+
+
+def resume(
+    connection: sqlite3.Connection,
+    field: Field,
+    crop: Crop,
+    names: Iterable[str],
+    recorded: Sequence[records.Record],
+    span: tuple[int, int],
+    since: int,
+) -> list[Resumption]:
+    """Where each model starts, when the hours have changed from `since` on: after its last unaffected day."""
+    found = []
+    for name in names:
+        model, season = crop.models[name], records.season(field, crop, name, recorded)
+        # If an undo removed the newest hours, the day that is now the last is in progress again.
+        affected = days.date_of(min(since, span[1]) - seasons.REACH, field.zone, model.wetness)
+        previous = risk.last_verdict(connection, field.id, name, complete=True, before=affected)
+        if previous and previous.state:  # a verdict of another version has no state
+            first = date.fromisoformat(previous.date) + timedelta(days=1)
+        else:
+            previous, planted = None, field.planted or field.today(span[0])
+            first = season.first_day(model, planted, span[0], field.zone)
+        found.append(Resumption(name, season, first, previous))
+    return found
+
+
+def start_of(field: Field, crop: Crop, resumptions: Iterable[Resumption]) -> int:
+    """The first hour that the models need."""
+    return min(days.start_of(each.first, field.zone, crop.models[each.name].wetness) for each in resumptions)
+
+
+def _affected_fields(connection: sqlite3.Connection, changed: Iterable[Change]) -> list[tuple[Field, int]]:
+    """The fields that the changes affect, each with the time of its earliest change."""
     starts: dict[str, dict[str | None, int]] = defaultdict(dict)
     for station, start, _, key in changed:
         starts[station][key] = min(start, starts[station].get(key, start))
@@ -90,144 +165,84 @@ def touched(connection: sqlite3.Connection, changed: Iterable[Change]) -> list[t
     ]
 
 
-def resume(
-    connection: sqlite3.Connection,
-    field: Field,
-    crop: Crop,
-    names: Iterable[str],
-    recorded: Sequence[Record],
-    span: tuple[int, int],
-    since: int,
-) -> list[Resumption]:
-    """Each model starts after its last complete day that hours changed from `since` on cannot have touched."""
-    found = []
-    for name in names:
-        model, season = crop.models[name], records.season(field, crop, name, recorded)
-        # When the newest hours have been taken back, the day that now ends the record is in progress again.
-        spoilt = days.date_of(min(since, span[1]) - seasons.REACH, field.zone, model.wetness)
-        previous = risk.last_verdict(connection, field.id, name, complete=True, before=spoilt)
-        if previous:
-            first = date.fromisoformat(previous.date) + timedelta(days=1)
-        else:
-            first = season.first_day(model, field.planted or field.today(span[0]), span[0], field.zone)
-        found.append(Resumption(name, season, first, previous))
-    return found
-
-
-def start_of(field: Field, crop: Crop, resumptions: Iterable[Resumption]) -> int:
-    """The first hour that the models need."""
-    return min(days.start_of(each.first, field.zone, crop.models[each.name].wetness) for each in resumptions)
-
-
-def _update(db: Database, crops: Crops, run: Run, job: str, outlet: Asset) -> None:
-    # Days worked out from an edited file must not stay on top of days from the old one, however brief the edit.
-    edited = crop_versions.edited(db, crops)
-    works = _plan(db, crops, job, changes.from_events(run.triggering_asset_events))
-    for batch in in_passes(works, lambda work: work.hours, PASS_HOURS):
-        _compute(db, job, batch)
-    changed = [work for work in works if work.new or work.gone or work.error != work.failed_before]
+def _update_risk(db: Database, crops: Crops, run: Run, job: str, outlet: Asset) -> None:
+    # Checked at each run, or an edit that is undone before the `crops` job sees it would leave days from both files.
+    edited = outdated.edited_crops(db, crops)
+    with db.read() as connection:
+        affected = _affected_fields(connection, changes.from_events(run.triggering_asset_events))
+        updates = [_FieldUpdate(connection, crops, job, field, since) for field, since in affected]
+    for batch in in_passes(updates, lambda update: update.hours, PASS_HOURS):
+        _compute(db, batch)
+    changed = [update for update in updates if update.new or update.gone or update.failure != update.old_failure]
     # A record can alter the advice and no day's risk, as a new growth stage does.
     passed_on = changes.from_events({stores.records: run.triggering_asset_events.get(stores.records, ())})
     if not changed and not passed_on and not edited:
-        raise Skip("no day changed")
+        raise Skip(message("skip.no_day_changed"))
 
     def write(connection: sqlite3.Connection) -> None:
-        crop_versions.announce(connection, edited)
-        for work in changed:
-            if fields.find(connection, work.field.id):
-                risk.replace(connection, work.field.id, work.gone, work.new)
-                if work.error != work.failed_before:
-                    risk.set_failure(connection, work.field.id, job, work.error)
+        outdated.announce_crops(connection, edited)
+        for update in changed:
+            if fields.find(connection, update.field.id):
+                risk.replace(connection, update.field.id, update.gone, update.new)
+                risk.set_failure(connection, update.field.id, job, update.failure)
 
     run.on_commit(write)
-    redone = [Change(work.field.station, work.since, field=work.field.id) for work in changed]
+    redone = [Change(update.field.station, update.since, field=update.field.id) for update in changed]
     run.outlet_events[outlet].extra = changes.to_extra([*redone, *passed_on])
 
 
-def _plan(db: Database, crops: Crops, job: str, changed: Sequence[Change]) -> list[_Work]:
-    crop_of = cache(crops.get)
-    works = []
-    with db.read() as connection:
-        for each, since in touched(connection, changed):
-            work = _Work(
-                each, stations.get(connection, each.station), since, risk.failures(connection, each.id).get(job)
-            )
-            works.append(work)
-            try:
-                _prepare(connection, work, crop_of(each.crop), job)
-            except Exception as error:
-                _fail(work, job, error)
-    return works
-
-
-def _prepare(connection: sqlite3.Connection, work: _Work, crop: Crop, job: str) -> None:
-    work.crop, work.recorded = crop, records.every(connection, work.field.id)
-    names = [name for name, model in crop.models.items() if risk.job_of(model) == job]
-    if names and (span := hours.span(connection, work.station)):
-        since = times.EARLIEST if work.whole else work.since
-        work.resumptions = resume(connection, work.field, crop, names, work.recorded, span, since)
-        work.start = start_of(work.field, crop, work.resumptions)
-        work.hours = max(min(work.stop, span[1]) - work.start, 0) // times.HOUR
-
-
-def _compute(db: Database, job: str, batch: Sequence[_Work]) -> None:
+def _compute(db: Database, batch: Sequence[_FieldUpdate]) -> None:
+    """Read the weather of several fields at once. On an error take them one by one, so that only one of them fails."""
     try:
         with db.read() as connection:
-            wanted = [(work.station, work.start, work.stop) for work in batch if work.resumptions and not work.error]
+            wanted = [(each.station, each.start, _end_of_season(each.field)) for each in batch if each.resumptions]
             weather = seasons.weather(connection, wanted)
-    except sqlite3.Error:
-        raise
+        for update in batch:
+            update.new = [] if update.failure else list(update.rows(weather.get(update.station.id)))
     except Exception as error:
-        # Find the station at fault, so that it holds up no other.
-        if len(batch) == 1:
-            _fail(batch[0], job, error)
-        for work in batch:
-            _compute(db, job, [work])
-        return
-    for work in batch:
-        try:
-            work.new = [] if work.error else list(_rows(work, job, weather.get(work.station.id)))
-        except Exception as error:
-            _fail(work, job, error)
+        if len(batch) > 1:
+            for update in batch:
+                _compute(db, [update])
+            return
+        batch[0].fail(error)
     with db.read() as connection:
-        for work in batch:
-            _keep_differences(connection, work, job)
+        for update in batch:
+            update.keep_differences(connection)
 
 
-def _rows(work: _Work, job: str, weather: Weather | None) -> Iterator[Row]:
-    assert work.crop
-    for name, season, first, previous in work.resumptions if weather else ():
-        assert weather
-        model, counts = work.crop.models[name], records.counts(work.field, work.crop, name, work.recorded)
-        for verdict in verdicts.run(model, weather.days(first, work.field.harvest, model.wetness), season, previous):
-            made = counts[: bisect_right(counts, verdict.date, key=lambda count: count.date)]
-            yield risk.row_of(name, job, verdict, made[-1].reason if made and made[-1].level == "high" else None)
-    for name in _counts_alone(work.crop, job):
-        for day, value, level, reason in records.counts(work.field, work.crop, name, work.recorded):
-            yield risk.row_of(name, job, Verdict(day, value, value, level, reason))
-
-
-def _counts_alone(crop: Crop, job: str) -> list[str]:
-    return [name for name in crop.counts if name not in crop.models and job == "pests"]
-
-
-def _keep_differences(connection: sqlite3.Connection, work: _Work, job: str) -> None:
-    key = work.field.id
-    if work.whole or not work.resumptions or work.crop is None:
-        stored = risk.rows_of_job(connection, key, job)
-    else:
-        after = {each.name: each.previous.date if each.previous else "" for each in work.resumptions}
-        after |= dict.fromkeys(_counts_alone(work.crop, job), "")
-        stored = [row for name, day in after.items() for row in risk.rows_after(connection, key, name, day)]
-    kept, unchanged = {row[:2] for row in work.new}, set(stored)
-    work.gone = [row for row in stored if row[:2] not in kept]
-    work.new = [row for row in work.new if row not in unchanged]
-
-
-def _fail(work: _Work, job: str, error: Exception) -> None:
-    """The field's days are removed, which makes it unknown. The next change tries all of them again."""
+def _explain(error: Exception) -> Message:
+    """Why one field failed, such as a wrong crop file. A database error is raised, so that the run is tried again."""
     if isinstance(error, sqlite3.Error):
-        raise error  # not this field's fault, so the run must be tried again
-    work.error = str(error) if isinstance(error, BadInput) else repr(error)
-    if work.error != work.failed_before:
-        log.error("Cannot work out the %s risk of field %s: %s", job, work.field.id, work.error)
+        raise error
+    return message("risk.field.failed", error=error.message if isinstance(error, BadInput) else repr(error))
+
+
+def _end_of_season(field: Field) -> int:
+    return times.start_of(field.harvest + timedelta(days=1), field.zone) if field.harvest else times.LATEST
+
+
+def _advise(connection: sqlite3.Connection, field: Field, crop: Crop) -> advice.Advice:
+    recorded, failures = records.every(connection, field.id), risk.failures(connection, field.id)
+    models: dict[str, ModelRisk] = {}
+    for name, model in crop.models.items():
+        models[name] = _by_weather(connection, field, crop, name)
+        if failure := failures.get(risk.job_of(model)):
+            models[name] = models[name]._replace(reason=failure)
+    as_of = None if field.live else max((each.date for each in models.values() if each.date), default=None)
+    for name in crop.counts:
+        if counts := records.counts(field, crop, name, recorded, now=True):
+            sprayed = max(records.season(field, crop, name, recorded).sprays, default=None)
+            models[name] = with_count(crop, name, models.get(name), counts[-1], sprayed)
+    return advice.Advice(crop.name, list(models.values()), as_of)
+
+
+def _by_weather(connection: sqlite3.Connection, field: Field, crop: Crop, name: str) -> ModelRisk:
+    """Imported data is judged by its last complete day, if it has one, since the rest of that day will not come."""
+    verdict = None if field.live else risk.last_verdict(connection, field.id, name, complete=True)
+    verdict = verdict or risk.last_verdict(connection, field.id, name, complete=False)
+    if verdict and field.harvest and verdict.date == field.harvest.isoformat() and not verdict.provisional:
+        # The season's last night ends at noon, and the model must not go stale in the afternoon that is left.
+        verdict = verdict._replace(good_to=_end_of_season(field))
+    last = date.fromisoformat(verdict.date) if verdict else date.max
+    week = risk.figures(connection, field.id, name, last - timedelta(days=6), last)
+    return from_weather(crop, name, verdict, field.stage)._replace(recent=[(day.date, day.level) for day in week])

@@ -10,13 +10,13 @@ from dewline import changes, fields, stations, times
 from dewline.agronomy import days, gaps
 from dewline.agronomy.advice import About, about
 from dewline.agronomy.crops import Crop
-from dewline.agronomy.levels import Level
+from dewline.agronomy.models import Level
 from dewline.changes import Change
 from dewline.errors import BadInput, NotFound, did_you_mean
 from dewline.fields import Field, risk
 from dewline.observations import hours
 
-# An hour can be filled from, and so can change, those this near.
+# Gaps are filled from the hours beside them, so a changed hour affects others up to this far away.
 REACH = (days.LONGEST_FILLED_GAP + 1) * times.HOUR
 
 
@@ -47,14 +47,14 @@ def season(
     names = list({**crop.models, **crop.counts})
     longest = timedelta(days=fields.LONGEST_SEASON)
     if last is None:
-        newest = max((risk.last_date(connection, field.id, name) or "" for name in names), default="")
-        last = date.fromisoformat(newest) if newest else date.min + longest
+        newest = (risk.last_verdict(connection, field.id, name, complete=False) for name in names)
+        last = max((date.fromisoformat(each.date) for each in newest if each), default=date.min + longest)
         last = min(last, first + longest) if first and last - first > longest else last
     # A field that is not confirmed has no season to bound it.
     usual = longest if field.confirmed else timedelta(days=366)
     first = first or max(last, date.min + usual) - usual
     if last - first > longest:
-        raise BadInput(f"Ask for at most {longest.days} days at once, not {first} to {last}.")
+        raise BadInput("error.too_many_days", most=longest.days, first=str(first), last=str(last))
     found = []
     for name in names:
         shown = risk.figures(connection, field.id, name, first, last)
@@ -69,12 +69,12 @@ def season(
 def model_day(connection: sqlite3.Connection, field: Field, crop: Crop, model: str, day: date) -> ModelDay:
     """The hours of one day just as the model saw them, with short gaps filled."""
     if model not in crop.models:
-        raise NotFound(f"The crop {field.crop} has no model {model!r}.{did_you_mean(model, crop.models)}")
+        raise NotFound("error.crop.no_model", crop=field.crop, model=model, hint=did_you_mean(model, crop.models))
     if day.year not in fields.YEARS:
-        raise BadInput(f"{day} is not between the years {fields.YEARS[0]} and {fields.YEARS[-1]}.")
+        raise BadInput("error.day_out_of_range", day=str(day), first=fields.YEARS[0], last=fields.YEARS[-1])
     wetness, station = crop.models[model].wetness, stations.get(connection, field.station)
     start, stop = (days.start_of(each, field.zone, wetness) for each in (day, day + timedelta(days=1)))
-    record = weather(connection, [(station, start, stop)]).get(station.id)
+    found = weather(connection, [(station, start, stop)]).get(station.id)
     shown = [
         ModelHour(
             each.start + index * times.HOUR,
@@ -83,7 +83,7 @@ def model_day(connection: sqlite3.Connection, field: Field, crop: Crop, model: s
             None if isnan(hour.over_wet_rh) else hour.over_wet_rh >= 0,
             hour.temperature_filled or hour.humidity_filled,
         )
-        for each in (record.days(day, day, wetness) if record else ())
+        for each in (found.days(day, day, wetness) if found else ())
         for index, hour in enumerate(each.hours)
     ]
     return ModelDay(start, stop, shown)
@@ -92,7 +92,7 @@ def model_day(connection: sqlite3.Connection, field: Field, crop: Crop, model: s
 def weather(
     connection: sqlite3.Connection, wanted: Iterable[tuple[stations.Station, int, int]]
 ) -> dict[str, days.Weather]:
-    """Weather that is right within each station's ranges, read and filled in one pass."""
+    """Each station's weather, read and filled in one pass. It is complete only within the ranges asked for."""
     ranges, sites = [], {}
     for station, start, stop in wanted:
         ranges.append(Change(station.id, start - REACH, stop + REACH))

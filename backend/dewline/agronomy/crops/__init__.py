@@ -2,52 +2,52 @@
 
 import re
 import tomllib
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from functools import cache, lru_cache
 from hashlib import sha256
 from importlib import resources
 from pathlib import Path
-from typing import Any, Self
+from typing import Annotated, Any, Self
 
 from pydantic import Field, PrivateAttr, ValidationError, model_validator
 from pydantic_core import ErrorDetails
 
-from dewline.agronomy.models import AnyModel
-from dewline.agronomy.models.base import Name, Section, Text
-from dewline.agronomy.models.counts import Count
-from dewline.agronomy.models.ranges import Ranges
+from dewline.agronomy.models import Name, Section, Text
+from dewline.agronomy.models.scouting import Count, Ranges
+from dewline.agronomy.models.temperature import DegreeDays, GublerThomas, HourCount
+from dewline.agronomy.models.wetness import Broome, Hutton, Logistic, Magarey, Table
 from dewline.errors import BadInput, NotFound, did_you_mean
+from dewline.locales import Message, catalogue, languages, message
 
 FOLDER = "crops"  # in the data folder
 MOST_BYTES = 256 * 1024
 _CROP_ID = re.compile(r"[a-z][a-z0-9_-]{0,63}")
+# The kinds of model that a crop file can name as a `type`.
+AnyModel = Broome | DegreeDays | GublerThomas | HourCount | Hutton | Logistic | Magarey | Table
 
 
 class Crop(Section):
     name: Text
     limits: Text | None = None
     stages: dict[str, Text] = Field(default_factory=dict)
-    models: dict[Name, AnyModel] = Field(min_length=1, max_length=32)
+    models: dict[Name, Annotated[AnyModel, Field(discriminator="type")]] = Field(min_length=1, max_length=32)
     counts: dict[Name, Count] = Field(default_factory=dict)
     conditions: dict[Name, Ranges] = Field(default_factory=dict)
     _edited: frozenset[str] = PrivateAttr(frozenset())
 
     @model_validator(mode="after")
     def _check_stages(self) -> Self:
-        for key, stage in self._stages_named():
+        named = [(f"models.{name}.from_stage", model.from_stage) for name, model in self.models.items()]
+        for name, count in self.counts.items():
+            named += [(f"counts.{name}.thresholds.from_stage", each.from_stage) for each in count.thresholds]
+            named += [(f"counts.{name}.thresholds.before_stage", each.before_stage) for each in count.thresholds]
+        for key, stage in named:
             if stage is not None and stage not in self.stages:
-                raise ValueError(f"{key}: {stage!r} is not in [stages].{did_you_mean(stage, self.stages)}")
+                raise BadInput("error.crop.no_stage", key=key, stage=stage, hint=did_you_mean(stage, self.stages))
         return self
 
-    def _stages_named(self) -> Iterator[tuple[str, str | None]]:
-        yield from ((f"models.{name}.from_stage", model.from_stage) for name, model in self.models.items())
-        for name, count in self.counts.items():
-            for threshold in count.thresholds:
-                yield f"counts.{name}.thresholds.from_stage", threshold.from_stage
-                yield f"counts.{name}.thresholds.before_stage", threshold.before_stage
-
     def target(self, name: str) -> str:
-        """What a spray must have been against to bear on this model or count. Two models may share a target."""
+        """The spray target that affects this model or count. Two models may share a target."""
         return (self.models.get(name) or self.counts[name]).target or name
 
     @property
@@ -60,12 +60,12 @@ class Crop(Section):
         return found
 
     def is_edited(self, name: str) -> bool:
-        """Whether a user's file changes this model or count, so that its source no longer vouches for all of it."""
+        """Whether a user's file changes this model or count, so that it may differ from its source."""
         return name in self._edited
 
 
 class Crops:
-    """The crops that a hub knows. Files are read at each call, so a change needs no restart."""
+    """The crops that a hub knows. Files are read at each call, so a change needs no restart, and parsed only once."""
 
     def __init__(self, data: Path | None = None) -> None:
         self.folder = data / FOLDER if data else None
@@ -78,20 +78,26 @@ class Crops:
         """Raises BadInput, with the file and the key, when the crop's file is wrong."""
         path = self._path(name)
         if not path and name not in _shipped():
-            names = self.names()
-            raise NotFound(f"There is no crop {name!r}.{did_you_mean(name, names)} The crops are {', '.join(names)}.")
+            raise NotFound("error.crop.unknown", crop=name, hint=did_you_mean(name, self.names()), crops=self.names())
         return read(path) if path else _parse(_shipped()[name], "", f"{name}.toml")
 
-    def problems(self) -> list[str]:
+    def find(self, name: str) -> Crop | None:
+        """None if the file is wrong or gone. For callers that need not say why, as each field's reason does."""
+        try:
+            return self.get(name)
+        except BadInput:
+            return None
+
+    def problems(self) -> list[Message]:
         """What is wrong with each of the user's files."""
         found = []
         for path in sorted(self.folder.glob("*.toml")) if self.folder else ():
             try:
                 read(path)
             except BadInput as error:
-                found.append(str(error))
+                found.append(error.message)
             if not _CROP_ID.fullmatch(path.stem):
-                found.append(f"{path} is not used: name a crop file with a-z, 0-9, - and _, starting with a letter.")
+                found.append(message("error.crop.file_name", path=str(path)))
         return found
 
     def fingerprint(self, name: str) -> str:
@@ -122,27 +128,25 @@ def _shipped() -> dict[str, str]:
 def _text(path: Path) -> str:
     try:
         if path.stat().st_size > MOST_BYTES:
-            raise BadInput(f"{path} is larger than {MOST_BYTES // 1024} KiB, the limit for a crop file.")
+            raise BadInput("error.crop.too_large", path=str(path), limit=MOST_BYTES // 1024)
         return path.read_text(encoding="utf-8-sig")
     except OSError as error:
-        raise BadInput(f"Cannot read {path}: {error.strerror}.") from None
+        raise BadInput("error.crop.unreadable", path=str(path), problem=error.strerror) from None
     except UnicodeDecodeError:
-        raise BadInput(f"Cannot read {path}: save it as UTF-8.") from None
+        raise BadInput("error.crop.not_utf8", path=str(path)) from None
 
 
 @lru_cache(maxsize=64)
 def _parse(shipped: str, own: str, where: str) -> Crop:
     try:
         base, changes = tomllib.loads(shipped), tomllib.loads(own)
+        crop = Crop.model_validate(_merge(base, changes))
     except tomllib.TOMLDecodeError as error:
-        raise BadInput(f"{where} is not valid TOML: {error}.") from None
-    document = _merge(base, changes)
-    try:
-        crop = Crop.model_validate(document)
+        raise BadInput("error.crop.not_toml", path=where, problem=str(error)) from None
     except ValidationError as error:
-        # A mistyped key is also a missing one, and the typing is the better clue.
+        # A mistyped key is reported both as unknown and as missing. The first is the better clue.
         first = min(error.errors(), key=lambda each: each["type"] != "extra_forbidden")
-        raise BadInput(f"{where}: {_explain(first, base.get('models', {}))}") from None
+        raise BadInput("error.crop.at", where=where, problem=_explain(first, base.get("models", {}))) from None
     crop._edited = frozenset(
         name for part in ("models", "counts") for name in changes.get(part, ()) if name in base.get(part, ())
     )
@@ -150,39 +154,39 @@ def _parse(shipped: str, own: str, where: str) -> Crop:
 
 
 def _merge(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
-    """Tables are merged key by key, and anything else is replaced. `false` in place of a table removes it."""
+    """Tables are merged key by key and texts language by language. `false` removes either. The rest is replaced."""
     merged = dict(base)
     for key, value in changes.items():
-        if isinstance(merged.get(key), dict) and value is False:
+        old = merged.get(key)
+        if isinstance(old, str) and isinstance(value, dict):
+            old = {"en": old} | {code: text for code in languages() if (text := catalogue(code).get(f"crops.{old}"))}
+        if isinstance(old, dict | str) and value is False:
             del merged[key]
-        elif isinstance(merged.get(key), dict) and isinstance(value, dict):
-            merged[key] = _merge(merged[key], value)
         else:
-            merged[key] = value
+            merged[key] = _merge(old, value) if isinstance(old, dict) and isinstance(value, dict) else value
     return merged
 
 
-def _explain(error: ErrorDetails, shipped_models: Iterable[str]) -> str:
+def _explain(error: ErrorDetails, shipped_models: Iterable[str]) -> Message:
     path = [part for part in error["loc"] if part != "[key]"]
     if path[:1] == ["models"]:
         del path[2:3]  # pydantic puts the model's type here
     key = "".join(f"[{part + 1}]" if isinstance(part, int) else f".{part}" for part in path).lstrip(".")
-    match error["type"]:
-        case "extra_forbidden":
-            return f"there is no key {key}.{did_you_mean(str(path[-1]), _keys() - {path[-1]})}"
-        case "missing":
-            return f"{key} is missing."
-        case "union_tag_not_found":
-            return f"{key}.type is missing.{did_you_mean(str(path[-1]), shipped_models)}"
-        case "union_tag_invalid":
-            return f"{key}.type must be one of {error['ctx']['expected_tags']}."
-        case "string_pattern_mismatch" if "{2,3}" in error["ctx"]["pattern"]:
-            return f"{key}: a language is a code such as en or pt."
-        case "string_pattern_mismatch":
-            return f"{key}: a name is made of a-z, 0-9 and _, and starts with a letter."
-    problem = error["msg"].removeprefix("Value error, ").replace("Input should", "it should")
-    problem = problem if problem.endswith((".", "?")) else f"{problem}."
-    return f"{key}: {problem}" if key else problem
+    match error:
+        case {"type": "extra_forbidden"}:
+            return message("error.crop.no_key", key=key, hint=did_you_mean(str(path[-1]), _keys() - {path[-1]}))
+        case {"type": "missing"}:
+            return message("error.crop.missing", key=key, hint="")
+        case {"type": "union_tag_not_found"}:
+            return message("error.crop.missing", key=f"{key}.type", hint=did_you_mean(str(path[-1]), shipped_models))
+        case {"type": "union_tag_invalid", "ctx": {"expected_tags": types}}:
+            return message("error.crop.type", key=key, types=types)
+        case {"ctx": {"pattern": str(pattern)}}:
+            return message("error.crop.language" if "{2,3}" in pattern else "error.crop.name", key=key)
+        case {"ctx": {"error": BadInput() as ours}}:
+            return message("error.crop.at", where=key, problem=ours.message) if key else ours.message
+    # The rest is pydantic's own text, which exists only in English.
+    return message("error.crop.at", where=key, problem=f"{error['msg'].replace('Input should', 'it should')}.")
 
 
 def _keys() -> set[str]:

@@ -5,11 +5,11 @@ from typing import Annotated
 
 from pydantic import Field
 
-from dewline import fields, stations
+from dewline import fields, reports, stations
 from dewline.agronomy import verdicts
-from dewline.agronomy.levels import Level
+from dewline.agronomy.models import Level
 from dewline.fields import records, risk, seasons
-from dewline.web.routes.fields import Model, described
+from dewline.web.routes.fields import Model
 from dewline.web.routing import Call, Routes
 from dewline.web.schemas import Day, Name, Reply, Time, about
 
@@ -66,7 +66,9 @@ def get_season(
         crop = call.hub.crops.get(field.crop)
         found, recorded = seasons.season(connection, field, crop, first, last), records.every(connection, id)
     models = [
-        described(call, model, thresholds) | records.season(field, crop, model.id, recorded)._asdict() | {"days": days}
+        reports.model(model, thresholds, call.say)
+        | records.season(field, crop, model.id, recorded)._asdict()
+        | {"days": days}
         for model, thresholds, days in found
     ]
     return Season.model_validate({"models": models})
@@ -80,7 +82,7 @@ def get_day(call: Call, id: Name, model: Name, date: Day) -> DayDetail:
         crop = call.hub.crops.get(field.crop)
         only_counted = model in crop.counts and model not in crop.models
         seen = None if only_counted else seasons.model_day(connection, field, crop, model, date)
-        verdict = next(iter(risk.days(connection, id, model, date, date)), None)
+        verdict = risk.verdict_on(connection, id, model, date)
         wet_rh = stations.get(connection, field.station).wet_rh
     notes = verdicts.notes(crop.models[model], verdict) if verdict and seen else []
     said = {"reason": verdict and call.say(verdict.reason), "notes": list(map(call.say, notes))}

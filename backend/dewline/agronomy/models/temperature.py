@@ -1,22 +1,23 @@
-"""Insect development by degree-days: a period that repeats, or a list of milestones."""
+"""The models that need only temperature, and use calendar days."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import date, timedelta
-from itertools import count, islice, takewhile
+from itertools import count, groupby, islice, product, takewhile
 from math import ceil, floor, inf
 from typing import Any, Literal, NamedTuple, Self
 
 from pydantic import Field, model_validator
 
 from dewline.agronomy.days import MOST_MISSING_HOURS, Day
-from dewline.agronomy.levels import Level, figure, joined
-from dewline.agronomy.models.base import Celsius, Marks, Model, Section, Step, Text
+from dewline.agronomy.models import Banded, Celsius, LastRecords, Level, Model, Section, Step, Text, joined, lower_bound
 from dewline.agronomy.weather import single_sine
+from dewline.errors import BadInput
 from dewline.locales import Message, message
 
 _LAST_PART = 0.1  # of the way to a milestone, in which it is time to scout
 _WEEK = 7  # days: how long a treatment timing stays high, and how far back a projection looks
 _FURTHEST_PROJECTION = 365
+_MILDEW_ONSET = 60
 
 
 class Milestone(Section):
@@ -36,15 +37,18 @@ class Goal(NamedTuple):
 
 class Progress(NamedTuple):
     since: str
-    totals: Sequence[float] = (0,)  # the last week's, and the one before
-    rates: Sequence[float] = ()  # the last week's worth of whole days
+    totals: Sequence[float] = (0,)  # at the end of each of the last eight days
+    rates: Sequence[float] = ()  # the degree-days of the last seven complete days
     unseen: float = 0  # days
-    warmest: float = 0  # the most that a day has given
+    warmest: float = 0  # the most degree-days of any day
     gaps: bool = False
 
 
 class DegreeDays(Model):
+    """Insect development: a period that repeats, or a list of milestones."""
+
     unit = "degree_days"
+    rising = ("base cutoff",)
 
     type: Literal["degree_days"]
     base: Celsius
@@ -57,13 +61,13 @@ class DegreeDays(Model):
     @model_validator(mode="after")
     def _check(self) -> Self:
         if (self.period is None) == (not self.milestones):
-            raise ValueError("give either period or milestones")
+            raise BadInput("error.crop.either", one="period", other="milestones")
         order = [milestone.at for milestone in self.milestones]
         if order != sorted(set(order)):
-            raise ValueError("milestones must be in rising order of at")
-        return self._rising("base", "cutoff")
+            raise BadInput("error.crop.milestones_order")
+        return self
 
-    def step(self, state: Any, day: Day, marks: Marks) -> Step:
+    def step(self, state: Any, day: Day, last: LastRecords) -> Step:
         progress, value = self._advance(Progress(*state or [day.date.isoformat()]), day)
         least = progress.totals[-1]
         # A day that was not seen may have been as warm as the warmest that was.
@@ -126,7 +130,7 @@ class DegreeDays(Model):
             return "high"
         if goal is None or most < goal.near:
             return "low"
-        # A gap wider than the time to scout leaves it open whether that time is now or already past.
+        # With more missing than the scouting window is wide, the window may be open now or already past.
         return "moderate" if least >= goal.near and most - least <= goal.at - goal.near else "unknown"
 
     @staticmethod
@@ -142,22 +146,87 @@ class DegreeDays(Model):
         return day.date + timedelta(days=ceil(round(days - rest_of_today, 6)))
 
     def _describe(self, progress: Progress) -> Message:
-        total = figure(self._in_words(progress.totals[-1], floor), progress.gaps)
+        total = lower_bound(self._in_both_scales(progress.totals[-1], floor), progress.gaps)
         return message("risk.degree_days.total", total=total, base=self.base, date=progress.since)
 
-    def _in_words(self, degree_days: float, whole: Callable[[float], int]) -> Message | int:
-        """In °C like the total, and in the source's scale too where that is another."""
+    def _in_both_scales(self, degree_days: float, whole: Callable[[float], int]) -> Message | int:
+        """In °C like the total, and also in °F if the source uses that."""
         celsius, fahrenheit = (whole(round(degree_days * scale, 3)) for scale in (1, self._scale))
-        return (
-            message("risk.degree_days.in_fahrenheit", celsius=celsius, fahrenheit=fahrenheit)
-            if self.fahrenheit
-            else celsius
-        )
+        both = message("risk.degree_days.in_fahrenheit", celsius=celsius, fahrenheit=fahrenheit)
+        return both if self.fahrenheit else celsius
 
     def _describe_next(self, goal: Goal | None, projected: date | None) -> Message:
         if goal is None:
             return message("risk.degree_days.done")
-        facts = {"goal": goal.name, "at": self._in_words(goal.at, round)}
+        facts = {"goal": goal.name, "at": self._in_both_scales(goal.at, round)}
         if projected:
             return message("risk.degree_days.projected", date=projected.isoformat(), **facts)
         return message("risk.degree_days.next", **facts)
+
+
+class HourCount(Banded):
+    """The hours within a range of temperature, such as chill hours."""
+
+    unit = "hours"
+    rising = (*Banded.rising, "from_ to")
+
+    type: Literal["hour_count"]
+    from_: Celsius = Field(alias="from")
+    to: Celsius
+
+    def step(self, state: Any, day: Day, last: LastRecords) -> Step:
+        total, missing, since = state or (0, 0, day.date.isoformat())
+        value = sum(mean is not None and self.from_ <= mean <= self.to for mean in day.temperatures)
+        total, missing = total + value, missing + day.missing
+        shown = lower_bound(total, missing > 0)
+        reason = message("risk.hour_count", total=shown, coldest=self.from_, warmest=self.to, date=since)
+        return Step([total, missing, since], value, total, *self.judge(total, total + missing, reason), missing > 0)
+
+
+class GublerThomas(Banded):
+    """Powdery mildew of grape (Gubler et al. 1999). With gaps, the state lists every possible (index, started)."""
+
+    rising = (*Banded.rising, "from_ to hot")
+
+    type: Literal["gubler_thomas"]
+    from_: Celsius = Field(alias="from")
+    to: Celsius
+    hot: Celsius
+    hours: int = Field(ge=1, le=24)
+    high: float
+
+    def step(self, state: Any, day: Day, last: LastRecords) -> Step:
+        before = state or [(0, False)]
+        mild = [None if mean is None else self.from_ <= mean <= self.to for mean in day.temperatures]
+        run, possible_run = _longest(each is True for each in mild), _longest(each is not False for each in mild)
+        good = run >= self.hours
+        hot = any(hour.upper_quartile + day.warmer >= self.hot for hour in day.seen)
+        cases = product(before, {good, possible_run >= self.hours}, {hot, hot or not day.counts})
+        after = sorted({_advance(index, started, *weather) for (index, started), *weather in cases})
+        (least, started), most = after[0], after[-1][0]
+        reason = message(
+            "risk.mildew.index" if started else "risk.mildew.onset",
+            hours=run,
+            coldest=self.from_,
+            warmest=self.to,
+            needed=self.hours,
+            heat=[message("risk.mildew.hot", hot=self.hot)] if hot else [],
+            total=lower_bound(least, most > least),
+            threshold=self.high,
+        )
+        return Step(after, _points(before[0][1], good, hot), least, *self.judge(least, most, reason), most > least)
+
+
+def _points(started: bool, good: bool, hot: bool) -> int:
+    if not started:
+        return 20 if good else 0
+    return 20 - 10 * hot if good else -10
+
+
+def _advance(index: int, started: bool, good: bool, hot: bool) -> tuple[int, bool]:
+    index = min(max(index + _points(started, good, hot), 0), 100) if started or good else 0
+    return index, started or index >= _MILDEW_ONSET
+
+
+def _longest(flags: Iterable[bool]) -> int:
+    return max((len(list(run)) for flag, run in groupby(flags) if flag), default=0)

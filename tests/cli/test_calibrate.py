@@ -1,10 +1,13 @@
 import json
+import subprocess
+import sys
 
 import pytest
 
 from dewline import stations
 from dewline.observations import live
 from dewline.times import DAY, HOUR
+from tests.support import running
 from tests.support.farm import START
 
 
@@ -29,7 +32,7 @@ def test_a_dated_offset_changes_readings_hours_and_risk_from_that_date_only(farm
     assert "rh=85" in farm.export("raw")[-1]["line"]
     assert farm.derived() == farm.rebuilt()
     with farm.hub.db.read() as connection:
-        assert live.latest(connection, farm.hub.live, stations.get(connection, "north")).humidity == 90
+        assert live.latest(connection, farm.hub.live, stations.get(connection, "north"))["humidity"] == 90
 
 
 def test_a_later_calibration_replaces_an_earlier_one_and_can_be_deleted(farm, dewline):
@@ -61,6 +64,7 @@ def test_wet_rh_moves_the_wet_hours(farm, dewline):
         (("--humidity-offset", "nan"), "from -30 to 30"),
         (("--temperature-offset", 1, "--humidity-offset", 45), "from -30 to 30"),
         (("--wet-rh", 9), "from 50 to 100"),
+        (("--wet-rh", "1e300"), "from 50 to 100"),
         (("--humidity-offset", 1, "--from", "02/03/2025"), "2025-03-14"),
         (("--station", "nort"), "Did you mean 'north'"),
         (("--delete", 4), "no calibration 4"),
@@ -75,3 +79,18 @@ def test_a_bad_calibration_is_refused_whole(dewline, arguments, complaint):
 def test_a_second_calibration_must_say_when_it_starts(dewline):
     dewline("calibrate", "--humidity-offset", 2)
     assert "--from" in dewline("calibrate", "--humidity-offset", 3).stderr
+
+
+def test_a_replaced_calibration_is_shown(dewline):
+    dewline("calibrate", "--humidity-offset", 2)
+    assert "Replaced calibration 1 of humidity: +2." in dewline("calibrate", "--humidity-offset", 3, "--replace").stdout
+
+
+def test_a_new_row_in_the_table_of_channels_gets_its_options():
+    script = """
+from dewline import channels, cli
+channels.CHANNELS["soil_heat"] = channels.Channel("soil_heat", "°C", -20, 60, max_offset=5)
+cli.main(["calibrate", "--help"])
+"""
+    shown = subprocess.check_output([sys.executable, "-c", script], env=running.environment(COLUMNS="200"), text=True)
+    assert "--soil-heat-offset" in shown

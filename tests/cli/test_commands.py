@@ -6,7 +6,6 @@ import sys
 import pytest
 
 from dewline import cli
-from dewline.observations import derive
 from dewline.times import DAY, MINUTE
 from tests.support import running
 from tests.support.farm import fair
@@ -91,24 +90,22 @@ def test_station_settings_can_be_given_ahead_of_the_first_reading_and_cleared(de
     assert (station["zone"], station["units"], station["latitude"]) == ("Europe/Lisbon", "f", None)
 
 
-def test_an_interrupted_rebuild_loses_nothing_and_the_next_command_finishes_it(farm, dewline, monkeypatch):
+def test_an_interrupted_rebuild_loses_nothing_and_the_next_command_finishes_it(farm, dewline):
     for day in range(3):
         farm.measure(fair, DAY, start=farm.time + day * DAY)
     right = farm.derived()
     with farm.hub.db.write() as connection:
         connection.execute("UPDATE readings SET soil_raw = 1")
 
-    def interrupted(connection, change, crop, real=derive.redo):
-        done = real(connection, change, crop)
-        if change.start > 0:
-            raise KeyboardInterrupt
-        return done
+    def interrupt(piece):
+        raise KeyboardInterrupt
 
-    with monkeypatch.context() as patch:
-        patch.setattr(derive, "redo", interrupted)
-        assert dewline("rebuild").returncode == 130
+    with pytest.raises(KeyboardInterrupt):
+        farm.hub.rebuild(progress=interrupt)
     soil = farm.column("readings", "soil_raw")
     assert (len(soil), soil.count(1)) == (3 * 288, 2 * 288)
+    assert dewline("calibrate").returncode == 0
+    assert 1 not in farm.column("readings", "soil_raw")
     assert farm.derived() == right
 
 

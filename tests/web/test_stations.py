@@ -40,6 +40,14 @@ def test_the_latest_reading_has_the_columns_of_the_export_and_carries_nothing_fo
     }
 
 
+def test_a_station_names_the_channels_that_it_has(farm, api):
+    farm.measure(lambda _: (20, 85, None, None), 2 * HOUR)
+    assert ok(api.get(NORTH))["channels"] == ["temperature", "humidity"]
+    table = {channel["id"]: channel for channel in ok(api.get("/api/v1/channels"))["items"]}
+    assert (table["temperature"]["unit"], table["temperature"]["calibration"]) == ("°C", "offset")
+    assert [point["id"] for point in table["soil"]["points"]] == ["dry", "wet"]
+
+
 def test_a_mistyped_station_or_parameter_is_named(farm, api):
     send(farm, 21.5, 80, 500, 700)
     assert "Did you mean 'north'" in refused(api.get("/api/v1/stations/nort/latest"), 404)["detail"]
@@ -93,12 +101,14 @@ def test_a_poll_is_a_304_until_a_reading_a_setting_a_job_or_silence_changes_it(w
     assert {pest["level"] for pest in field["conditions"]} == {"unknown"}
 
 
-def test_a_failed_job_shows_in_the_next_poll(week, api, monkeypatch):
-    last = api.get(TODAY)
-    monkeypatch.setattr("dewline.observations.lines.untidy", lambda *_: 1 / 0)
-    week.hub.engine.trigger("tidy")
-    week.hub.engine.run_pending(only=["tidy"])
-    assert "job_failed:tidy" in [notice["kind"] for notice in ok(poll(api, TODAY, last))["notices"]]
+def test_a_failed_job_shows_in_the_next_poll(tmp_path):
+    with Farm(tmp_path, backup={"folder": tmp_path / "not mounted" / "backups"}) as farm:
+        send(farm, 21.5, 80, 500, 700)
+        api = client_of(farm.hub)
+        last = api.get(TODAY)
+        farm.hub.engine.trigger("backup")
+        farm.hub.engine.run_pending(only=["backup"])
+        assert "job_failed:backup" in [finding["kind"] for finding in ok(poll(api, TODAY, last))["notices"]]
 
 
 def test_an_unchanged_poll_costs_no_redis_command(tmp_path, redis_url):
@@ -159,7 +169,7 @@ def test_a_calibration_changes_readings_and_hours_and_can_be_taken_back(farm, ap
     given = {"channel": "humidity", "offset": 7, "since": "2025-03-01T01:00"}
     added = ok(api.post(f"{NORTH}/calibrations", json=given), 201)
     farm.hub.run_pending_jobs()
-    assert ok(api.get(f"{NORTH}/calibrations"))["items"] == [added]
+    assert ok(api.get(f"{NORTH}/calibrations"))["items"] == [{key: added[key] for key in added if key != "replaced"}]
     assert ok(api.get(f"{NORTH}/latest"))["humidity"] == 92
     assert [hour["wet"] for hour in ok(api.get(f"{NORTH}/hours"))["items"]] == [False, True]
     ok(api.delete(f"{NORTH}/calibrations/{added['id']}"), 204)

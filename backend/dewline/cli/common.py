@@ -4,22 +4,21 @@ import dataclasses
 import json
 import logging
 import os
-import sqlite3
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from datetime import date
-from pathlib import Path
+from functools import partial
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from dewline import settings as deployment
 from dewline.errors import BadInput
+from dewline.locales import Message, render
 from dewline.settings import Settings
 
 if TYPE_CHECKING:
     from dewline.hub import Hub
-    from dewline.stations import Station
 
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 StationOption = Annotated[str | None, typer.Option("--station", metavar="ID", help="The station.")]
@@ -48,7 +47,7 @@ def group(summary: str) -> typer.Typer:
 
 
 def load_settings(context: typer.Context, **flags: Any) -> Settings:
-    """The settings, with this command's flags on top. Logging starts here, as it is one of them."""
+    """The settings, with this command's flags on top. Also starts logging, whose level is a setting."""
     settings = deployment.load(context.obj, **flags)
     handler = logging.StreamHandler()
     in_journal = "JOURNAL_STREAM" in os.environ and not sys.stderr.isatty()
@@ -67,20 +66,20 @@ def open_hub(context: typer.Context, **flags: Any) -> "Hub":
     return context.with_resource(Hub(load_settings(context, **flags)))
 
 
-def one_station(connection: sqlite3.Connection, name: str | None) -> "Station":
-    """The station that --station names, which may be left out when there is only one."""
-    from dewline import stations
+def require_changes(command: str, options: dict[str, Any]) -> dict[str, Any]:
+    """The options that a `set` command was given. There must be at least one."""
+    if given := {name: value for name, value in options.items() if value is not None}:
+        return given
+    raise BadInput("error.nothing_to_change", command=f"{command} set")
 
-    if name is not None:
-        return stations.get(connection, name)
-    match stations.every(connection):
-        case [only]:
-            return only
-        case []:
-            raise BadInput("There is no station yet. One appears with its first line, or with `dewline station add`.")
-        case several:
-            names = ", ".join(each.id for each in several[:10]) + (", ..." if several[10:] else "")
-            raise BadInput(f"There are {len(several)} stations ({names}). Choose one with --station.")
+
+def pick(source: Any, names: Iterable[str]) -> dict[str, Any]:
+    """The keys or attributes of a result that a command shows."""
+    return {name: source[name] if isinstance(source, dict) else getattr(source, name) for name in names}
+
+
+def wording(settings: Settings) -> Callable[[Message], str]:
+    return partial(render, language=settings.language, units=settings.units)
 
 
 def say(text: str = "") -> None:
@@ -88,7 +87,23 @@ def say(text: str = "") -> None:
 
 
 def print_json(value: object) -> None:
-    print(json.dumps(_plain(value), indent=2, allow_nan=False))
+    print(json.dumps(_plain(value), indent=2, allow_nan=False, default=str))
+
+
+def print_result(settings: Settings, as_json: bool, result: object, summary: Message) -> None:
+    if as_json:
+        print_json(result)
+    else:
+        say(wording(settings)(summary))
+
+
+def print_list(settings: Settings, as_json: bool, rows: Sequence[dict[str, Any]], if_none: Message) -> None:
+    """As a table, the rows' keys are the headings."""
+    if rows and not as_json:
+        headings = [name.capitalize().replace("_rh", " RH") for name in rows[0]]
+        print_table(headings, ([*row.values()] for row in rows))
+    else:
+        print_result(settings, as_json, rows, if_none)
 
 
 def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
@@ -106,17 +121,11 @@ def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> No
 
 
 def _plain(value: Any) -> Any:
+    """Named tuples and dataclasses become objects."""
     if dataclasses.is_dataclass(value):
         value = {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}
-    elif hasattr(value, "_asdict"):
-        value = value._asdict()
-    match value:
-        case dict():
-            return {key: _plain(each) for key, each in value.items()}
-        case list() | tuple():
-            return [_plain(each) for each in value]
-        case date():
-            return value.isoformat()
-        case Path():
-            return str(value)
-    return value
+    if isinstance(value, dict) or hasattr(value, "_asdict"):
+        return {key: _plain(each) for key, each in (value if isinstance(value, dict) else value._asdict()).items()}
+    if isinstance(value, list | tuple):
+        return [_plain(each) for each in value]
+    return value.isoformat() if isinstance(value, date) else value

@@ -1,16 +1,23 @@
-"""`dewline station`."""
+"""`dewline station` and `dewline calibrate`."""
 
+import inspect
+from collections.abc import Iterator
 from typing import Annotated, Any, Literal
 
 import typer
 
-from dewline import stations
-from dewline.cli.common import Json, Zone, group, open_hub, print_json, print_table, say
+from dewline import stations, times
+from dewline.agronomy.calibration import Calibration, counts_of
+from dewline.channels import CHANNELS, Channel
+from dewline.cli import common
+from dewline.cli.common import Json, StationOption, Zone, open_hub, pick, print_result, say
 from dewline.errors import BadInput
+from dewline.hub import Hub
+from dewline.locales import Message, message, render
 from dewline.observations.configure import configure
-from dewline.stations import Station
+from dewline.stations import Station, calibrations
 
-station = group("List stations and change their settings.")
+station = common.group("List stations and change their settings.")
 
 Id = Annotated[str, typer.Argument(metavar="ID", help="The station.")]
 _SHOWN = ("id", "zone", "wet_rh", "columns", "units", "scale", "latitude", "longitude", "simulated")
@@ -20,14 +27,10 @@ _OPTIONAL = {"columns": ("columns",), "units": ("units",), "scale": ("scale",), 
 @station.command("list")
 def list_(context: typer.Context, as_json: Json = False) -> None:
     """List the stations with their settings."""
-    with open_hub(context).db.read() as connection:
-        found = [_shown(each) for each in stations.every(connection)]
-    if as_json:
-        print_json(found)
-    elif found:
-        print_table([name.capitalize().replace("_rh", " RH") for name in _SHOWN], ([*each.values()] for each in found))
-    else:
-        say("No station yet. One appears with its first line, or with `dewline station add`.")
+    hub = open_hub(context)
+    with hub.db.read() as connection:
+        found = [pick(each, _SHOWN) for each in stations.every(connection)]
+    common.print_list(hub.settings, as_json, found, message("command.no_station"))
 
 
 @station.command()
@@ -35,10 +38,8 @@ def add(context: typer.Context, station: Id, tz: Zone = None, as_json: Json = Fa
     """Add a station ahead of its first reading, to give it settings or fields."""
     hub = open_hub(context)
     with hub.db.write() as connection:
-        if stations.find(connection, station):
-            raise BadInput(f"There is a station {station!r} already. `dewline station set` changes it.")
-        added = stations.ensure(connection, station, tz or hub.settings.tz)
-    _report(added, as_json)
+        added = stations.add(connection, station, tz or hub.settings.tz)
+    _print_station(hub, added, as_json)
 
 
 @station.command("set")
@@ -47,40 +48,119 @@ def set_(
     station: Id,
     tz: Zone = None,
     wet_rh: Annotated[float | None, typer.Option(help="The humidity from which leaves count as wet (90).")] = None,
-    columns: Annotated[
-        str | None, typer.Option(help="For a sketch that sends bare numbers: temperature,humidity,-,soil.")
-    ] = None,
+    columns: Annotated[str | None, typer.Option(help="For bare numbers, such as temperature,humidity,-,soil.")] = None,
     units: Annotated[Literal["c", "f"] | None, typer.Option(help="The sketch's temperature units.")] = None,
-    scale: Annotated[Literal["counts", "percent"] | None, typer.Option(help="The sketch's soil and light.")] = None,
+    scale: Annotated[Literal["counts", "percent"] | None, typer.Option(help="What its analog values are in.")] = None,
     latitude: Annotated[float | None, typer.Option(help="With --longitude, opts in to the forecast.")] = None,
     longitude: Annotated[float | None, typer.Option(help="In degrees; west is negative.")] = None,
     clear: Annotated[list[str] | None, typer.Option(help=f"Unset one of: {', '.join(_OPTIONAL)}.")] = None,
     as_json: Json = False,
 ) -> None:
     """Change a station's settings, and work out again whatever they alter."""
-    given = {"zone": tz, "wet_rh": wet_rh, "columns": columns, "units": units, "scale": scale}
-    given |= {"latitude": latitude, "longitude": longitude}
-    values: dict[str, Any] = {name: value for name, value in given.items() if value is not None}
-    for name in clear or ():
-        if name not in _OPTIONAL:
-            raise BadInput(f"--clear takes one of {', '.join(_OPTIONAL)}, not {name!r}.")
-        values |= dict.fromkeys(_OPTIONAL[name])
-    if not values:
-        raise BadInput("Nothing to change. `dewline station set --help` lists the settings.")
+    for name in set(clear or ()) - _OPTIONAL.keys():
+        raise BadInput("error.station.clear", choices=[*_OPTIONAL], name=name)
+    cleared = {setting: None for name in clear or () for setting in _OPTIONAL[name]}
+    given = {"zone": tz, "wet_rh": wet_rh, "columns": columns, "units": units, "scale": scale, "clear": cleared or None}
+    values = common.require_changes("station", given | {"latitude": latitude, "longitude": longitude})
+    values |= values.pop("clear", {})
     hub = open_hub(context)
     with hub.db.write() as connection:
         changed = configure(connection, station, **values)
     hub.run_pending_jobs()
-    _report(changed, as_json)
+    _print_station(hub, changed, as_json)
 
 
-def _shown(station: Station) -> dict[str, Any]:
-    return {name: getattr(station, name) for name in _SHOWN}
+def _print_station(hub: Hub, station: Station, as_json: bool) -> None:
+    shown = pick(station, _SHOWN)
+    given = [f"{name} {value}" for name, value in shown.items() if name != "id" and value not in (None, False)]
+    print_result(hub.settings, as_json, shown, message("command.station", station=station.id, settings=given))
 
 
-def _report(station: Station, as_json: bool) -> None:
-    if as_json:
-        print_json(_shown(station))
-    else:
-        values = {name: value for name, value in _shown(station).items() if value not in (None, False)}
-        say(f"Station {values.pop('id')}: " + ", ".join(f"{name} {value}" for name, value in values.items()))
+def calibrate(
+    context: typer.Context,
+    station: StationOption = None,
+    since: Annotated[str | None, typer.Option("--from", metavar="T", help="When it starts to hold, or 'now'.")] = None,
+    replace: Annotated[bool, typer.Option("--replace", help="Let a second one hold from the start.")] = False,
+    wet_rh: Annotated[float | None, typer.Option(help="The humidity from which leaves count as wet; undated.")] = None,
+    delete: Annotated[int | None, typer.Option(metavar="N", help="Remove the calibration with this number.")] = None,
+    as_json: Json = False,
+    **channel_options: Any,
+) -> None:
+    """Correct a station's sensors, and work out the hours and risk again. With no option, list its calibrations.
+
+    A calibration holds from --from until the channel's next one. A channel's first may leave --from out, and then
+    holds from the start. Raw values are in `dewline export readings`; for a sketch that sends percent, write 12%.
+
+    The salt test: seal the sensor in a jar beside a cap of table salt, damp like wet sand, for 12 hours at a steady
+    room temperature. The air in the jar reaches 75 %. If the uncalibrated sensor reads 68, the offset is 7.
+    """
+    hub = open_hub(context)
+    with hub.db.write() as connection:
+        chosen = stations.named_or_only(connection, station)
+        start = calibrations.parse_since(since or None, chosen.zone, hub.now())
+        if delete is not None:
+            calibrations.delete(connection, chosen.id, delete)
+        new = _parse_calibrations(channel_options, start)
+        stored = [calibrations.add(connection, chosen.id, each, replace=replace) for each in new]
+        if wet_rh is not None:
+            chosen = configure(connection, chosen.id, wet_rh=wet_rh)
+        found = [_dated(each, chosen) for each in calibrations.of(connection, chosen.id)]
+    hub.run_pending_jobs()
+    _print_calibrations(hub, chosen, found, [_dated(old, chosen) for _, old in stored if old], as_json)
+
+
+def _channel_options(channel: Channel) -> dict[str, Any]:
+    """The annotation of each option that calibrates the channel, such as `humidity_offset` or `soil_dry`."""
+    if channel.max_offset:
+        offset = typer.Option(help=f"What to add to each reading, in {channel.unit}.")
+        return {f"{channel.id}_offset": Annotated[float | None, offset]}
+    options = {}
+    for point in channel.analog.points if channel.analog else ():
+        text = f"The raw value {render(message(f'channel.point.{point}')).lower()}."
+        options[f"{channel.id}_{point}"] = Annotated[str | None, typer.Option(metavar="COUNTS", help=text)]
+    return options
+
+
+# Typer reads a command's options from its signature, so those of each channel take the place of **channel_options.
+*_parameters, _ = inspect.signature(calibrate).parameters.values()
+_parameters += [
+    inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=annotation)
+    for channel in CHANNELS.values()
+    for name, annotation in _channel_options(channel).items()
+]
+calibrate.__signature__ = inspect.Signature(_parameters)  # type: ignore[attr-defined]
+
+
+def _parse_calibrations(options: dict[str, Any], since: int) -> Iterator[Calibration]:
+    for channel in CHANNELS.values():
+        given = {name: options[name] for name in _channel_options(channel)}
+        if any(value is not None for value in given.values()):
+            values = (None, *_parse_points(channel, given)) if channel.analog else given.values()
+            yield Calibration(channel.id, since, *values)
+
+
+def _parse_points(channel: Channel, given: dict[str, str | None]) -> list[float]:
+    texts = [text or "" for text in given.values()]
+    try:
+        return [counts_of(channel.id, float(text[:-1])) if text.endswith("%") else float(text) for text in texts]
+    except ValueError:
+        raise BadInput("error.station.points", options=[f"--{name}".replace("_", "-") for name in given]) from None
+
+
+def _dated(found: Calibration, station: Station) -> dict[str, Any]:
+    return found._asdict() | {"since": None if found.since == times.EARLIEST else times.iso(found.since, station.zone)}
+
+
+def _print_calibrations(hub: Hub, station: Station, found: list[Any], replaced: list[Any], as_json: bool) -> None:
+    words, head = common.wording(hub.settings), {"station": station.id, "wet_rh": station.wet_rh}
+    summary = message("command.calibrated" if found else "command.not_calibrated", **head)
+    print_result(hub.settings, as_json, head | {"calibrations": found, "replaced": replaced}, summary)
+    if found and not as_json:
+        rows = ((each["id"], each["channel"], each["since"] or "the start", words(_correction(each))) for each in found)
+        common.print_table(("N", "Channel", "From", "Correction"), rows)
+        for each in replaced:
+            say(words(message("command.replaced", **each, correction=_correction(each))))
+
+
+def _correction(each: dict[str, Any]) -> Message:
+    return message("command.two_points", **each) if each["offset"] is None else {"en": f"{each['offset']:+g}"}

@@ -1,18 +1,18 @@
 """Fields: a crop and a season, watched by one station. Every change is announced on `records`."""
 
-import re
-import sqlite3
 import unicodedata
 from collections.abc import Callable
 from datetime import date
 from itertools import count
+from sqlite3 import Connection
 from typing import Any, NamedTuple
 
 from dewline import changes, stations, stores, times
 from dewline.agronomy.crops import Crops
-from dewline.agronomy.models.counts import Use
+from dewline.agronomy.models.scouting import Use
 from dewline.changes import Change
 from dewline.errors import BadInput, NotFound, did_you_mean
+from dewline_edge.event import slug
 
 LONGEST_NAME = 80
 LONGEST_SEASON = 731  # days
@@ -24,7 +24,7 @@ class Field(NamedTuple):
     name: str
     station: str
     crop: str
-    planted: date | None  # until confirmed, the day of the station's first hour
+    planted: date | None  # until the field is confirmed, the day of the station's first hour
     harvest: date | None  # the season's last day
     stage: str | None
     use: Use
@@ -39,7 +39,6 @@ class Field(NamedTuple):
         return times.to_datetime(now, self.zone).date()
 
 
-_EDITABLE = ("name", "station", "crop", "planted", "harvest", "stage", "use")
 IS_LIVE = "EXISTS (SELECT 1 FROM streams WHERE streams.station = fields.station AND boot_id IS NOT NULL)"
 _SELECT = f"""
     SELECT fields.id, name, station, crop, planted, harvest, stage, use, zone, {IS_LIVE},
@@ -56,27 +55,27 @@ def _field(row: tuple[Any, ...]) -> Field:
     return Field(key, name, station, crop, planted, harvest, stage, use, zone, bool(live))
 
 
-def find(connection: sqlite3.Connection, field: str) -> Field | None:
+def find(connection: Connection, field: str) -> Field | None:
     row = connection.execute(f"{_SELECT} WHERE fields.id = ?", (field,)).fetchone()
     return _field(row) if row else None
 
 
-def get(connection: sqlite3.Connection, field: str) -> Field:
+def get(connection: Connection, field: str) -> Field:
     if found := find(connection, field):
         return found
     known = [key for (key,) in connection.execute("SELECT id FROM fields")]
-    raise NotFound(f"There is no field {field!r}.{did_you_mean(slug(field), known)}")
+    raise NotFound("error.field.missing", field=field, hint=did_you_mean(slug(field), known))
 
 
-def every(connection: sqlite3.Connection, station: str | None = None) -> list[Field]:
+def every(connection: Connection, station: str | None = None) -> list[Field]:
     where, values = ("WHERE fields.station = ?", [station]) if station else ("", [])
     return [_field(row) for row in connection.execute(f"{_SELECT} {where} ORDER BY fields.id", values)]
 
 
-def first_field(crop: str) -> Callable[[sqlite3.Connection, str], None]:
-    """What gives a station with no field an unconfirmed one of this crop, so that risk shows at once."""
+def first_field(crop: str) -> Callable[[Connection, str], None]:
+    """A callback for a station's first reading. It adds an unconfirmed field, so that risk shows at once."""
 
-    def create_first(connection: sqlite3.Connection, station: str) -> None:
+    def create_first(connection: Connection, station: str) -> None:
         if not every(connection, station):
             row = (_free_id(connection, station), station, station, crop)
             connection.execute("INSERT INTO fields (id, name, station, crop) VALUES (?, ?, ?, ?)", row)
@@ -86,34 +85,26 @@ def first_field(crop: str) -> Callable[[sqlite3.Connection, str], None]:
 
 
 def create(
-    connection: sqlite3.Connection,
-    crops: Crops,
-    name: str,
-    station: str,
-    crop: str,
-    planted: date,
-    harvest: date,
-    stage: str | None = None,
-    use: Use = "grain",
+    connection: Connection, crops: Crops, name: str, station: str, crop: str, planted: date, harvest: date, **more: Any
 ) -> Field:
-    """A confirmed field. Its id is made from its name, and never changes."""
-    values: dict[str, Any] = {"name": name, "station": station, "crop": crop, "planted": planted, "harvest": harvest}
-    values = _checked(connection, crops, None, values | {"stage": stage, "use": use})
-    values["id"] = _free_id(connection, slug(name) or "field")
+    """Add a confirmed field. `more` may be its stage and use. Its id is made from its name, and never changes."""
+    given = {"name": name, "station": station, "crop": crop, "planted": planted, "harvest": harvest}
+    values = _checked(connection, crops, crop, {"use": "grain", **given, **more})
+    values["id"] = _free_id(connection, slug(name)[:60].rstrip("-") or "field")
     connection.execute(f"INSERT INTO fields ({', '.join(values)}) VALUES (:{', :'.join(values)})", values)
     created = get(connection, values["id"])
     announce(connection, created)
     return created
 
 
-def update(connection: sqlite3.Connection, crops: Crops, field: str, **values: Any) -> Field:
+def update(connection: Connection, crops: Crops, field: str, **values: Any) -> Field:
     """Change any of name, station, crop, planted, harvest, stage and use. Giving a harvest confirms the field."""
     before = get(connection, field)
     if values.get("crop", before.crop) != before.crop:
         values.setdefault("stage", None)  # stages belong to a crop
     if before.confirmed or values.keys() & {"planted", "harvest"}:
         values = {"planted": before.planted, "harvest": before.harvest} | values
-    if values := _checked(connection, crops, before, values):
+    if values := _checked(connection, crops, values.get("crop", before.crop), values):
         assignments = ", ".join(f"{name} = :{name}" for name in values)
         connection.execute(f"UPDATE fields SET {assignments} WHERE id = :id", values | {"id": field})
     after = get(connection, field)
@@ -122,15 +113,18 @@ def update(connection: sqlite3.Connection, crops: Crops, field: str, **values: A
     return after
 
 
-def delete(connection: sqlite3.Connection, field: str) -> Field:
-    """Its records and its risk go with it. The station's readings stay."""
+def delete(connection: Connection, field: str, *, with_records: bool = False) -> Field:
+    """Delete a field and its risk. Records cannot be derived again, so they go only `with_records`."""
     deleted = get(connection, field)
+    (recorded,) = connection.execute("SELECT count(*) FROM records WHERE field = ?", (field,)).fetchone()
+    if recorded and not with_records:
+        raise BadInput("error.field.has_records", field=field, count=recorded)
     connection.execute("DELETE FROM fields WHERE id = ?", (field,))
     announce(connection, deleted)
     return deleted
 
 
-def announce(connection: sqlite3.Connection, field: Field, start: int = times.EARLIEST) -> None:
+def announce(connection: Connection, field: Field, start: int = times.EARLIEST) -> None:
     changes.announce(connection, stores.records, [Change(field.station, start, field=field.id)])
 
 
@@ -140,8 +134,7 @@ def check_stage(crops: Crops, crop: str, stage: str) -> str:
     for known in stages:
         if known.casefold() == stage.casefold():
             return known
-    choices = f"Its stages are {', '.join(stages)}." if stages else "Its crop file has no [stages]."
-    raise BadInput(f"The crop {crop} has no stage {stage!r}. {choices}")
+    raise BadInput("error.field.stage" if stages else "error.field.no_stages", crop=crop, stage=stage, stages=[*stages])
 
 
 def fold(text: str) -> str:
@@ -151,24 +144,13 @@ def fold(text: str) -> str:
     return "".join(each for each in unicodedata.normalize("NFKD", text.casefold()) if not unicodedata.combining(each))
 
 
-def slug(name: str) -> str:
-    return re.sub(r"[^a-z0-9_]+", "-", fold(name))[:60].strip("-")
-
-
-def _free_id(connection: sqlite3.Connection, wanted: str) -> str:
+def _free_id(connection: Connection, wanted: str) -> str:
     candidates = (wanted if number == 1 else f"{wanted[:58]}-{number}" for number in count(1))
     return next(key for key in candidates if not find(connection, key))
 
 
-def _checked(
-    connection: sqlite3.Connection, crops: Crops, before: Field | None, given: dict[str, Any]
-) -> dict[str, Any]:
-    """The values as they are stored."""
-    for name in given.keys() - _EDITABLE:
-        raise BadInput(f"A field has no {name!r}.{did_you_mean(name, _EDITABLE)}")
-    for name in given.keys() - {"stage", "planted", "harvest"}:
-        if given[name] is None:
-            raise BadInput(f"A field's {name} cannot be empty.")
+def _checked(connection: Connection, crops: Crops, crop: str, given: dict[str, Any]) -> dict[str, Any]:
+    """Check the given values, and return them in the form in which they are stored."""
     values = dict(given)
     if "name" in given:
         values["name"] = _checked_name(given["name"])
@@ -177,9 +159,7 @@ def _checked(
     if "crop" in given:
         crops.get(given["crop"])
     if given.get("stage") is not None:
-        values["stage"] = check_stage(crops, given.get("crop", before.crop if before else ""), given["stage"])
-    if given.get("use", "grain") not in ("grain", "seed"):
-        raise BadInput(f"A field's use is grain or seed, not {given['use']!r}.")
+        values["stage"] = check_stage(crops, crop, given["stage"])
     if "planted" in given:
         _check_season(given["planted"], given["harvest"])
         values |= {name: given[name].isoformat() for name in ("planted", "harvest")}
@@ -189,19 +169,16 @@ def _checked(
 def _checked_name(name: str) -> str:
     tidy = " ".join(name.split())
     if not 1 <= len(tidy) <= LONGEST_NAME or any(unicodedata.category(each) in ("Cc", "Cs") for each in tidy):
-        raise BadInput(f"A field's name is 1 to {LONGEST_NAME} printable characters.")
+        raise BadInput("error.field.name", longest=LONGEST_NAME)
     return tidy
 
 
 def _check_season(planted: date | None, harvest: date | None) -> None:
     if planted is None or harvest is None:
-        raise BadInput("A confirmed field needs both dates: planted, and the expected harvest.")
+        raise BadInput("error.field.both_dates")
     if planted.year not in YEARS or harvest.year not in YEARS:
-        raise BadInput(f"The dates of a season must lie between the years {YEARS[0]} and {YEARS[-1]}.")
+        raise BadInput("error.field.years", first=YEARS[0], last=YEARS[-1])
     if harvest <= planted:
-        raise BadInput(f"The harvest ({harvest}) must come after the planting ({planted}).")
+        raise BadInput("error.field.order", planted=str(planted), harvest=str(harvest))
     if (harvest - planted).days > LONGEST_SEASON:
-        raise BadInput(
-            f"A season is at most two years, and {planted} to {harvest} is longer. "
-            "For an orchard or a vineyard, give the start of this season as the planting date."
-        )
+        raise BadInput("error.field.too_long", planted=str(planted), harvest=str(harvest))

@@ -1,12 +1,11 @@
 """What people record about a field: sprays, scouting counts, biofixes and notes."""
 
 import json
-import math
 import sqlite3
 import unicodedata
 from collections.abc import Sequence
 from datetime import date, timedelta
-from typing import Any, Literal, NamedTuple, get_args
+from typing import Any, Literal, NamedTuple
 
 from dewline import fields, times
 from dewline.agronomy.advice import Counted, about
@@ -36,6 +35,9 @@ class Record(NamedTuple):
     note: str = ""
 
 
+_SELECT = f"SELECT {', '.join(Record._fields)} FROM records"
+
+
 class Choice(NamedTuple):
     """Something that a record can be about."""
 
@@ -62,24 +64,20 @@ def _record(row: tuple[Any, ...]) -> Record:
 
 
 def get(connection: sqlite3.Connection, record: int) -> Record:
-    query = f"SELECT {', '.join(Record._fields)} FROM records WHERE id = ?"
-    if 0 < record < 2**63 and (row := connection.execute(query, (record,)).fetchone()):
+    if 0 < record < 2**63 and (row := connection.execute(f"{_SELECT} WHERE id = ?", (record,)).fetchone()):
         return _record(row)
-    raise NotFound(f"There is no record {record}.")
+    raise NotFound("error.record.missing", number=str(record))
 
 
 def every(connection: sqlite3.Connection, field: str | None = None) -> list[Record]:
     """Oldest first."""
     where, values = ("WHERE field = ?", [field]) if field else ("", [])
-    query = f"SELECT {', '.join(Record._fields)} FROM records {where} ORDER BY date, id"
-    return [_record(row) for row in connection.execute(query, values)]
+    return [_record(row) for row in connection.execute(f"{_SELECT} {where} ORDER BY date, id", values)]
 
 
 def add(connection: sqlite3.Connection, crops: Crops, now: int, field: str, kind: Kind, **values: Any) -> Record:
-    """`values` are any of date (today), targets, value, stage (the field's, for a count) and note."""
+    """`values` are any of date, targets, value, stage and note. The date defaults to today."""
     owner = fields.get(connection, field)
-    if kind not in get_args(Kind):
-        raise BadInput(f"A record is one of {', '.join(get_args(Kind))}, not {kind!r}.")
     blank = Record(0, field, kind, owner.today(now), stage=owner.stage if kind == "count" else None)
     record = _checked(crops, now, owner, blank, {name: value for name, value in values.items() if value is not None})
     query = f"INSERT INTO records (field, kind, {', '.join(_EDITABLE)}) VALUES (?, ?, ?, ?, ?, ?, ?)"
@@ -117,7 +115,7 @@ def season(field: Field, crop: Crop, name: str, recorded: Sequence[Record]) -> S
 
 
 def counts(field: Field, crop: Crop, name: str, recorded: Sequence[Record], *, now: bool = False) -> list[Counted]:
-    """The highest count of each day, oldest first, judged at the stage it was made in, or at the stage of `now`."""
+    """The highest count of each day, oldest first, judged at its own stage, or with `now` at the present one."""
     if name not in crop.counts:
         return []
     found = [each for each in _of_this_season(field, recorded) if each.kind == "count" and name in each.targets]
@@ -146,67 +144,52 @@ def _announce(connection: sqlite3.Connection, field: Field, day: date) -> None:
 
 
 def _checked(crops: Crops, now: int, field: Field, before: Record, values: dict[str, Any]) -> Record:
-    for name in values.keys() - _EDITABLE:
-        raise BadInput(f"A record has no {name!r}.{did_you_mean(name, _EDITABLE)}")
     record = before._replace(**values)
     record = record._replace(note=(record.note or "").strip(), targets=tuple(record.targets or ()))
     if not before.id or record.date != before.date:
         _check_date(record, field, now)
     if len(record.note) > LONGEST_NOTE or any(unicodedata.category(each) == "Cs" for each in record.note):
-        raise BadInput(f"A note is at most {LONGEST_NOTE} characters, in UTF-8.")
+        raise BadInput("error.record.long_note", longest=LONGEST_NOTE)
     if record.kind != "count" and (record.value is not None or record.stage is not None):
-        raise BadInput(f"Only a count has a value and a stage, not a {record.kind}.")
+        raise BadInput("error.record.not_a_count", kind=record.kind)
     if record.kind == "note":
         if record.targets or not record.note:
-            raise BadInput("A note needs some text, and takes no target.")
+            raise BadInput("error.record.note")
         return record
     crop = crops.get(field.crop)
     record = record._replace(targets=_checked_targets(record, field, crop))
     if record.kind == "count":
-        _check_value(record, crop)
+        count = crop.counts.get(record.targets[0])
+        most = (count and count.most) or HIGHEST_COUNT
+        if record.value is None or not 0 <= record.value <= most:  # NaN fails this too
+            raise BadInput("error.record.value", target=record.targets[0], most=most)
     return record._replace(stage=fields.check_stage(crops, field.crop, record.stage)) if record.stage else record
 
 
 def _check_date(record: Record, field: Field, now: int) -> None:
     day, today = record.date, field.today(now)
-    if day is None:
-        raise BadInput("A record needs a date.")
     if day > today:
-        raise BadInput(f"{day} has not come yet: it is {today} at the station. Record only what has been done.")
+        raise BadInput("error.record.future", day=str(day), today=str(today))
     if day < (field.planted or today) - _EARLIEST_BEFORE_PLANTING:
-        raise BadInput(f"{day} is more than a year before the season of the field {field.id}. Check the year.")
+        raise BadInput("error.record.too_old", day=str(day), field=field.id)
     if record.kind != "note" and not _of_this_season(field, [record]):
-        raise BadInput(
-            f"{day} is outside the season of the field {field.id}, {field.planted} to {field.harvest}, so a "
-            f"{record.kind} would have no effect. Give a date within it, change the field's dates, or add a note."
-        )
+        dates = {"day": str(day), "planted": str(field.planted), "harvest": str(field.harvest)}
+        raise BadInput("error.record.out_of_season", field=field.id, kind=record.kind, **dates)
 
 
 def _checked_targets(record: Record, field: Field, crop: Crop) -> tuple[str, ...]:
     allowed = [choice.id for choice in choices(crop)[record.kind]]
+    context = {"kind": record.kind, "crop": field.crop, "targets": allowed}
     if not allowed:
-        raise BadInput(f"No model of the crop {field.crop} takes a {record.kind}. Add a note instead.")
+        raise BadInput("error.record.no_model", **context)
     given = list(record.targets)
     if record.kind == "biofix" and not given:
         given = [name for name in allowed if len(allowed) == 1 or crop.models[name].biofix == "required"]
     if not given or (record.kind == "count" and len(given) > 1):
-        question = {
-            "spray": "what the spray was against",
-            "count": "the one thing counted",
-            "biofix": "whose biofix it is",
-        }
-        raise BadInput(f"Say {question[record.kind]}: {', '.join(allowed)}.")
-    # A model's name will do for its target: a spray against hutton is one against late blight.
+        raise BadInput(f"error.record.which.{record.kind}", **context)
+    # A model's name is accepted for its target, so "hutton" means late blight.
     named = [crop.target(name) if name not in allowed and name in crop.models else name for name in given]
     for name, meant in zip(given, named, strict=True):
         if meant not in allowed:
-            hint = did_you_mean(name, allowed)
-            raise BadInput(f"A {record.kind} on {field.crop} takes {', '.join(allowed)}, not {name!r}.{hint}")
+            raise BadInput("error.record.target", **context, name=name, hint=did_you_mean(name, allowed))
     return tuple(dict.fromkeys(named))
-
-
-def _check_value(record: Record, crop: Crop) -> None:
-    count = crop.counts.get(record.targets[0])
-    most = (count and count.most) or HIGHEST_COUNT
-    if record.value is None or math.isnan(record.value) or not 0 <= record.value <= most:
-        raise BadInput(f"A count of {record.targets[0]} needs a value from 0 to {most:g}.")

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 from dewline import changes, stores
 from dewline.changes import Change
 from dewline.errors import BadInput, NotFound, did_you_mean
-from dewline.settings import check_zone
-from dewline_edge.event import check_station_id
+from dewline.times import check_zone
+from dewline_edge.event import check_station_id, station_id_from
 
 
 class Station(NamedTuple):
@@ -26,7 +26,7 @@ class Station(NamedTuple):
 
 
 _SELECT = f"SELECT {', '.join(Station._fields)} FROM stations"
-_LIMITS = {"wet_rh": (50, 100), "latitude": (-90, 90), "longitude": (-180, 180)}
+LIMITS = {"wet_rh": (50, 100), "latitude": (-90, 90), "longitude": (-180, 180)}
 
 
 def _station(row: tuple[Any, ...]) -> Station:
@@ -41,12 +41,21 @@ def find(connection: sqlite3.Connection, station: str) -> Station | None:
 def get(connection: sqlite3.Connection, station: str) -> Station:
     if found := find(connection, station):
         return found
-    known = [each.id for each in every(connection)]
-    raise NotFound(f"There is no station {station!r}.{did_you_mean(station, known)}")
+    hint = did_you_mean(station, (each.id for each in every(connection)))
+    raise NotFound("error.station.missing", station=station, hint=hint)
 
 
 def every(connection: sqlite3.Connection) -> list[Station]:
     return [_station(row) for row in connection.execute(f"{_SELECT} ORDER BY id")]
+
+
+def named_or_only(connection: sqlite3.Connection, station: str | None) -> Station:
+    """The station's id may be left out when the hub has just one."""
+    found = every(connection) if station is None else [get(connection, station)]
+    if len(found) != 1:
+        names = [each.id for each in found[:10]] + (["..."] if found[10:] else [])
+        raise BadInput("error.station.several" if found else "command.no_station", count=len(found), names=names)
+    return found[0]
 
 
 def without_field(connection: sqlite3.Connection, limit: int) -> list[str]:
@@ -54,28 +63,32 @@ def without_field(connection: sqlite3.Connection, limit: int) -> list[str]:
     return [name for (name,) in connection.execute(query, (limit,))]
 
 
-def ensure(connection: sqlite3.Connection, station: str, zone: str) -> Station:
-    """The station, made in `zone` if it is new."""
-    if found := find(connection, station):
-        return found
+def add(connection: sqlite3.Connection, station: str, zone: str) -> Station:
+    if find(connection, station):
+        raise BadInput("error.station.exists", station=station)
     try:
         check_station_id(station)
-    except ValueError as error:
-        raise BadInput(str(error)) from None
+    except ValueError:
+        raise BadInput("error.station.id", station=station[:80], example=station_id_from(station)) from None
     connection.execute("INSERT INTO stations (id, zone) VALUES (?, ?)", (station, check_zone(zone)))
     return get(connection, station)
 
 
+def ensure(connection: sqlite3.Connection, station: str, zone: str) -> Station:
+    """The station, made in `zone` if it is new."""
+    return find(connection, station) or add(connection, station, zone)
+
+
 def update(connection: sqlite3.Connection, station: str, **values: Any) -> Station:
-    """Change settings, and announce it. `ingest.configure` also sees to those that alter decoding."""
+    """Change settings. For those that alter how lines are decoded, call `observations.configure` instead."""
     before = get(connection, station)
     after = before._replace(**values)
     check_zone(after.zone)
-    for name, (low, high) in _LIMITS.items():
-        if getattr(after, name) is not None and not low <= getattr(after, name) <= high:
-            raise BadInput(f"{name} must be from {low} to {high}, not {getattr(after, name):g}.")
+    for name, (low, high) in LIMITS.items():
+        if (value := getattr(after, name)) is not None and not low <= value <= high:
+            raise BadInput("error.station.range", name=name, low=low, high=high, value=f"{value:g}")
     if (after.latitude is None) != (after.longitude is None):
-        raise BadInput("Give both latitude and longitude, or neither.")
+        raise BadInput("error.station.location")
     if after != before:
         assignments = ", ".join(f"{name} = :{name}" for name in values)
         connection.execute(f"UPDATE stations SET {assignments} WHERE id = :id", after._asdict())

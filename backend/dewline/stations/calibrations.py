@@ -5,7 +5,8 @@ import sqlite3
 from dewline import changes, stations, stores, times
 from dewline.agronomy.calibration import Calibration, check
 from dewline.changes import Change
-from dewline.errors import NotFound
+from dewline.errors import BadInput, NotFound
+from dewline.locales import message
 
 
 def of(connection: sqlite3.Connection, station: str) -> list[Calibration]:
@@ -14,28 +15,42 @@ def of(connection: sqlite3.Connection, station: str) -> list[Calibration]:
     return list(map(Calibration._make, connection.execute(query, (station,))))
 
 
-def add(connection: sqlite3.Connection, station: str, calibration: Calibration) -> Calibration:
-    """Store a calibration, in place of one for the same channel and time."""
+def add(
+    connection: sqlite3.Connection, station: str, calibration: Calibration, *, replace: bool = False
+) -> tuple[Calibration, Calibration | None]:
+    """Store a calibration. Returns it, and the channel's calibration from the same time if it replaced one.
+
+    A second one with no date needs `replace`: it is usually for a new sensor, and would rewrite the old one's readings.
+    """
     stations.get(connection, station)
     check(calibration)
-    cursor = connection.execute(
-        "INSERT OR REPLACE INTO calibrations (station, channel, since, offset, zero, full) VALUES (?, ?, ?, ?, ?, ?)",
-        (station, *calibration[:5]),
+    others = {each.since: each for each in of(connection, station) if each.channel == calibration.channel}
+    if others and calibration.since == times.EARLIEST and not replace:
+        raise BadInput("error.station.calibrated", channel=message(f"channel.{calibration.channel}"))
+    query = (
+        "INSERT OR REPLACE INTO calibrations (station, channel, since, offset, zero, full) VALUES (?, ?, ?, ?, ?, ?)"
     )
-    _announce(connection, station, calibration.channel, calibration.since)
-    return calibration._replace(id=cursor.lastrowid)
+    added = calibration._replace(id=connection.execute(query, (station, *calibration[:5])).lastrowid)
+    _announce(connection, station, added)
+    return added, others.get(added.since)
+
+
+def parse_since(text: str | None, zone: str, now: int) -> int:
+    """When a calibration starts to hold: a date, a time or "now". With none it holds from the start."""
+    return times.EARLIEST if text is None else now if text == "now" else times.parse(text, zone)
 
 
 def delete(connection: sqlite3.Connection, station: str, calibration: int) -> None:
     for found in of(connection, station):
         if found.id == calibration:
             connection.execute("DELETE FROM calibrations WHERE id = ?", (calibration,))
-            _announce(connection, station, found.channel, found.since)
+            _announce(connection, station, found)
             return
-    raise NotFound(f"Station {station!r} has no calibration {calibration}.")
+    raise NotFound("error.station.no_calibration", station=station, number=str(calibration))
 
 
-def _announce(connection: sqlite3.Connection, station: str, channel: str, since: int) -> None:
+def _announce(connection: sqlite3.Connection, station: str, changed: Calibration) -> None:
+    channel, since = changed.channel, changed.since
     later = [each.since for each in of(connection, station) if each.channel == channel and each.since > since]
     change = Change(station, since, min(later, default=times.LATEST))
     stations.expire_cache(connection, station)

@@ -1,8 +1,4 @@
-"""Reply models with a key for each channel, so that a new row in the table of channels reaches the API by itself.
-
-@with_keys(CHANNELS)
-class Trends(Reply): ...
-"""
+"""Reply models with a key for each channel, so that a new row in the table of channels reaches the API by itself."""
 
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any, Literal, TypeVar
@@ -21,7 +17,7 @@ else:
 
 
 def with_keys(names: Iterable[str], kind: Any = float | None) -> Callable[[type[Model]], type[Model]]:
-    """Add a key of this type for each name, such as those of `CHANNELS` or `VALUES`. Raw counts are whole numbers."""
+    """A class decorator that adds a key for each name, such as those of `CHANNELS`. Raw counts are whole numbers."""
     counts = {CHANNELS[channel].raw for channel in ANALOG}
     keys: dict[str, Any] = {name: (int | None if name in counts else kind, ...) for name in names}
     return lambda model: create_model(model.__name__, __base__=model, __doc__=model.__doc__, **keys)

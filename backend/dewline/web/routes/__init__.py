@@ -1,53 +1,21 @@
-"""Every route. A topic is a module with a `routes`, listed here."""
+"""Every route. Each module here has the `routes` of one topic."""
+
+from importlib import import_module
+from pkgutil import iter_modules
 
 from flask import Response, json
 
-from dewline.web.routes import (
-    ahead,
-    alerts,
-    channels,
-    crops,
-    fields,
-    health,
-    history,
-    imports,
-    login,
-    metrics,
-    pipeline,
-    records,
-    seasons,
-    stations,
-    today,
-)
-from dewline.web.routing import Call, Route, Routes
+from dewline.web.routing import Call, Routes
 
-_about = Routes("Hub")
+ROUTES = Routes("Hub")
+for _module in iter_modules(__path__):
+    ROUTES.extend(import_module(f"{__name__}.{_module.name}").routes)
 
 
-@_about.get("/api/v1/openapi.json", need="nothing")
+@ROUTES.get("/api/v1/openapi.json", need="nothing")
 def get_openapi(call: Call) -> Response:
     """This document."""
     from dewline.web.openapi import document  # not at the top: that module is also run as a script
 
     public = [route for route in ROUTES if not route.path.startswith("/api/internal/")]
     return Response(json.dumps(document(public), sort_keys=False), mimetype="application/json")
-
-
-ROUTES: list[Route] = [
-    *_about,
-    *health.routes,
-    *metrics.routes,
-    *login.routes,
-    *stations.routes,
-    *channels.routes,
-    *history.routes,
-    *imports.routes,
-    *crops.routes,
-    *fields.routes,
-    *seasons.routes,
-    *records.routes,
-    *today.routes,
-    *ahead.routes,
-    *alerts.routes,
-    *pipeline.routes,
-]

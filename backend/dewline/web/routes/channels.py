@@ -4,7 +4,7 @@ from typing import Literal
 
 from dewline import channels
 from dewline.locales import message
-from dewline.web.routes.crops import Named
+from dewline.web.routes.fields import Named
 from dewline.web.routing import Call, Routes
 from dewline.web.schemas import Page, about
 

@@ -1,20 +1,22 @@
-"""Fields, each with its level, action and reason."""
+"""Fields, each with its level, action and reason; their records; and the crops that they may have."""
 
 import datetime
-from collections.abc import Iterable
+import logging
+from contextlib import suppress
 from typing import Annotated
 
 import pydantic
 
-from dewline import fields
-from dewline.agronomy import advice as models
-from dewline.agronomy.levels import Level
-from dewline.agronomy.models.counts import Use
-from dewline.fields import advice
+from dewline import fields, reports
+from dewline.agronomy.models import Level
+from dewline.agronomy.models.scouting import Use
+from dewline.errors import BadInput
+from dewline.fields import advice, records
 from dewline.web.routing import Call, Routes
-from dewline.web.schemas import Body, Name, Offset, Page, Reply, Search, Time, about, optional
+from dewline.web.schemas import Body, Limit, Name, Number, Offset, Page, Reply, Search, Time, about, optional
 
-routes = Routes("Fields")
+log = logging.getLogger(__name__)
+routes, record_routes = Routes("Fields"), Routes("Records")
 
 FieldLimit = Annotated[int, pydantic.Field(ge=1, le=200)]
 
@@ -86,16 +88,6 @@ class Field(Reply):
     models: list[ModelRisk] = about("Worst first.")
 
 
-class NewField(Body):
-    name: Name
-    station: Name
-    crop: Name
-    planted: datetime.date
-    harvest: datetime.date = about("The last day on which the field gets advice.")
-    stage: Name | None = None
-    use: Use = optional()
-
-
 class FieldChange(Body):
     """What is left out stays as it is. Giving `harvest` confirms a field."""
 
@@ -108,31 +100,12 @@ class FieldChange(Body):
     use: Use = optional()
 
 
-def described(call: Call, model: models.About, thresholds: Iterable[tuple[Level, float]]) -> dict[str, object]:
-    """The values of a `Model`."""
-    words = {
-        name: call.say_any(getattr(model, name)) for name in ("name", "title", "unit", "source", "region", "limits")
-    }
-    return model._asdict() | words | {"thresholds": [{"level": level, "total": total} for level, total in thresholds]}
-
-
-def shaped(call: Call, risk: advice.FieldRisk) -> Field:
-    more = {
-        "confirmed": risk.field.confirmed,
-        "crop_name": call.say(risk.crop_name),
-        "models": [
-            model._asdict()
-            | described(call, model.about, model.thresholds)
-            | _advice(call, model)
-            | {"recent": [{"date": date, "level": level} for date, level in model.recent]}
-            for model in risk.models
-        ],
-    }
-    return Field.model_validate(risk.field._asdict() | risk._asdict() | _advice(call, risk) | more)
-
-
-def _advice(call: Call, risk: advice.FieldRisk | models.ModelRisk) -> dict[str, object]:
-    return {"action": call.say(risk.action), "reason": call.say(risk.reason), "notes": list(map(call.say, risk.notes))}
+class NewField(FieldChange):
+    name: Name
+    station: Name
+    crop: Name
+    planted: datetime.date
+    harvest: datetime.date = about("The last day on which the field gets advice.")
 
 
 @routes.get("/api/v1/fields")
@@ -145,40 +118,154 @@ def list_fields(
     limit: FieldLimit = 50,
 ) -> Page[Field]:
     """The fields with their advice, worst first."""
+    now = call.hub.now()
     with call.hub.db.read() as connection:
-        page = advice.page(
-            connection, call.hub.now(), search=q, station=station, level=level, limit=limit, offset=offset
-        )
-    return Page[Field].at(offset, page.total, [shaped(call, each) for each in page.fields])
+        page = advice.page(connection, now, search=q, station=station, level=level, limit=limit, offset=offset)
+    return Page[Field].at(offset, page.total, [Field(**reports.field_risk(each, call.say)) for each in page.fields])
 
 
 @routes.get("/api/v1/fields/{id}")
 def get_field(call: Call, id: Name) -> Field:
     """A field with its advice."""
     with call.hub.db.read() as connection:
-        return shaped(call, advice.get(connection, id, call.hub.now()))
+        return Field(**reports.field_risk(advice.get(connection, id, call.hub.now()), call.say))
 
 
 @routes.post("/api/v1/fields", status=201)
 def add_field(call: Call, body: NewField) -> Field:
     """Add a field. Its id is made from its name."""
-    with call.hub.db.write() as connection:
+    with call.change() as connection:
         added = fields.create(connection, call.hub.crops, **body.model_dump(exclude_unset=True))
-    call.run_pending_jobs()
     return get_field(call, added.id)
 
 
 @routes.patch("/api/v1/fields/{id}")
 def change_field(call: Call, id: Name, body: FieldChange) -> Field:
     """Change or confirm a field."""
-    with call.hub.db.write() as connection:
+    with call.change() as connection:
         fields.update(connection, call.hub.crops, id, **body.model_dump(exclude_unset=True))
-    call.run_pending_jobs()
     return get_field(call, id)
 
 
 @routes.delete("/api/v1/fields/{id}")
-def delete_field(call: Call, id: Name) -> None:
-    """Delete a field with its records and risk. The station's readings stay."""
-    with call.hub.db.write() as connection:
-        fields.delete(connection, id)
+def delete_field(call: Call, id: Name, with_records: bool = True) -> None:
+    """Delete a field with its records and risk. With `with_records=false`, a field that has records is refused."""
+    with call.change() as connection:
+        recorded = records.every(connection, id)
+        fields.delete(connection, id, with_records=with_records)
+    for record in recorded:  # a 204 has no body in which to say what else went
+        log.warning("Deleted with its field: %r", record)
+
+
+class Record(Reply):
+    id: int
+    field: str
+    kind: records.Kind
+    date: datetime.date
+    targets: list[str] = about("What a spray was against, what was counted, or the models of a biofix.")
+    value: float | None
+    stage: str | None = about("At the time of a count.")
+    note: str
+
+
+class RecordChange(Body):
+    """What is left out stays as it is."""
+
+    date: datetime.date = optional()
+    targets: Annotated[list[Name], pydantic.Field(max_length=64)] = optional()
+    value: float | None = optional()
+    stage: Name | None = optional()
+    note: Annotated[str, pydantic.Field(json_schema_extra={"maxLength": records.LONGEST_NOTE})] = optional()
+
+
+class NewRecord(RecordChange):
+    """By default it is dated today, and a count has the field's stage. The crop lists the targets."""
+
+    kind: records.Kind
+
+
+class Named(Reply):
+    id: str
+    name: str
+
+
+class Target(Named):
+    unit: str | None = about("Of a count that has a threshold.")
+
+
+class Targets(Reply):
+    """What each kind of record may name."""
+
+    spray: list[Target]
+    count: list[Target]
+    biofix: list[Target]
+
+
+class Crop(Named):
+    limits: str | None
+    stages: list[Named]
+    has_uses: bool = about("Whether grain or seed makes a difference.")
+    targets: Targets
+
+
+@routes.get("/api/v1/crops")
+def list_crops(call: Call, offset: Offset = 0, limit: Limit = 50) -> Page[Crop]:
+    """The crops, except any whose file is wrong."""
+    found = []
+    for name in call.hub.crops.names():
+        with suppress(BadInput):
+            found.append(get_crop(call, name))
+    return Page[Crop].of(found, offset, limit, lambda crop: crop)
+
+
+@routes.get("/api/v1/crops/{id}")
+def get_crop(call: Call, id: Name) -> Crop:
+    """A crop's stages, and the targets of its records."""
+    crop = call.hub.crops.get(id)
+    targets = {
+        kind: [Target(id=key, name=call.say(name), unit=call.say_any(unit)) for key, name, unit in choices]
+        for kind, choices in records.choices(crop).items()
+    }
+    return Crop(
+        id=id,
+        name=call.say(crop.name),
+        limits=call.say_any(crop.limits),
+        stages=[Named(id=key, name=call.say(name)) for key, name in crop.stages.items()],
+        has_uses=any(threshold.use for count in crop.counts.values() for threshold in count.thresholds),
+        targets=Targets.model_validate(targets),
+    )
+
+
+@record_routes.get("/api/v1/fields/{id}/records")
+def list_records(call: Call, id: Name, offset: Offset = 0, limit: Limit = 50) -> Page[Record]:
+    """A field's records, newest first."""
+    with call.hub.db.read() as connection:
+        found = records.every(connection, fields.get(connection, id).id)
+    return Page[Record].of(found[::-1], offset, limit, Record.model_validate)
+
+
+@record_routes.post("/api/v1/fields/{id}/records", status=201)
+def add_record(call: Call, id: Name, body: NewRecord) -> Record:
+    """Add a record. The risk follows."""
+    with call.change() as connection:
+        added = records.add(connection, call.hub.crops, call.hub.now(), id, **body.model_dump(exclude_unset=True))
+    return Record.model_validate(added)
+
+
+@record_routes.patch("/api/v1/records/{id}")
+def change_record(call: Call, id: Number, body: RecordChange) -> Record:
+    """Correct a record."""
+    values = body.model_dump(exclude_unset=True)
+    with call.change() as connection:
+        changed = records.update(connection, call.hub.crops, call.hub.now(), id, **values)
+    return Record.model_validate(changed)
+
+
+@record_routes.delete("/api/v1/records/{id}")
+def delete_record(call: Call, id: Number) -> None:
+    """Delete a record."""
+    with call.change() as connection:
+        records.delete(connection, id)
+
+
+routes += record_routes

@@ -1,9 +1,18 @@
-"""How the hub is doing."""
+"""The hub itself: its health, as JSON and as Prometheus metrics."""
 
-from collections.abc import Iterable
-from typing import Literal
+from collections.abc import Iterable, Iterator, Mapping
+from types import SimpleNamespace
+from typing import Literal, get_args
 
+from flask import Response
+from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, ProcessCollector, generate_latest
+from prometheus_client.core import GaugeMetricFamily, Metric
+
+from dewline import reports, times
 from dewline.agronomy.findings import Finding
+from dewline.assets import operations
+from dewline.hub import Hub
+from dewline.observations import health
 from dewline.web.routing import Call, Routes
 from dewline.web.schemas import Reply, Time, about
 
@@ -11,7 +20,7 @@ routes = Routes("Hub")
 
 
 class Notice(Reply):
-    """Something to check."""
+    """A finding: something to check."""
 
     kind: str = about("Names the trouble, and stays the same while it lasts.")
     severity: Literal["warning", "hint"]
@@ -44,17 +53,74 @@ class Health(Reply):
     hub: HubHealth | None = about("Only for a caller who may read.")
 
 
-def worded(call: Call, notices: Iterable[Finding]) -> list[Notice]:
-    return [Notice(kind=each.kind, severity=each.severity, text=call.say(each.message)) for each in notices]
-
-
 @routes.get("/api/v1/health", need="nothing")
 def get_health(call: Call) -> Health:
     """Whether the hub is up, and how each part is doing.
 
     It answers 200 to anyone while the database can be read, which suits a container's health check.
     """
-    if not call.caller.may_read:
-        return Health(hub=None)
-    found = call.hub.health()
-    return Health(hub=HubHealth(**vars(found) | {"notices": worded(call, found.findings)}))
+    return Health(hub=HubHealth(**reports.hub_health(call.hub, call.say)) if call.caller.may_read else None)
+
+
+@routes.get("/metrics", gives="text/plain")
+def get_metrics(call: Call) -> Response:
+    """Metrics in Prometheus's text format, read from the database, so that any process can serve them."""
+    metrics = [*_of_hub(call.hub), *_of_stations(call.hub), *ProcessCollector(registry=None).collect()]
+    return Response(generate_latest(SimpleNamespace(collect=lambda: metrics)), content_type=CONTENT_TYPE_PLAIN_0_0_4)
+
+
+def _of_hub(hub: Hub) -> Iterator[Metric]:
+    found = hub.health()
+    yield GaugeMetricFamily("dewline_database_bytes", "The size of the database.", found.database_bytes)
+    yield GaugeMetricFamily("dewline_wal_bytes", "The size of its write-ahead log.", found.wal_bytes)
+    yield GaugeMetricFamily("dewline_disk_free_bytes", "Free space for the data folder.", found.disk_free_bytes)
+    yield GaugeMetricFamily("dewline_set_aside_messages", "Messages that were no raw event.", found.set_aside)
+    yield GaugeMetricFamily("dewline_warnings", "The hub's own warnings.", _warnings(found.findings))
+
+    jobs = {job.name: job for job in found.jobs}
+    runs = {name: job.last_run for name, job in jobs.items() if job.last_run}
+    yield _each("job", "failures", "Failed runs since the last success.", {n: j.failures for n, j in jobs.items()})
+    yield _each("job", "paused", "1 while it is paused.", {name: job.paused for name, job in jobs.items()})
+    ended = {name: _seconds(run.finished) for name, run in runs.items()}
+    yield _each("job", "last_run_timestamp_seconds", "When its last run ended.", ended)
+    took = {name: _seconds(run.finished - run.started) for name, run in runs.items()}
+    yield _each("job", "last_run_duration_seconds", "How long its last run took.", took)
+
+    assets = operations.assets(hub.engine)
+    updated = {asset.uri: _seconds(asset.updated) for asset in assets}
+    yield _each("asset", "updated_timestamp_seconds", "The time of its last event.", updated)
+    yield _each("asset", "stale", "1 when it is older than it should be.", {each.uri: each.stale for each in assets})
+
+
+def _of_stations(hub: Hub) -> Iterator[Metric]:
+    with hub.db.read() as connection:
+        found = health.every(connection, hub.now())
+    states = GaugeMetricFamily("dewline_stations", "Stations in each state.", labels=["state"])
+    for state in get_args(health.State):
+        states.add_metric([state], sum(each.state == state for each in found))
+    yield states
+    last = {each.id: _seconds(each.last_reading) for each in found}
+    yield _each("station", "last_reading_timestamp_seconds", "The time of its last reading.", last)
+    yield _each("station", "lines", "Lines stored.", {each.id: each.lines for each in found})
+    yield _each("station", "rejected_lines", "Lines that were unreadable.", {each.id: each.rejected for each in found})
+    yield _each("station", "missing_lines", "Lines sent and not here.", {each.id: each.missing for each in found})
+    backlog = {each.id: (each.bridge or {}).get("backlog") for each in found}
+    yield _each("station", "backlog_lines", "Lines that its bridge has yet to send.", backlog)
+    yield _each("station", "warnings", "Its warnings.", {each.id: _warnings(each.findings) for each in found})
+
+
+def _each(thing: str, name: str, about: str, values: Mapping[str, object]) -> Metric:
+    # Prometheus reserves the label "job".
+    family = GaugeMetricFamily(f"dewline_{thing}_{name}", about, labels=["name" if thing == "job" else thing])
+    for label, value in values.items():
+        if isinstance(value, int | float):
+            family.add_metric([label], value)
+    return family
+
+
+def _seconds(ms: int | None) -> float | None:
+    return None if ms is None else ms / times.SECOND
+
+
+def _warnings(found: Iterable[Finding]) -> int:
+    return sum(each.severity == "warning" for each in found)

@@ -5,15 +5,15 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field, ValidationError, ValidatorFunctionWrapHandler, field_validator
 
-from dewline import stations, times
+from dewline import channels, reports, stations, times
 from dewline.agronomy import calibration
 from dewline.errors import NotFound
-from dewline.observations import health, lines, live, readings, streams
+from dewline.observations import health, lines, live, streams
 from dewline.observations.configure import configure
-from dewline.observations.series import Channel
 from dewline.stations import calibrations
 from dewline.text import encodable
-from dewline.web.routes.health import Notice, worded
+from dewline.web.channel_fields import ChannelId, with_keys
+from dewline.web.routes.health import Notice
 from dewline.web.routing import Call, Routes
 from dewline.web.schemas import Body, Limit, Name, Number, Offset, Page, Reply, Search, Time, When, about, optional
 
@@ -21,7 +21,7 @@ routes = Routes("Stations")
 
 
 class BridgeReport(Reply):
-    """The bridge's last word on itself."""
+    """The last report that the station's bridge sent."""
 
     host: str | None = None
     port: str | None = None
@@ -33,7 +33,7 @@ class BridgeReport(Reply):
     @field_validator("*", mode="wrap")
     @classmethod
     def _or_none(cls, value: Any, check: ValidatorFunctionWrapHandler) -> Any:
-        """Anything that can reach the broker can send a report."""
+        """A report comes from outside, so a value of the wrong type is left out rather than failing the reply."""
         try:
             return check(encodable(value) if isinstance(value, str) else value)
         except ValidationError:
@@ -51,6 +51,7 @@ class Station(Reply):
     longitude: float | None
     simulated: bool
     state: health.State
+    channels: list[ChannelId] = about("Those that it has measured.")
     first_reading: Time | None
     last_reading: Time | None
     interval: float | None = about("Seconds between readings.")
@@ -61,29 +62,30 @@ class Station(Reply):
     notices: list[Notice]
 
 
+def _limits(name: str) -> Any:
+    """Only documents the limits. The operation enforces them, so that the command refuses in the same words."""
+    low, high = stations.LIMITS[name]
+    return Field(json_schema_extra={"minimum": low, "maximum": high})
+
+
 class StationChange(Body):
     """What is left out stays as it is, and null unsets."""
 
     zone: Name = optional()
-    wet_rh: Annotated[float, Field(ge=50, le=100)] = optional()
+    wet_rh: Annotated[float, _limits("wet_rh")] = optional()
     columns: Name | None = optional()
     units: Literal["c", "f"] | None = optional()
     scale: Literal["counts", "percent"] | None = optional()
-    latitude: Annotated[float, Field(ge=-90, le=90)] | None = optional()
-    longitude: Annotated[float, Field(ge=-180, le=180)] | None = optional()
+    latitude: Annotated[float, _limits("latitude")] | None = optional()
+    longitude: Annotated[float, _limits("longitude")] | None = optional()
 
 
+@with_keys(channels.VALUES)
 class Reading(Reply):
-    """Calibrated, but for the raw counts. A value that this reading lacks is null, never an earlier one."""
+    """Calibrated, except the raw counts. A value that this reading lacks is null, never an earlier one."""
 
     time: Time
     station: str
-    temperature: float | None
-    humidity: float | None
-    soil: float | None
-    light: float | None
-    soil_raw: int | None
-    light_raw: int | None
     clock: Literal["unsynced"] | None = about("Set when the station's clock was not synchronised.")
 
 
@@ -99,29 +101,27 @@ class RawLines(Reply):
 
 class Calibration(Reply):
     id: int
-    channel: Channel
+    channel: ChannelId
     since: Time | None = about("It holds from then, or from the start, until the channel's next.")
     offset: float | None
     zero: float | None
     full: float | None
 
 
+class AddedCalibration(Calibration):
+    replaced: Calibration | None = about("The channel's calibration from the same time, which is now deleted.")
+
+
 class NewCalibration(Body):
-    channel: Channel
+    channel: ChannelId
     since: When | None = None
-    offset: float | None = Field(None, description="For temperature and humidity: what to add.")
-    zero: float | None = Field(None, description="For soil and light: the counts at 0 %, that is dry or dark.")
+    offset: float | None = Field(None, description="For a channel that is calibrated by an offset: what to add.")
+    zero: float | None = Field(None, description="For one that is calibrated by two points: the counts at 0 %.")
     full: float | None = Field(None, description="The counts at 100 %.")
 
 
-def shaped(call: Call, connection: sqlite3.Connection, station: stations.Station) -> Station:
-    found = health.of(connection, station, call.hub.now())
-    more = {
-        "first_reading": readings.first_time(connection, station),
-        "interval": found.interval and found.interval / times.SECOND,
-        "notices": worded(call, found.findings),
-    }
-    return Station(**station._asdict() | vars(found) | more)
+def station_reply(call: Call, connection: sqlite3.Connection, station: stations.Station) -> Station:
+    return Station(**station._asdict() | reports.station_health(connection, station, call.hub.now(), call.say))
 
 
 @routes.get("/api/v1/stations")
@@ -132,23 +132,22 @@ def list_stations(
     with call.hub.db.read() as connection:
         found = [station for station in stations.every(connection) if q.strip().casefold() in station.id]
         if order == "worst":
-            found.sort(key=lambda station: _soundness(health.of(connection, station, call.hub.now())))
-        return Page[Station].of(found, offset, limit, lambda station: shaped(call, connection, station))
+            found.sort(key=lambda station: _worst_first(health.of(connection, station, call.hub.now())))
+        return Page[Station].of(found, offset, limit, lambda station: station_reply(call, connection, station))
 
 
 @routes.get("/api/v1/stations/{id}")
 def get_station(call: Call, id: Name) -> Station:
     """A station's settings and health."""
     with call.hub.db.read() as connection:
-        return shaped(call, connection, stations.get(connection, id))
+        return station_reply(call, connection, stations.get(connection, id))
 
 
 @routes.patch("/api/v1/stations/{id}")
 def change_station(call: Call, id: Name, body: StationChange) -> Station:
     """Change a station's settings. What they alter is worked out again."""
-    with call.hub.db.write() as connection:
+    with call.change() as connection:
         configure(connection, id, **body.model_dump(exclude_unset=True))
-    call.run_pending_jobs()
     return get_station(call, id)
 
 
@@ -158,7 +157,7 @@ def get_latest(call: Call, id: Name) -> Reading:
     with call.hub.db.read() as connection:
         latest = live.latest(connection, call.hub.live, stations.get(connection, id))
     if latest is None:
-        raise NotFound(f"Station {id!r} has no reading yet.")
+        raise NotFound("error.station.no_reading", station=id)
     return Reading.model_validate(latest)
 
 
@@ -166,16 +165,14 @@ def get_latest(call: Call, id: Name) -> Reading:
 def list_lines(call: Call, id: Name, limit: Annotated[int, Field(ge=1, le=200)] = 20) -> RawLines:
     """The last lines from a station's serial port."""
     with call.hub.db.read() as connection:
-        sending = [
-            each for each in streams.every(connection, stations.get(connection, id).id) if each.live and each.last
-        ]
+        known = streams.every(connection, stations.get(connection, id).id)
+        sending = [each for each in known if each.live and each.last]
         if not sending:
             return RawLines(items=[])
         stream = max(sending, key=lambda each: each.stop or each.received)
         found = lines.live_numbered(connection, stream, stream.last - limit + 1, stream.last)
-    return RawLines(
-        items=[RawLine(n=each.n, time=stream.time_of(each), text=_legible(each.data)) for each in found[::-1]]
-    )
+    items = [RawLine(n=each.n, time=stream.time_of(each), text=_printable(each.data)) for each in reversed(found)]
+    return RawLines(items=items)
 
 
 @routes.get("/api/v1/stations/{id}/calibrations")
@@ -187,33 +184,33 @@ def list_calibrations(call: Call, id: Name, offset: Offset = 0, limit: Limit = 5
 
 
 @routes.post("/api/v1/stations/{id}/calibrations", status=201)
-def add_calibration(call: Call, id: Name, body: NewCalibration) -> Calibration:
-    """Calibrate a channel, in place of any calibration of it from the same time. Hours and risk follow."""
-    with call.hub.db.write() as connection:
-        station = stations.get(connection, id)
-        since = times.EARLIEST if body.since is None else times.parse(body.since, station.zone)
+def add_calibration(call: Call, id: Name, body: NewCalibration, replace: bool = True) -> AddedCalibration:
+    """Calibrate a channel, in place of any calibration of it from the same time. Hours and risk follow.
+
+    With `replace=false`, a channel that is calibrated already needs `since`.
+    """
+    with call.change() as connection:
+        since = calibrations.parse_since(body.since, stations.get(connection, id).zone, call.hub.now())
         given = calibration.Calibration(body.channel, since, body.offset, body.zero, body.full)
-        added = calibrations.add(connection, id, given)
-    call.run_pending_jobs()
-    return _calibration(added)
+        added, replaced = calibrations.add(connection, id, given, replace=replace)
+    return AddedCalibration(**dict(_calibration(added)), replaced=_calibration(replaced) if replaced else None)
 
 
 @routes.delete("/api/v1/stations/{id}/calibrations/{calibration}")
 def delete_calibration(call: Call, id: Name, calibration: Number) -> None:
     """Take a calibration back."""
-    with call.hub.db.write() as connection:
+    with call.change() as connection:
         calibrations.delete(connection, id, calibration)
-    call.run_pending_jobs()
 
 
-def _soundness(found: health.StationHealth) -> tuple[bool, bool]:
-    return found.state != "silent", all(notice.severity != "warning" for notice in found.findings)
+def _worst_first(found: health.StationHealth) -> tuple[bool, bool]:
+    return found.state != "silent", all(each.severity != "warning" for each in found.findings)
 
 
 def _calibration(found: calibration.Calibration) -> Calibration:
     return Calibration(**found._asdict() | {"since": None if found.since <= times.EARLIEST else found.since})
 
 
-def _legible(data: bytes) -> str:
+def _printable(data: bytes) -> str:
     text = data.removesuffix(b"\r").decode(errors="backslashreplace")
     return "".join(each if each.isprintable() else ascii(each)[1:-1] for each in text)

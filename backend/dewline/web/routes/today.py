@@ -1,16 +1,14 @@
-"""All that the dashboard's first page follows, in one poll."""
+"""Everything on the dashboard's first page, in one request."""
 
 import sqlite3
-from collections.abc import Iterator
-from contextlib import suppress
 
-from dewline import stations
-from dewline.agronomy.levels import Level
-from dewline.errors import BadInput
+from dewline import channels, reports, stations
+from dewline.agronomy.models import Level
 from dewline.fields import advice
 from dewline.observations import live, series
+from dewline.web.channel_fields import with_keys
 from dewline.web.routes import fields, health
-from dewline.web.routes.stations import Reading, Station, shaped
+from dewline.web.routes.stations import Reading, Station, station_reply
 from dewline.web.routing import Call, Routes
 from dewline.web.schemas import Name, Offset, Page, Reply, Search, about
 
@@ -34,13 +32,9 @@ class TodayField(fields.Field):
     conditions: list[PestNow]
 
 
+@with_keys(channels.CHANNELS)
 class Trends(Reply):
     """The change over the last hour. Null with less than half an hour of readings."""
-
-    temperature: float | None
-    humidity: float | None
-    soil: float | None
-    light: float | None
 
 
 class StationNow(Station):
@@ -81,7 +75,7 @@ def get_today(
         fields=Page[TodayField].at(offset, page.total, shown),
         levels=LevelCounts(**{name or "out_of_season": count for name, count in page.by_level.items()}),
         stations=watching,
-        notices=health.worded(call, call.hub.health().findings),
+        notices=reports.hub_health(call.hub, call.say)["notices"],
     )
 
 
@@ -93,20 +87,10 @@ def get_station_now(call: Call, id: Name) -> StationNow:
 
 
 def _field(call: Call, connection: sqlite3.Connection, risk: advice.FieldRisk) -> TodayField:
-    return TodayField(**dict(fields.shaped(call, risk)), conditions=list(_pests(call, connection, risk)))
-
-
-def _pests(call: Call, connection: sqlite3.Connection, risk: advice.FieldRisk) -> Iterator[PestNow]:
-    # A wrong crop file is already the field's reason.
-    with suppress(BadInput):
-        if risk.status == "growing":
-            crop = call.hub.crops.get(risk.field.crop)
-            for pest in advice.pests_now(connection, risk.field, crop, call.hub.now()):
-                words = {name: call.say(getattr(pest, name)) for name in ("name", "source", "reason")}
-                yield PestNow(**pest._asdict() | words)
+    return TodayField(**reports.field_with_conditions(call.hub, connection, risk, call.say))
 
 
 def _station(call: Call, connection: sqlite3.Connection, name: str) -> StationNow:
     station = stations.get(connection, name)
     now = {"latest": live.latest(connection, call.hub.live, station), "trends": series.trends(connection, station)}
-    return StationNow.model_validate(dict(shaped(call, connection, station)) | now)
+    return StationNow.model_validate(dict(station_reply(call, connection, station)) | now)

@@ -1,4 +1,4 @@
-"""Bringing the risk up to date after a change, without making the request wait long for it."""
+"""Running the jobs that a change makes due, without making the request wait long for them."""
 
 import logging
 import sqlite3
@@ -9,11 +9,11 @@ from dewline.hub import Hub
 
 log = logging.getLogger(__name__)
 
-# Enough for a spray to show in the very next reply. A year's calibration goes on behind.
+# Long enough for a spray to show in the reply. Longer work, such as a calibration, goes on in the background.
 WAIT_SECONDS = 2
 
 
-class Settler:
+class JobRunner:
     """At most one thread works and one waits, however many changes come."""
 
     def __init__(self, hub: Hub) -> None:
@@ -22,11 +22,11 @@ class Settler:
         self._working = threading.Lock()
         self._waiting: threading.Thread | None = None
 
-    def settle(self) -> None:
+    def run_pending(self) -> None:
         with self._lock:
             if self._waiting is None:
-                # It must not delay a stop. The worker takes up whatever is left.
-                self._waiting = threading.Thread(target=self._work, name="settle", daemon=True)
+                # A daemon, so that it cannot delay shutdown. The worker finishes whatever is left.
+                self._waiting = threading.Thread(target=self._work, name="pending-jobs", daemon=True)
                 self._waiting.start()
             thread = self._waiting
         thread.join(WAIT_SECONDS)

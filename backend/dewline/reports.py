@@ -1,0 +1,65 @@
+"""Risk and health, worded for a reader. The command line and the API each pick their keys from these results.
+
+Times stay in milliseconds, and `say` words a message in the reader's language and units.
+"""
+
+import sqlite3
+from collections.abc import Callable, Iterable
+from typing import Any, NamedTuple
+
+from dewline import times
+from dewline.agronomy.advice import About, ModelRisk
+from dewline.agronomy.models import Level
+from dewline.fields import advice
+from dewline.health import HubHealth
+from dewline.hub import Hub
+from dewline.locales import Message
+from dewline.observations import health, readings
+from dewline.stations import Station
+
+Say = Callable[[Message], str]
+Report = dict[str, Any]
+
+
+def field_risk(risk: advice.FieldRisk, say: Say) -> Report:
+    models = [_model_risk(each, say) for each in risk.models]
+    return risk.field._asdict() | _worded(risk, say) | {"confirmed": risk.field.confirmed, "models": models}
+
+
+def model(about: About, thresholds: Iterable[tuple[Level, float]], say: Say) -> Report:
+    return _worded(about, say) | {"thresholds": [{"level": level, "total": total} for level, total in thresholds]}
+
+
+def field_with_conditions(hub: Hub, connection: sqlite3.Connection, risk: advice.FieldRisk, say: Say) -> Report:
+    """Adds the rules of thumb that are shown beside a growing field's level."""
+    pests = []
+    if risk.status == "growing" and (crop := hub.crops.find(risk.field.crop)):
+        pests = advice.pests_now(connection, risk.field, crop, hub.now())
+    return field_risk(risk, say) | {"conditions": [_worded(each, say) for each in pests]}
+
+
+def station_health(connection: sqlite3.Connection, station: Station, now: int, say: Say) -> Report:
+    found = health.of(connection, station, now)
+    interval = found.interval and found.interval / times.SECOND
+    return _with_notices(found, say) | {"first_reading": readings.first_time(connection, station), "interval": interval}
+
+
+def hub_health(hub: Hub, say: Say) -> Report:
+    return _with_notices(hub.health(), say)
+
+
+def _model_risk(risk: ModelRisk, say: Say) -> Report:
+    recent = [{"date": date, "level": level} for date, level in risk.recent]
+    return _worded(risk, say) | model(risk.about, risk.thresholds, say) | {"recent": recent}
+
+
+def _worded(row: NamedTuple, say: Say) -> Report:
+    """The row's values, with its messages (every dict is one) and its notes as text."""
+    values: Report = {name: say(value) if isinstance(value, dict) else value for name, value in row._asdict().items()}
+    return values | {"notes": [say(note) for note in values.get("notes", ())]}
+
+
+def _with_notices(found: HubHealth | health.StationHealth, say: Say) -> Report:
+    """Findings were released under the key `notices`."""
+    notices = [{"kind": each.kind, "severity": each.severity, "text": say(each.message)} for each in found.findings]
+    return {name: value for name, value in vars(found).items() if name != "findings"} | {"notices": notices}

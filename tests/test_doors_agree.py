@@ -1,0 +1,168 @@
+"""The command line and the API, each on one of two identical hubs, give the same results and the same refusals."""
+
+import json
+import shlex
+from datetime import UTC, datetime, timedelta
+
+import pytest
+
+from dewline import settings, times
+from dewline.hub import Hub
+from dewline.times import DAY, HOUR
+from tests.support.api import client_of, ok
+from tests.support.farm import Farm, fair
+
+
+def day(offset):
+    return str(datetime.now(UTC).date() + timedelta(days=offset))
+
+
+FIELD, STATION = "/fields/north", "/stations/north"
+RECORDS, CALIBRATIONS = f"{FIELD}/records", f"{STATION}/calibrations"
+SEASON = {"planted": day(-2), "harvest": day(90)}
+DATES = f"--planted {day(-2)} --harvest {day(90)}"
+OFFSET = {"channel": "humidity", "offset": 3}
+
+
+class Doors:
+    def __init__(self, farm, twin, dewline, api):
+        self._farms, self._dewline, self.api = (farm, twin), dewline, api
+
+    def command(self, line):
+        return self._dewline(*shlex.split(line), "--json")
+
+    def request(self, method, path, body=None):
+        return self.api.open(f"/api/v1{path}", method=method, json=body)
+
+    def accept(self, line, *request):
+        """What each door answered."""
+        done, reply = self.command(line), self.request(*request)
+        assert (done.returncode, reply.status_code // 100) == (0, 2), (done.stderr, reply.text)
+        by_command, by_api = self.stored()
+        assert by_command == by_api
+        return json.loads(done.stdout), reply.json if reply.data else None
+
+    def refuse(self, line, *request):
+        """The refusal, which is the same through both."""
+        before = self.stored()
+        done, reply = self.command(line), self.request(*request)
+        assert (done.returncode, reply.status_code in (400, 404)) == (2, True), (done.stdout, reply.text)
+        assert done.stderr == f"dewline: {reply.json['detail']}\n"
+        assert self.stored() == before
+        return reply.json["detail"]
+
+    def stored(self):
+        return [_stored(farm) for farm in self._farms]
+
+
+def _stored(farm):
+    settings_of_stations = "SELECT id, zone, wet_rh, columns, units, scale, latitude, longitude FROM stations"
+    queries = [settings_of_stations, *(f"SELECT * FROM {table}" for table in ("fields", "records", "calibrations"))]
+    with farm.hub.db.read() as connection:
+        return [connection.execute(query).fetchall() for query in queries], farm.export("hourly"), farm.export("risk")
+
+
+def assert_same_values(printed, replied, but=()):
+    assert {key: printed[key] for key in printed if key not in but} == {
+        key: replied[key] for key in printed if key not in but
+    }
+
+
+@pytest.fixture
+def doors(farm, dewline, tmp_path, monkeypatch):
+    monkeypatch.setattr("dewline.web.pending_jobs.WAIT_SECONDS", 60)
+    # Commands run on the real clock, so the readings end an hour or two ago, before the risk goes stale.
+    start = times.now() // HOUR * HOUR - 3 * DAY - HOUR
+    with Farm(tmp_path / "twin") as twin, Hub(settings.load(tmp_path / "twin", {})) as hub:
+        for each in (farm, twin):
+            each.measure(fair, 3 * DAY, start=start, step=15 * times.MINUTE)
+        yield Doors(farm, twin, dewline, client_of(hub))
+
+
+def test_changes_have_the_same_results(doors):
+    for line, *request in [
+        ("station set north --wet-rh 85 --units f", "PATCH", STATION, {"wet_rh": 85, "units": "f"}),
+        ("station set north --clear units", "PATCH", STATION, {"units": None}),
+        (f"field set north --harvest {day(90)} --stage r3", "PATCH", FIELD, {"harvest": day(90), "stage": "r3"}),
+        (
+            f"field add 'Talhão 3' {DATES} --crop potato",
+            "POST",
+            "/fields",
+            {"name": "Talhão 3", "station": "north", "crop": "potato"} | SEASON,
+        ),
+        ("record count north stink_bug 3", "POST", RECORDS, {"kind": "count", "targets": ["stink_bug"], "value": 3}),
+        ("record spray north --against soybean_rust", "POST", RECORDS, {"kind": "spray", "targets": ["soybean_rust"]}),
+        (f"record set 2 --date {day(-1)} --note ' east '", "PATCH", "/records/2", {"date": day(-1), "note": " east "}),
+        ("field set north --stage ''", "PATCH", FIELD, {"stage": None}),
+    ]:
+        assert_same_values(*doors.accept(line, *request))
+    doors.accept("record delete 1", "DELETE", "/records/1")
+    doors.accept("field delete talhao-3", "DELETE", "/fields/talhao-3")
+    soil = {"channel": "soil", "zero": 900, "full": 300, "since": day(-1)}
+    doors.accept(f"calibrate --soil-dry 900 --soil-wet 300 --from {day(-1)}", "POST", CALIBRATIONS, soil)
+    doors.accept("calibrate --delete 1", "DELETE", f"{CALIBRATIONS}/1")
+
+
+def test_bad_input_is_refused_in_the_same_words(doors):
+    for cause, line, *request in [
+        ("Did you mean 'north'", "station set nort --wet-rh 85", "PATCH", "/stations/nort", {"wet_rh": 85}),
+        ("from 50 to 100", "station set north --wet-rh 9", "PATCH", STATION, {"wet_rh": 9}),
+        ("both latitude and", "station set north --latitude 3", "PATCH", STATION, {"latitude": 3}),
+        ("Mars/Base", "station set north --tz Mars/Base", "PATCH", STATION, {"zone": "Mars/Base"}),
+        ("from -30 to 30", "calibrate --humidity-offset 45", "POST", CALIBRATIONS, OFFSET | {"offset": 45}),
+        ("no calibration 4", "calibrate --delete 4", "DELETE", f"{CALIBRATIONS}/4"),
+        ("both dates", f"field set north --planted {day(-2)}", "PATCH", FIELD, {"planted": day(-2)}),
+        ("no crop 'soy'", "field set north --crop soy", "PATCH", FIELD, {"crop": "soy"}),
+        ("no stage 'R9'", "field set north --stage R9", "PATCH", FIELD, {"stage": "R9"}),
+        ("no field 'south'", "risk south", "GET", "/fields/south"),
+        ("what the spray was against", "record spray north", "POST", RECORDS, {"kind": "spray"}),
+        ("at most 2000", f"record note north {'x' * 2001}", "POST", RECORDS, {"kind": "note", "note": "x" * 2001}),
+        ("no record 7", "record delete 7", "DELETE", "/records/7"),
+    ]:
+        assert cause in doors.refuse(line, *request)
+
+
+def test_a_second_undated_calibration_is_refused_or_says_what_it_replaced(doors):
+    doors.accept("calibrate --humidity-offset 2", "POST", f"{CALIBRATIONS}?replace=false", OFFSET | {"offset": 2})
+    line = "calibrate --humidity-offset 3"
+    assert "calibrated already" in doors.refuse(line, "POST", f"{CALIBRATIONS}?replace=false", OFFSET)
+    printed, replied = doors.accept(f"{line} --replace", "POST", CALIBRATIONS, OFFSET)
+    assert printed["replaced"] == [replied["replaced"]]
+    assert (replied["replaced"]["offset"], replied["offset"]) == (2, 3)
+
+
+def test_deleting_a_field_with_records_is_refused_or_logs_them(doors, caplog):
+    doors.accept("record note north hail", "POST", RECORDS, {"kind": "note", "note": "hail"})
+    assert "has records (1)" in doors.refuse("field delete north", "DELETE", f"{FIELD}?with_records=false")
+    doors.accept("field delete north --with-records", "DELETE", FIELD)
+    assert json.loads(doors.command("record list").stdout) == []
+    assert "hail" in caplog.text
+
+
+def test_both_shapes_of_risk_hold_the_same_values(doors):
+    (printed,), replied = doors.accept("risk north", "GET", FIELD)
+    assert_same_values(printed, replied, but=("models", "conditions_now"))
+    assert len(printed["models"]) > 1
+    for pair in zip(printed["models"], replied["models"], strict=True):
+        assert_same_values(*pair)
+    (today,) = ok(doors.api.get("/api/internal/today"))["fields"]["items"]
+    assert printed["conditions_now"]
+    for pair in zip(printed["conditions_now"], today["conditions"], strict=True):
+        assert_same_values(*pair)
+
+
+def test_status_agrees_with_the_health_of_the_hub_and_its_stations(doors):
+    printed, replied = doors.accept("status", "GET", "/health")
+    sizes = ("database_bytes", "wal_bytes", "disk_free_bytes")
+    assert_same_values(replied["hub"], printed, but=sizes)
+    (station,) = printed["stations"]
+    assert station["notices"]
+    assert_same_values(station, ok(doors.request("GET", STATION)))
+
+
+def test_the_crops_offer_the_same_stages_and_targets(doors):
+    printed, replied = doors.accept("field crops", "GET", "/crops")
+    for listed, crop in zip(printed, replied["items"], strict=True):
+        assert (listed["name"], listed["stages"]) == (crop["name"], [stage["id"] for stage in crop["stages"]])
+        for kind, targets in crop["targets"].items():
+            assert listed.get(kind, []) == [target["id"] for target in targets]

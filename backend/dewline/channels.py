@@ -20,6 +20,15 @@ class Analog:
 
 
 @dataclass(frozen=True)
+class Unit:
+    """Another unit that a source may give a channel in. The channel's own value is `(value - zero) / per`."""
+
+    symbol: str  # as a label or a cell writes it, such as "km/h"
+    per: float = 1
+    zero: float = 0
+
+
+@dataclass(frozen=True)
 class Channel:
     id: str
     unit: str
@@ -31,6 +40,12 @@ class Channel:
     max_offset: float | None = None  # for a channel that is calibrated by an offset
     analog: Analog | None = None
     spike: tuple[float, float] | None = None  # the largest believable jump: at once, plus so much a minute
+    other_units: tuple[Unit, ...] = ()
+
+    @property
+    def symbols(self) -> tuple[str, ...]:
+        """Every unit that a source may give it in, with its own first."""
+        return self.unit, *(other.symbol for other in self.other_units)
 
     @property
     def raw(self) -> str:
@@ -43,7 +58,17 @@ CHANNELS = {
     for channel in (
         # The range suits a closed greenhouse, and leaves out the sentinels -999, -127, -99, 85, 99.9 and 255.
         # The spike limits are Dewline's own, wide enough for a storm's front.
-        Channel("temperature", "°C", -60, 70, decimals=1, frame_key="t", max_offset=10, spike=(5, 0.5)),
+        Channel(
+            "temperature",
+            "°C",
+            -60,
+            70,
+            decimals=1,
+            frame_key="t",
+            max_offset=10,
+            spike=(5, 0.5),
+            other_units=(Unit("°F", per=1.8, zero=32), Unit("K", zero=273.15)),
+        ),
         Channel("humidity", "%", 0, 100, frame_key="rh", max_offset=30, spike=(20, 2)),
         Channel("soil", "%", 0, 100, frame_key="soil", analog=Analog(MAX_COUNT, 0, ("dry", "wet"), fault_margin=15)),
         Channel("light", "%", 0, 100, frame_key="light", analog=Analog(0, MAX_COUNT, ("dark", "bright"))),

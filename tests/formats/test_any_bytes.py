@@ -11,6 +11,8 @@ from dewline.errors import BadInput
 from dewline.formats import Decoding, decode_block, decode_live, learn, live_decoding
 from dewline.formats.cells import safe_text, unsafe_text
 from dewline.formats.detect.describe import describe
+from dewline.formats.options import Options
+from dewline.locales import render
 from tests.support.logs import LOGS, decoding_of, lines_of
 
 SAMPLES = [
@@ -57,7 +59,7 @@ def test_any_file_is_refused_or_decodes_to_the_same_in_blocks_of_any_size(log, c
     if decoding is None:
         return
     assert Decoding.from_json(decoding.to_json()) == decoding
-    assert describe(decoding, ()).format
+    assert "format." not in render(describe(decoding, Options())["format"])
     lines = lines_of(log)
     whole = decode_block(decoding, lines, 1, None, final=True)
     assert_sound(whole, lines)

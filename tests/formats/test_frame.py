@@ -2,10 +2,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from dewline.channels import LATER_VALUES
 from dewline.formats import Decoding, decode_block, decode_live, frame, learn, live_decoding
 from tests.support.logs import read
 
 EXAMPLE = b"$DEW,v=1,boot=3,seq=0,t=18.0,rh=88,soil=540,light=320*7FC8"
+LATER = (None,) * len(LATER_VALUES)
 
 samples = st.tuples(
     st.integers(-400, 600).map(lambda tenths: tenths / 10),
@@ -17,23 +19,16 @@ samples = st.tuples(
 
 def test_a_frame_is_written_and_read_with_its_checksum():
     assert frame.encode(3, 0, 18, 88, 540, 320) == EXAMPLE
-    assert frame.parse(b"\xff\x00junk" + EXAMPLE + b"\r") == (3, 0, 18, 88, 540, 320, None)
+    assert frame.parse(b"\xff\x00junk" + EXAMPLE + b"\r") == (3, 0, (18, 88, None, None, 540, 320, *LATER))
 
 
 def test_an_empty_value_is_missing():
-    assert frame.parse(frame.encode(3, 1, None, None, 540, 320, "dht_timeout")) == (
-        3,
-        1,
-        None,
-        None,
-        540,
-        320,
-        "dht_timeout",
-    )
+    line = frame.encode(3, 1, None, None, 540, 320, error="dht_timeout")
+    assert frame.parse(line) == (3, 1, (None, None, None, None, 540, 320, *LATER))
 
 
 def test_a_whole_frame_is_read_after_one_that_was_cut():
-    assert frame.parse(EXAMPLE[:30] + EXAMPLE).humidity == 88
+    assert frame.parse(EXAMPLE[:30] + EXAMPLE).values[:2] == (18, 88)
 
 
 @pytest.mark.parametrize(
@@ -69,7 +64,7 @@ def damaged(line, byte):
 @given(samples, st.integers(0, 255))
 def test_a_frame_cut_or_changed_at_any_byte_never_gives_a_wrong_reading(sample, byte):
     line = frame.encode(7, 412, *sample)
-    right = (*sample[:2], None, None, *sample[2:])
+    right = (*sample[:2], None, None, *sample[2:], *LATER)
     pieces = [piece for each in damaged(line, byte) for piece in each.splitlines()]
     for piece in pieces:  # as the first thing that a port ever says
         lines = [(1, 0, piece)]
@@ -95,7 +90,7 @@ def test_the_short_cut_for_stamped_frames_agrees_with_the_general_path(entries):
         for at, sample, utc, is_whole in entries
     ]
     common = {"frames": True, "prefix": "stamp", "clock": "prefix", "zone": "America/Sao_Paulo"}
-    quick, general = (
+    fast, general = (
         decode_block(Decoding(payload, **common), lines, 1, None, final=True) for payload in ("frame", "json")
     )
-    assert (quick.readings, quick.rejected, quick.ignored) == (general.readings, general.rejected, general.ignored)
+    assert (fast.readings, fast.rejected, fast.ignored) == (general.readings, general.rejected, general.ignored)

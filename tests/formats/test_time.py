@@ -4,6 +4,7 @@ from zoneinfo import ZoneInfo
 import pytest
 
 from dewline.errors import BadInput
+from dewline.locales import render
 from tests.support.logs import asked, decoded, moments
 
 
@@ -81,7 +82,7 @@ def test_a_date_with_no_year_takes_the_year_of_the_start():
 def test_an_abbreviation_of_several_zones_is_read_only_in_its_own():
     log = table("2025-03-14 20:35:00 IST")
     assert moments(log, tz="Asia/Kolkata") == ["2025-03-14 15:05:00"]
-    assert "--tz" in decoded(log).rejected[0][1]
+    assert "--tz" in render(decoded(log).rejected[0][1])
 
 
 @pytest.mark.parametrize(
@@ -130,4 +131,4 @@ def test_a_clock_set_back_a_little_does_not_begin_another_day_but_a_night_off_do
 def test_a_time_that_cannot_be_rejects_its_line_alone(cell, reason):
     found = decoded(table("2025-03-08 10:00", cell, "2025-03-10 10:00"), tz="America/New_York")
     assert len(found.readings) == 2
-    assert [(n, reason in why) for n, why in found.rejected] == [(3, True)]
+    assert [(n, reason in render(why)) for n, why in found.rejected] == [(3, True)]

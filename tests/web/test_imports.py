@@ -22,7 +22,7 @@ def finished(api, path):
     return ok(api.get(path))
 
 
-def test_a_file_is_previewed_settled_imported_and_taken_back(farm, api):
+def test_a_file_is_previewed_imported_and_taken_back(farm, api):
     path = upload(api)
     (need,) = ok(api.post(f"{path}/preview", json={}))["needs"]
     assert need["option"] == "date_order"
@@ -73,7 +73,7 @@ def test_one_import_runs_at_a_time_and_a_failed_one_can_be_tried_again(api, monk
 
     first, second = upload(api), upload(api)
     with monkeypatch.context() as patch:
-        patch.setattr(importing, "store", fail)
+        patch.setattr(importing.Importer, "store", fail)
         ok(api.post(f"{first}/import", json=options), 202)
         overlapping = api.post(f"{second}/import", json=options), api.delete("/api/v1/imports/1")
         go_on.set()

@@ -5,7 +5,8 @@ from typing import Annotated, Any
 import typer
 
 from dewline import times
-from dewline.cli.common import Json, StationOption, group, open_hub, print_json, print_table, say
+from dewline.cli.common import Json, StationOption, group, open_hub, print_list, print_result
+from dewline.locales import message
 from dewline.observations.replay import imports as importing
 from dewline.observations.replay.imports import Import
 
@@ -15,15 +16,10 @@ imports = group("List imported files, or take one back.")
 @imports.command("list")
 def list_imports(context: typer.Context, station: StationOption = None, as_json: Json = False) -> None:
     """List the imported files, oldest first."""
-    with open_hub(context).db.read() as connection:
+    hub = open_hub(context)
+    with hub.db.read() as connection:
         found = [_shown(each) for each in importing.every(connection, station)]
-    if as_json:
-        print_json(found)
-    elif found:
-        headings = [name.replace("_", " ").capitalize() for name in Import._fields]
-        print_table(headings, [list(each.values()) for each in found])
-    else:
-        say("Nothing has been imported. `dewline replay FILE` does that.")
+    print_list(hub.settings, as_json, found, message("summary.no_imports"))
 
 
 @imports.command()
@@ -36,10 +32,7 @@ def undo(
     hub = open_hub(context)
     undone = importing.undo(hub.db, number, hub.on_first_reading)
     hub.run_pending_jobs()
-    if as_json:
-        print_json(_shown(undone))
-    else:
-        say(f"Took back import {undone.id}: {undone.lines:,} lines of {undone.file}, from station {undone.station}.")
+    print_result(hub.settings, as_json, _shown(undone), message("summary.undone", **undone._asdict()))
 
 
 def _shown(found: Import) -> dict[str, Any]:

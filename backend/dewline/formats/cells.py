@@ -5,18 +5,26 @@ import re
 from collections.abc import Iterable
 from functools import lru_cache
 
+from bs4 import UnicodeDammit
+
+from dewline.channels import CHANNELS
+
 # With this as its delimiter, a row is split at any run of blanks.
 BLANKS = " "
-# No reading is longer, and the bound keeps the patterns quick and their caches small.
+# No reading is longer, and the bound keeps the patterns fast and their caches small.
 LONGEST_LINE = 16_384
 
 NUMBER = r"[-+−–]?(?:[0-9]{1,20}(?:[.,][0-9]{1,20})?|[.,][0-9]{1,20})(?:[eE][-+]?[0-9]{1,2})?"
+# Units that may follow a number: these, and those of the channels that the pattern does not spell out itself.
+_WORDS = "percent|pct|lux|lx|m?v|[hk]?pa|cb|k?ohms?|ppm|mm|cm|m/s|km/h|w/m2|ms|s|sec|seconds"
+_SYMBOLS = [re.escape(symbol) for each in CHANNELS.values() for symbol in each.symbols if symbol.strip("°CFK%")]
 UNIT = (
     r"(?i:%(?: ?(?:rh|ur|hr)\b(?! ?[:=]))?|[℃℉]"
     r"|(?:(?:Â?[^\x00-\x7f]|[*'?]|deg(?:rees?)? ?|gra(?:u|do)s ?) ?)?(?:celsius|fahrenheit|kelvin|[cfk])\b(?! ?[:=])"
-    r"|[°º]|(?:percent|pct|lux|lx|m?v|[hk]?pa|cb|k?ohms?|ppm|mm|cm|m/s|km/h|w/m2|ms|s|sec|seconds)\b(?! ?[:=]))"
+    rf"|[°º]|(?:{'|'.join([*_SYMBOLS, _WORDS])})\b(?! ?[:=]))"
 )
 
+_ENCODINGS = ["utf-8", "windows-1252", "latin-1"]  # the last takes any bytes
 _QUANTITY = re.compile(rf"({NUMBER})\.?\s*({UNIT})?")
 _MISSING = re.compile(r"(?i)[-–—_.*?/\s]*|[-+]?(?:nan|inf|infinity)|ovf|null|none|nil|#?n/?[ad]|err(?:or|o)?|--\.-+")
 _TERMINAL_CODES = re.compile(r"\x1b\[[0-9;?]{0,20}[A-Za-z]")
@@ -26,10 +34,8 @@ _FORMULA_STARTS = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
 
 def text_of(line: bytes) -> str:
     """A line as text. Each line is judged alone, as one damaged byte says nothing about the rest of a file."""
-    try:
-        text = line.decode()
-    except UnicodeDecodeError:
-        text = line.decode("cp1252", "replace")
+    # ASCII skips the library only for speed. The blank keeps it from taking noise at the start for a byte-order mark.
+    text = line.decode() if line.isascii() else str(UnicodeDammit(b" " + line, _ENCODINGS).unicode_markup)[1:]
     text = text.rstrip("\r\n")
     return text if text.isprintable() else _TERMINAL_CODES.sub("", text).strip("\r\0\x1a\ufeff")
 

@@ -44,8 +44,8 @@ class Decoding:
     # Values that do not state their unit
     units: str | None = None  # "c" or "f"
     scale: str | None = None  # the user's "counts" or "percent"
-    counts: tuple[str, ...] = ()  # which of soil and light are counts
-    beyond: tuple[str, ...] = ()  # which of them are on some other scale, and so not read
+    counts: tuple[str, ...] = ()  # the analog channels that are in counts
+    beyond: tuple[str, ...] = ()  # those that are on some other scale, and so not read
     fraction: bool = False  # humidity runs from 0 to 1
 
     # Time

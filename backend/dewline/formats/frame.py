@@ -1,48 +1,44 @@
-"""The line that Dewline's own firmware sends: `$DEW,v=1,boot=7,seq=412,t=23.4,rh=87,soil=512,light=733*CCCC`."""
+"""The line that Dewline's own firmware sends: `$DEW,v=1,boot=7,seq=412,t=23.4,rh=87,soil=512,light=733*CCCC`.
+
+The keys of later channels are optional, and follow `light` in the order of the table of channels.
+"""
 
 import re
 from binascii import crc_hqx
+from itertools import product
 from typing import NamedTuple
 
-from dewline.formats.reading import Unreadable, Values, air, counts
+from dewline.channels import CHANNELS, FIRST_VALUES, VALUES
+from dewline.formats.reading import Unreadable, Values, plausible
 
 START = b"$DEW,"
+# Each key of a frame, with the value that it carries.
+KEYS = {each.frame_key: each.raw if each.analog else each.id for each in CHANNELS.values() if each.frame_key}
+LATER_KEYS = [key for key, name in KEYS.items() if name not in FIRST_VALUES]
 
 _WHOLE = re.compile(rb"\$(DEW,[^$*]*)\*([0-9A-F]{4})")
 _NUMBER = re.compile(r"-?[0-9]{1,12}(?:\.[0-9]{1,9})?")
 _MARKS = re.compile(rb"\$DEW|DEW,v=|boot=\d*,seq=|seq=\d*,t=|=[\w.-]{0,40}\*[0-9A-F]{0,4}\s*$")
 _VALUE = re.compile(r"=[-\d.]*")
-_SKELETON = "$DEW,v=,boot=,seq=,t=,rh=,soil=,light=,err="
+_SKELETONS = [  # a frame without its values, for each choice of optional keys
+    f"$DEW,v=,boot=,seq=,t=,rh=,soil=,light=,{''.join(later)}err="
+    for later in product(*(("", f"{key}=,") for key in LATER_KEYS))
+]
 
 
 class Frame(NamedTuple):
-    """A frame as sent. Sentinels are still in it."""
-
     boot: int | None
     seq: int | None
-    temperature: float | None
-    humidity: float | None
-    soil: float | None
-    light: float | None
-    error: str | None
-
-    def values(self) -> Values:
-        return (*air(self.temperature, self.humidity), None, None, counts(self.soil), counts(self.light))
+    values: Values
 
 
-def encode(
-    boot: int,
-    seq: int,
-    temperature: float | None,
-    humidity: float | None,
-    soil: int | None,
-    light: int | None,
-    error: str | None = None,
-) -> bytes:
-    """A frame, without a line ending."""
-    t = "" if temperature is None else f"{temperature:.1f}"
-    rh, wet, lit = ("" if value is None else f"{round(value, 1):g}" for value in (humidity, soil, light))
-    body = f"DEW,v=1,boot={boot},seq={seq},t={t},rh={rh},soil={wet},light={lit}{f',err={error}' if error else ''}"
+def encode(boot: int, seq: int, *values: float | None, error: str | None = None) -> bytes:
+    """A frame, without a line ending. The values are in the order of KEYS."""
+    cells = (
+        f",{key}={'' if value is None else format(round(value, 1), '.1f' if key == 't' else 'g')}"
+        for key, value in zip(KEYS, values, strict=False)
+    )
+    body = f"DEW,v=1,boot={boot},seq={seq}{''.join(cells)}{f',err={error}' if error else ''}"
     return f"${body}*{crc_hqx(body.encode(), 0xFFFF):04X}".encode()
 
 
@@ -58,14 +54,14 @@ def read(line: bytes) -> Frame:
     """As `parse`, but it says what is wrong."""
     match = _WHOLE.search(line)
     if not match:
-        raise Unreadable("the frame is cut short or damaged")
+        raise Unreadable("rejected.frame")
     if crc_hqx(match[1], 0xFFFF) != int(match[2], 16):
-        raise Unreadable("the frame's checksum is wrong")
-    pairs = dict(pair.partition("=")[::2] for pair in match[1].decode("latin-1").split(","))
+        raise Unreadable("rejected.checksum")
+    pairs = pairs_of(match[1])
     if pairs.get("v") != "1":
-        raise Unreadable("the frame is of a version that this Dewline does not know")
-    boot, seq, t, rh, soil, light = (_number(pairs.get(key, "")) for key in ("boot", "seq", "t", "rh", "soil", "light"))
-    return Frame(_whole(boot), _whole(seq), t, rh, soil, light, pairs.get("err") or None)
+        raise Unreadable("rejected.version")
+    boot, seq = (int(float(text)) if _NUMBER.fullmatch(text := pairs.get(key, "")) else None for key in ("boot", "seq"))
+    return Frame(boot, seq, values_of(pairs))
 
 
 def is_marked(line: bytes) -> bool:
@@ -76,12 +72,15 @@ def is_marked(line: bytes) -> bool:
 def could_be_piece(text: str) -> bool:
     """Whether this could have been cut from the middle of a frame, as `t=18.0,rh=8` could."""
     piece = _VALUE.sub("=", text.lstrip("-.0123456789"))
-    return "=" in piece and piece.partition(",err=")[0] in _SKELETON
+    return "=" in piece and any(piece.partition(",err=")[0] in skeleton for skeleton in _SKELETONS)
 
 
-def _number(text: str) -> float | None:
-    return float(text) if _NUMBER.fullmatch(text) else None
+def pairs_of(body: bytes) -> dict[str, str]:
+    return dict(pair.partition("=")[::2] for pair in body.decode("latin-1").split(","))
 
 
-def _whole(number: float | None) -> int | None:
-    return None if number is None else int(number)
+def values_of(pairs: dict[str, str]) -> Values:
+    sent = {name: float(pairs[key]) for key, name in KEYS.items() if _NUMBER.fullmatch(pairs.get(key, ""))}
+    if sent.get("temperature") == sent.get("humidity") == 0:  # what a DHT that did not answer reads as
+        del sent["temperature"]
+    return tuple(plausible(name, sent.get(name)) for name in VALUES)

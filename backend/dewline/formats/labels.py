@@ -2,45 +2,55 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
+from dewline.channels import CHANNELS, FIRST_VALUES
 from dewline.errors import BadInput, did_you_mean
-from dewline.formats.reading import CHANNELS
-from dewline.formats.synonyms import INITIALS, KIND, STATIONS
+from dewline.formats.synonyms import INITIALS, KIND, STATIONS, TIME_PARTS
+from dewline_edge.event import slug
 
 SKIP = "-"
 Names = tuple[tuple[str, str], ...]
 
-_UNITS = ("c", "f", "k", "percent", "counts", "foreign")
-_UNITS_OF = {
-    "temperature": ("c", "f", "k"),
-    "humidity": ("percent",),
-    "soil": ("percent", "counts"),
-    "light": ("percent", "counts"),
+# A stored decoding names these units by their kind in `synonyms`, and any other by its symbol.
+UNIT_NAMES = {"°C": "c", "°F": "f", "K": "k", "%": "percent"}
+CONVERSIONS = {
+    (each.id, UNIT_NAMES.get(unit.symbol, unit.symbol)): unit for each in CHANNELS.values() for unit in each.other_units
 }
+_UNITS = (*UNIT_NAMES.values(), "counts", "foreign")
 _CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 _WORD = re.compile(r"[a-z]+|[0-9]+|%")
 _LONGEST_LABEL = 200
 
 
 class Meaning(NamedTuple):
-    role: str  # a channel, "soil_raw", "light_raw" or "station"
+    role: str  # one of VALUES, or "station"
     unit: str | None
     clarity: int  # 0 for a plain name; less when it is only an initial, is indoors or has words that we do not know
 
     @property
     def rank(self) -> tuple[int, int]:
-        return self.clarity, {None: 0, "f": 1, "k": 1}.get(self.unit, 2)
+        """Of equally clear labels, the best states the channel's own unit, and the worst states none."""
+        return self.clarity, 0 if self.unit is None else 1 if (self.role, self.unit) in CONVERSIONS else 2
 
 
 @lru_cache(maxsize=2048)
 def plain(label: str) -> str:
     """A label as lower-case words: `airTemp_2 (°C)` gives `air temp 2 c`."""
-    label = re.sub("Â?[°º˚]", " ", label[:_LONGEST_LABEL])
-    letters = "".join(c for c in unicodedata.normalize("NFKD", label) if not unicodedata.combining(c))
+    letters = unaccented(re.sub("Â?[°º˚]", " ", label[:_LONGEST_LABEL]))
     return " ".join(part for word in _WORD.findall(_CAMEL.sub(" ", letters).lower()) for part in _parts(word) or [word])
+
+
+def unaccented(text: str) -> str:
+    return "".join(each for each in unicodedata.normalize("NFKD", text) if not unicodedata.combining(each))
+
+
+@lru_cache(maxsize=2048)
+def station_ids(name: str) -> tuple[str, str]:
+    """The id for a station's name, and the one that the first release gave it, which stored imports still have."""
+    return slug(name), re.sub(r"[^a-z0-9_-]+", "-", name.lower()).strip("-")[:64]
 
 
 def _parts(word: str) -> list[str] | None:
@@ -58,10 +68,13 @@ def _parts(word: str) -> list[str] | None:
 
 
 @lru_cache(maxsize=2048)
-def unit_of(label: str, channel: str) -> str | None:
-    """The unit that a label states for a channel; "foreign" for one that cannot be converted, such as lux."""
-    kinds = {KIND.get(word) for word in plain(label).split()}
-    stated = [unit for unit in _UNITS_OF[channel] if unit in kinds]
+def unit_of(label: str, role: str) -> str | None:
+    """The unit that a label states for a role's channel; "foreign" for one that cannot be converted, such as lux."""
+    if not (channel := CHANNELS.get(channel_of(role))):
+        return None
+    kinds, words = {KIND.get(word) for word in plain(label).split()}, f" {plain(label)} "
+    accepted = [UNIT_NAMES.get(symbol, symbol) for symbol in channel.symbols] + ["counts"] * bool(channel.analog)
+    stated = [unit for unit in accepted if unit in kinds or f" {plain(unit)} " in words]
     if len(stated) == 1:
         return stated[0]
     return "foreign" if kinds & {"foreign", "counts"} and not stated else None
@@ -87,14 +100,17 @@ def meaning(label: str) -> Meaning | None:
 def _channel(kinds: set[str | None], words: list[str]) -> str | None:
     # "Sol" is the soil in French and the sun in Portuguese and Spanish.
     in_soil = "soil" in kinds or ("sol" in words and len(words) > 1 and "light" not in kinds)
-    if "temperature" in kinds:
-        return None if in_soil or kinds & {"humidity", "light"} else "temperature"
+    named = [channel for channel in CHANNELS if channel in kinds]
+    if "temperature" in named:
+        return None if in_soil or len(named) > 1 else "temperature"
+    if named and named[-1] not in FIRST_VALUES:  # a later channel's word is the more telling, as in "leaf humidity"
+        return named[-1]
     if in_soil:
         is_damp = kinds & {"humidity", "moisture"}
         return "soil" if is_damp or ("soil" in kinds and "t" not in words and not kinds & {"c", "f"}) else None
     if "moisture" in kinds:
         return "humidity" if "air" in kinds else "soil"
-    return next((channel for channel in ("humidity", "light") if channel in kinds), None)
+    return named[0] if named else None
 
 
 def role_for(channel: str, unit: str | None) -> str:
@@ -126,7 +142,7 @@ def choose(labels: Sequence[str], names: Names) -> tuple[list[str], list[list[st
     for index, label in enumerate(labels):
         role, found = named_role(label, names), meaning(label)
         if role and channel_of(role) in CHANNELS:
-            claims.setdefault(role, []).append((Meaning(role, unit_of(label, channel_of(role)), 0).rank, index))
+            claims.setdefault(role, []).append((Meaning(role, unit_of(label, role), 0).rank, index))
         elif role:
             roles[index] = role
         elif found and channel_of(found.role) not in taken:
@@ -145,28 +161,22 @@ def parse_columns(text: str | None) -> tuple[tuple[str, ...], Names]:
     """The `columns` option, as roles by position or as roles by label."""
     if text is None:
         return (), ()
-    entries = [entry.strip() for entry in text.split(",")]
-    pairs = [(name.strip(), role.strip().lower()) for name, _, role in (entry.rpartition("=") for entry in entries)]
-    _check_roles([role for _, role in pairs])
-    if not any("=" in entry for entry in entries):
-        return tuple(role for _, role in pairs), ()
+    pairs = [
+        (name.strip(), role.strip().lower()) for name, _, role in (each.rpartition("=") for each in text.split(","))
+    ]
+    roles, known = tuple(role for _, role in pairs), ("time", *CHANNELS, SKIP)
+    for role in roles:
+        if role not in known:
+            raise BadInput("replay.columns.unknown_role", known=known, role=role[:40], hint=did_you_mean(role, known))
+        if role in CHANNELS and roles.count(role) > 1:
+            raise BadInput("replay.columns.twice", role=role)
+    if "=" not in text:
+        return roles, ()
     if not all(plain(name) for name, _ in pairs):
-        raise BadInput(
-            "Give --columns either all by position (temperature,humidity,-,soil) "
-            "or all by name (field1=temperature,field2=humidity)."
-        )
+        raise BadInput("replay.columns.mixed")
     return (), tuple(pairs)
 
 
-def _check_roles(roles: list[str]) -> None:
-    known = ("time", *CHANNELS, SKIP)
-    for role in roles:
-        if role not in known:
-            raise BadInput(f"--columns takes {listed(known, 'and')}, not {role[:40]!r}.{did_you_mean(role, known)}")
-        if role in CHANNELS and roles.count(role) > 1:
-            raise BadInput(f"--columns names {role} twice.")
-
-
-def listed(words: Iterable[str], last: str) -> str:
-    *others, final = words
-    return f"{', '.join(others)} {last} {final}" if others else final
+def is_time_label(label: str) -> bool:
+    words = plain(label).split()
+    return any(KIND.get(word) == "time" for word in words) or (len(words) == 1 and words[0] in TIME_PARTS)

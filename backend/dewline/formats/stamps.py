@@ -9,36 +9,12 @@ from dewline.formats.decoding import DEFAULT_INTERVAL, Numbers, Prefix
 from dewline.formats.synonyms import MONTHS
 from dewline.times import DAY, HOUR, MINUTE, SECOND
 
-# Hours from UTC. None marks an abbreviation that several zones share, which only the stream's own zone can settle.
-ZONE_NAMES: dict[str, float | None] = {
-    "BRT": -3,
-    "BRST": -2,
-    "ART": -3,
-    "EST": -5,
-    "EDT": -4,
-    "CDT": -5,
-    "MST": -7,
-    "MDT": -6,
-    "PST": -8,
-    "PDT": -7,
-    "WET": 0,
-    "WEST": 1,
-    "CET": 1,
-    "CEST": 2,
-    "EET": 2,
-    "EEST": 3,
-    "WAT": 1,
-    "SAST": 2,
-    "EAT": 3,
-    "PKT": 5,
-    "WIB": 7,
-    "JST": 9,
-    "AEST": 10,
-    "AEDT": 11,
-    "NZST": 12,
-    "NZDT": 13,
-    **dict.fromkeys(("CST", "IST", "BST", "AST", "AMT")),
-}
+_ZONES = (
+    "BRT=-3 BRST=-2 ART=-3 EST=-5 EDT=-4 CDT=-5 MST=-7 MDT=-6 PST=-8 PDT=-7 WET=0 WEST=1 CET=1 CEST=2 EET=2 EEST=3 "
+    "WAT=1 SAST=2 EAT=3 PKT=5 WIB=7 JST=9 AEST=10 AEDT=11 NZST=12 NZDT=13 CST= IST= BST= AST= AMT="
+)
+# Hours from UTC. None marks an abbreviation that several zones share, so that the stream's own zone must decide.
+ZONE_NAMES = {name: int(hours) if hours else None for name, hours in (zone.split("=") for zone in _ZONES.split())}
 
 _MONTH = rf"(?:{'|'.join(MONTHS)})[a-zçûé]{{0,6}}\.?"
 _WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun|seg|ter|qua|qui|sex|s[aá]b|dom)[a-zç-]{0,10}\.?,? +)?"
@@ -94,12 +70,12 @@ WRITTEN = (
 
 
 class Day(NamedTuple):
-    """A date's numbers. They are year (0 for none), month and day if `settled`, and otherwise as written."""
+    """A date's numbers. They are year (0 for none), month and day if `is_ordered`, and otherwise as written."""
 
     first: int
     second: int
     third: int
-    settled: bool = True
+    is_ordered: bool = True
 
 
 class Stamp(NamedTuple):
@@ -110,7 +86,7 @@ class Stamp(NamedTuple):
 
     @property
     def has_year(self) -> bool:
-        return self.day is not None and (self.day.first > 0 if self.day.settled else self.day.third >= 0)
+        return self.day is not None and (self.day.first > 0 if self.day.is_ordered else self.day.third >= 0)
 
 
 _UNIX_DAY = Day(1970, 1, 1)
@@ -160,7 +136,7 @@ def read_day(text: str) -> Day | None:
 
 
 def stamp_of(fields: Mapping[str, str], numbers: Numbers) -> Stamp | None:
-    """The stamp that a record's time fields make together."""
+    """The stamp that a draft's time fields make together."""
     if "year" in fields:
         year, month, day, hour, minute, second = (
             fields.get(part, "0").strip() for part in ("year", "month", "day", "hour", "minute", "second")
@@ -178,7 +154,7 @@ def stated_offset(label: str) -> int | None:
     """The offset from UTC in a column name such as `Hora UTC` or `Date Time, GMT-03:00`."""
     for name, hours in ZONE_NAMES.items():
         if hours is not None and f"({name})" in label:
-            return int(hours * HOUR)
+            return hours * HOUR
     match = _HEADER_ZONE.search(label)
     return _offset(match[1] or "+0") if match else None
 
@@ -218,10 +194,10 @@ def _day(text: str) -> Day | None:
     if len(parts) == 1:
         return Day(numbers[0] // 10_000, numbers[0] // 100 % 100, numbers[0] % 100)
     if len(parts) == 2:
-        return Day(numbers[0], numbers[1], -1, settled=False)
+        return Day(numbers[0], numbers[1], -1, is_ordered=False)
     if len(parts[0]) == 4:
         return Day(numbers[0], numbers[1], numbers[2])
-    return Day(numbers[0], numbers[1], numbers[2], settled=False) if len(parts[2]) in (2, 4) else None
+    return Day(numbers[0], numbers[1], numbers[2], is_ordered=False) if len(parts[2]) in (2, 4) else None
 
 
 def full_year(year: int) -> int:

@@ -2,6 +2,7 @@
 
 from dewline.formats.decoding import Numbers
 
+# A channel's words go under its id, at the top: a word that is listed twice is of the earlier kind.
 _TABLE = {
     "temperature": "temperature temperatures temperatura temperaturas temp tempr tmp tair temperatur",
     "humidity": "humidity humid humi hum hmd rh relh umidade umid umi humidade humedad humed humidite hygrometrie",
@@ -23,7 +24,7 @@ _TABLE = {
     "color colour led lamp relay rele switch digital ph ec conductivity salinity tension uv unit units",
     "air": "air ar aire ambient ambiente ambiental ambiante atmospheric atmosferica seco seche sec dry",
     "indoor": "in indoor inside internal int interna interno interior interieur interieure",
-    # Message that say nothing against a label.
+    # Words that say nothing against a label.
     "filler": "out outdoor outside external ext externa externo exterior exterieur exterieure relative relativa rel "
     "bulb bulbo hourly horaria current atual actual actuelle now ins inst instantanea avg average mean media med "
     "moyenne level nivel niveau intensity intensidade intensidad intensite incidencia value valor valeur val "
@@ -36,37 +37,26 @@ _TABLE = {
     "counts": "raw adc counts analog analogico analogica analogique bruto bruta brut crudo",
     "foreign": "lux lx klux v mv volt volts voltage tensao pa kpa hpa cb cbar ohm ohms kohm w wm umol ppm g kg mm",
 }
-KIND = {word: kind for kind, words in _TABLE.items() for word in words.split()}
+KIND = {word: kind for kind, words in reversed(_TABLE.items()) for word in words.split()}
 
 # These mean a channel only when they are the whole label.
-INITIALS = {
-    "t": "temperature",
-    "ta": "temperature",
-    "h": "humidity",
-    "hr": "humidity",
-    "u": "humidity",
-    "ur": "humidity",
-    "sm": "soil",
-    "sol": "soil",
-}
+_INITIALS = {"temperature": "t ta", "humidity": "h hr u ur", "soil": "sm sol"}
+INITIALS = {word: channel for channel, words in _INITIALS.items() for word in words.split()}
 
 # Known words that a sketch also prints in place of a number.
 STATES = {"dry", "wet", "moist", "seco", "umido", "humedo", "high", "low", "error", "err", "erro"}
 
 STATIONS = {"station", "device", "node", "site", "location", "estacao", "estacion", "dispositivo"}
 
-TIME_PARTS = {
-    word: part
-    for part, words in {
-        "year": "year yr yyyy ano annee",
-        "month": "month mo mm mes mois",
-        "day": "day dy dd dia jour",
-        "hour": "hour hr hh hora heure",
-        "minute": "minute min mn minuto",
-        "second": "second sec ss segundo seconde",
-    }.items()
-    for word in words.split()
+_TIME_PARTS = {
+    "year": "year yr yyyy ano annee",
+    "month": "month mo mm mes mois",
+    "day": "day dy dd dia jour",
+    "hour": "hour hr hh hora heure",
+    "minute": "minute min mn minuto",
+    "second": "second sec ss segundo seconde",
 }
+TIME_PARTS = {word: part for part, words in _TIME_PARTS.items() for word in words.split()}
 
 _DURATIONS: dict[Numbers, str] = {
     "ms": "ms millis millisecond milliseconds msec milissegundos milisegundos",
@@ -75,24 +65,8 @@ _DURATIONS: dict[Numbers, str] = {
 }
 DURATIONS = {word: unit for unit, words in _DURATIONS.items() for word in words.split()}
 
-MONTHS = {
-    name: number
-    for number, names in enumerate(
-        (
-            "jan ene",
-            "feb fev fév",
-            "mar",
-            "apr abr avr",
-            "may mai",
-            "jun juin",
-            "jul juil",
-            "aug ago aou aoû",
-            "sep set",
-            "oct out",
-            "nov",
-            "dec dez dic déc",
-        ),
-        start=1,
-    )
-    for name in names.split()
-}
+_MONTHS = (
+    "jan ene, feb fev fév, mar, apr abr avr, may mai, jun juin, "
+    "jul juil, aug ago aou aoû, sep set, oct out, nov, dec dez dic déc"
+)
+MONTHS = {name: number for number, names in enumerate(_MONTHS.split(","), start=1) for name in names.split()}

@@ -11,12 +11,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import IO, Literal
 
-from dewline import fields
 from dewline.errors import Failure
-from dewline.formats.options import Options
 from dewline.hub import Hub
-from dewline.observations.replay import importing
-from dewline.observations.replay.plan import Plan, prepare
+from dewline.locales import Message, message
+from dewline.observations.replay.importing import Importer, Summary
+from dewline.observations.replay.plan import Plan
 from dewline.web.problems import Refusal
 
 log = logging.getLogger(__name__)
@@ -25,6 +24,7 @@ MOST_BYTES = 64 * 2**20
 MOST_UNPACKED_BYTES = 256 * 2**20
 KEPT = 4
 
+# "settling" is the API's word for working out hours and risk.
 State = Literal["uploaded", "storing", "settling", "done", "failed"]
 
 
@@ -37,13 +37,12 @@ class Upload:
     state: State = "uploaded"
     done: int = 0
     total: int = 0
-    summaries: list[importing.Summary] = field(default_factory=list)
-    error: str | None = None
+    summaries: list[Summary] = field(default_factory=list)
+    error: Message | None = None
 
 
 class Uploads:
     def __init__(self, hub: Hub) -> None:
-        self._hub = hub
         self._folder = hub.settings.data / "uploads"
         self._kept: dict[str, Upload] = {}
         self._lock = threading.Lock()
@@ -70,19 +69,10 @@ class Uploads:
             return upload
         raise Refusal(404, "upload_gone")
 
-    def plan(self, upload: Upload, options: Options, station: str | None) -> list[Plan]:
+    def plan(self, upload: Upload, importer: Importer) -> list[Plan]:
         if not upload.path.exists():
             raise Refusal(404, "upload_gone")
-        return prepare(
-            self._hub.db,
-            upload.path,
-            options,
-            station=station,
-            zone=self._hub.settings.tz,
-            now=self._hub.now(),
-            name=upload.name,
-            most_bytes=MOST_UNPACKED_BYTES,
-        )
+        return importer.plan(upload.path, upload.name, MOST_UNPACKED_BYTES)
 
     @contextmanager
     def alone(self) -> Iterator[None]:
@@ -92,37 +82,28 @@ class Uploads:
                 raise Refusal(409, "importing")
             yield
 
-    def start(self, upload: Upload, options: Options, station: str | None, crop: str) -> None:
+    def start(self, upload: Upload, importer: Importer) -> None:
         with self.alone():
             if upload.state not in ("uploaded", "failed"):
                 raise Refusal(409, "imported")
-            plans = self.plan(upload, options, station)
+            plans = self.plan(upload, importer)
             upload.state, upload.error, upload.summaries = "storing", None, []
             upload.done, upload.total = 0, sum(plan.detected.lines for plan in plans)
         # It must not delay a stop. Importing the file again finishes an import that was cut short.
-        threading.Thread(target=self._import, args=(upload, plans, crop), name="import", daemon=True).start()
+        threading.Thread(target=self._import, args=(upload, importer, plans), name="import", daemon=True).start()
 
-    def _import(self, upload: Upload, plans: list[Plan], crop: str) -> None:
-        def progress(done: int, _total: int) -> None:
+    def _import(self, upload: Upload, importer: Importer, plans: list[Plan]) -> None:
+        def progress(done: int) -> None:
             upload.done = done + sum(summary.lines for summary in upload.summaries)
 
         try:
             for plan in plans:
-                upload.summaries.append(
-                    importing.store(
-                        self._hub.db,
-                        plan,
-                        on_first_reading=fields.first_field(crop),
-                        now=self._hub.now(),
-                        progress=progress,
-                        settle=self._hub.run_pending_jobs,
-                    )
-                )
+                upload.summaries.append(importer.store(plan, progress))
             upload.state = "settling"
-            self._hub.run_pending_jobs()
+            importer.finish()
             upload.path.unlink()
             upload.state = "done"
         except Exception as error:
             expected = isinstance(error, Failure | sqlite3.Error | OSError)
             log.error("The import of %r failed: %s", upload.name, error, exc_info=not expected)
-            upload.error, upload.state = str(error), "failed"
+            upload.error, upload.state = error.message if isinstance(error, Failure) else message(str(error)), "failed"

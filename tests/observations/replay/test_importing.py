@@ -6,10 +6,11 @@ from dewline import exports, stations, times
 from dewline.errors import BadInput, NotFound
 from dewline.fields import first_field
 from dewline.formats import frame
-from dewline.formats.options import Options, Undecided
+from dewline.formats.options import Undecided
+from dewline.locales import render
 from dewline.observations import streams
-from dewline.observations.replay import importing, imports, plan, sources
-from dewline.observations.replay.pace import Pace
+from dewline.observations.replay import files, importing, imports
+from dewline.observations.replay.importing import Pace
 from tests.support.logs import NOW
 
 HEADER = "time,temp,rh,soil\n"
@@ -22,30 +23,17 @@ def rows(start, stop, soil=40):
 
 @pytest.fixture(autouse=True)
 def _small_blocks(monkeypatch):
-    monkeypatch.setattr(sources, "BLOCK_LINES", 16)
+    monkeypatch.setattr(files, "BLOCK_LINES", 16)
 
 
 @pytest.fixture
 def load(farm, tmp_path):
     farm.time = NOW
 
-    def load(text, name="log.csv", station="north", progress=lambda *_: None, pace=None, **options):
-        (tmp_path / name).write_text(text)
-        plans = plan.prepare(
-            farm.hub.db, tmp_path / name, Options(**options), station=station, zone="UTC", now=farm.time
-        )
-        done = [
-            importing.store(
-                farm.hub.db,
-                each,
-                on_first_reading=first_field("soybean"),
-                now=farm.time,
-                progress=progress,
-                pace=pace,
-                settle=farm.hub.run_pending_jobs,
-            )
-            for each in plans
-        ]
+    def load(text, name="log.csv", station="north", progress=lambda _: None, pace=None, **options):
+        (tmp_path / name).write_bytes(text if isinstance(text, bytes) else text.encode())
+        importer = importing.Importer(farm.hub, first_field, station=station, **{"tz": "UTC"} | options)
+        done = [importer.store(each, progress, pace) for each in importer.plan(tmp_path / name)]
         return done[0] if len(done) == 1 else done
 
     return load
@@ -62,7 +50,7 @@ def imported(farm):
 
 
 def test_a_long_file_is_worked_out_as_it_goes_and_to_the_same_result(farm, load, monkeypatch):
-    monkeypatch.setattr(importing, "SETTLE_EVERY", 8 * times.HOUR)
+    monkeypatch.setattr(importing, "RUN_JOBS_EVERY", 8 * times.HOUR)
     load(HEADER + rows(0, 288))
     assert 16 <= len(farm.export("hourly")) < 24
     assert farm.derived() == farm.rebuilt()
@@ -71,7 +59,9 @@ def test_a_long_file_is_worked_out_as_it_goes_and_to_the_same_result(farm, load,
 def test_the_summary_accounts_for_every_line(load):
     summary = load(f"{HEADER}{rows(0, 20)}\n{rows(19, 20)}2165-01-01 00:00:00,18,80,40\n{rows(20, 21, soil=-1)}")
     assert account(summary) == (21, 1, 2, 1)
-    assert summary.reasons == [(24, "2165-01-01 is in the future; was the clock set?")]
+    assert summary.worded(render)["reasons"] == [
+        {"line": 24, "reason": "2165-01-01 is in the future; was the clock set?"}
+    ]
     assert (summary.blanked, times.iso(summary.last_reading)) == (1, "2025-03-14T01:40:00+00:00")
 
 
@@ -132,7 +122,7 @@ def test_other_options_need_an_undo_first(farm, load):
 
 
 def test_an_interrupted_replay_is_finished_by_the_next(farm, load):
-    def interrupt(done, _total):
+    def interrupt(done):
         if done > 20:
             raise KeyboardInterrupt
 

@@ -1,42 +1,74 @@
-"""Lines that say what their values are (frames, JSON, labelled text), gathered into one record for each reading."""
+"""Lines that say what their values are (frames, JSON, labelled text), gathered into one draft for each reading."""
 
+import json
+import re
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
+from typing import Any
 
-from dewline.formats import frame
-from dewline.formats.cells import LONGEST_LINE, quoted, text_of
-from dewline.formats.decode.payloads import Pair, is_json, json_pairs, text_pairs
-from dewline.formats.decode.values import Record
+from dewline.channels import CHANNELS, VALUES
+from dewline.formats import frame, stamps
+from dewline.formats.cells import LONGEST_LINE, NUMBER, UNIT, quoted, text_of
+from dewline.formats.decode.values import Draft
 from dewline.formats.decoding import Decoding
 from dewline.formats.labels import SKIP, Names, channel_of, meaning, named_role, plain, unit_of
-from dewline.formats.reading import CHANNELS, Unreadable
+from dewline.formats.reading import Unreadable
 from dewline.formats.stamps import Stamp, strip_prefix
+from dewline.formats.synonyms import KIND, STATES
 from dewline.times import DAY
 
 # The lines of one reading come closer together than this, even when stamped to the second.
 PAUSE = 1500
 MOST_LINES = 64
 
-_FRAME_PIECE = "it is a piece of a frame"
+# A label, with any unit that followed its value, and the value as written.
+Pair = tuple[str, str]
+
+_VALUE = (
+    rf"(?:(?P<stamp>{stamps.WRITTEN})"
+    rf"|(?P<number>(?>{NUMBER})|(?i:-?nan|-?inf|ovf|null|none|n/a|err(?:or|o)?)|--+)(?:\s?(?P<unit>{UNIT}))?)"
+    r"(?![\w\ufffd\x80-\x9f]|[.:-]\d)"
+)
+_AFTER_SIGN = re.compile(rf"""(?:[:=]|->|=>)\s*["']?{_VALUE}""")
+_AFTER_BLANK = re.compile(rf"(?<=[^\s,;])[\s,;]++{_VALUE}(?!\s+[-\d])")
+# What is left of the previous value: its other unit, or a remark in brackets.
+_LEFTOVER = re.compile(rf"""[\s"'/,;|-]*(?:\([^)]*\)|{NUMBER}\s?{UNIT})?""")
+_BREAK = re.compile(r"[,;|\t](?![^(]*\))")
+_HEADING = re.compile(r"(.*)(?:[:=\]]|->| - )(.*[^\W\d].*)")
+# In `Sensor 2 Temp: 25  Hum: 50`, the humidity is that sensor's too.
+_PLACE = re.compile(r"(?i)(\D+\d+|in(?:door|side))\s+(\D+)")
+_BROKEN_VALUE = re.compile(r"[:=]\s*-?\d")
+# The SimpleDHT library's examples print units and no labels: `Sample OK: 18 *C, 88 H`.
+_UNITS_ALONE = re.compile(rf"Sample OK: ({NUMBER}) \*C, ({NUMBER}) (?:H|RH%)")
+_MAY_BE_STAMP = re.compile(r"\d[:/-]\d")
+PROTOTYPE_KEYS = ("temperatura", "umidade_ar", "umidade_solo", "luminosidade")
+
+# Numbers stay as written, so that they are read as every other format's are.
+_JSON = json.JSONDecoder(parse_float=str, parse_int=str, parse_constant=str, strict=False)
+_LOOSE = re.compile(r""""(?:[^"\\]|\\.)*+"?|'([^'"]*+)'|([^\s"'{}\[\]:,]++)|(?<=:)\s*+(?=[,}])|,\s*+(?=})""")
+_DEEPEST = 4
+_LONGEST_LABEL = 100
+_LONGEST_TEXT = 1024
 
 
-def read_line(decoding: Decoding, n: int, line: bytes) -> tuple[Record, bool]:
-    """What one line says, and whether that is all there is to say about a reading, or ends one."""
+def read_line(decoding: Decoding, n: int, line: bytes) -> tuple[Draft, bool]:
+    """What one line says, and whether it stands alone: as a whole reading, or as a rule between two."""
     stamp, text = strip_prefix(text_of(line), decoding.prefix)
     try:
         if frame.is_marked(line):
-            return Record(n, 1, stamp, {}, {}, frame.read(line).values()), True
+            return Draft(n, 1, stamp, {}, {}, frame.read(line).values), True
         if len(text) > LONGEST_LINE:
-            raise Unreadable("it is too long")
+            raise Unreadable("rejected.too_long")
         pairs, whole = pairs_in(decoding, text)
-        fields, units = _assign(decoding, pairs)
+        chosen, units = _roles(tuple([label for label, _ in pairs]), decoding.labels, decoding.names)
     except Unreadable as error:
-        return Record(n, 1, stamp, {}, {}, problem=str(error)), True
-    if not fields:
+        return Draft(n, 1, stamp, {}, {}, problem=error.message), True
+    if not chosen:
         is_rule = text.strip() != "" and not any(map(str.isalnum, text))
-        return Record(n, 1, stamp, {}, {}), is_rule
+        return Draft(n, 1, stamp, {}, {}), is_rule
+    fields = {role: pairs[index][1] for role, index in chosen.items()}
     channels = sum(role in fields for role in CHANNELS)
-    return Record(n, 1, stamp, fields, units), channels > 1 and (whole or channels == len(CHANNELS))
+    return Draft(n, 1, stamp, fields, units), channels > 1 and (whole or channels == len(CHANNELS))
 
 
 def pairs_in(decoding: Decoding, text: str) -> tuple[list[Pair], bool]:
@@ -45,16 +77,11 @@ def pairs_in(decoding: Decoding, text: str) -> tuple[list[Pair], bool]:
         return json_pairs(text), True
     is_doubted = decoding.frames or (decoding.payload != "text" and not decoding.names)
     if is_doubted and frame.could_be_piece(text.strip()):
-        raise Unreadable(_FRAME_PIECE)
+        raise Unreadable("rejected.frame_piece")
     pairs = text_pairs(text)
     if decoding.payload in ("frame", "json") and any(meaning(label) for label, _ in pairs):
-        raise Unreadable(_FRAME_PIECE if decoding.payload == "frame" else "the JSON is cut short or damaged")
+        raise Unreadable("rejected.frame_piece" if decoding.payload == "frame" else "rejected.json")
     return pairs, False
-
-
-def _assign(decoding: Decoding, pairs: list[Pair]) -> tuple[dict[str, str], dict[str, str | None]]:
-    roles = _roles(tuple([label for label, _ in pairs]), decoding.labels, decoding.names)
-    return {role: pairs[index][1] for role, index in roles[0].items()}, roles[1]
 
 
 @lru_cache(maxsize=512)
@@ -65,15 +92,14 @@ def _roles(labels: tuple[str, ...], known: Names, names: Names) -> tuple[dict[st
         role = _role(label, known, names)
         if role not in chosen:
             chosen[role] = index
-        elif role != SKIP and channel_of(role) in CHANNELS:
+        elif role in VALUES:
             ours, theirs = (found.rank if (found := meaning(labels[i])) else None for i in (index, chosen[role]))
             if ours == theirs:
-                raise Unreadable(f"it gives {quoted(label)} twice")
+                raise Unreadable("rejected.twice", label=quoted(label))
             if ours and theirs and ours > theirs:
                 chosen[role] = index
     chosen.pop(SKIP, None)
-    units = {role: unit_of(labels[i], channel_of(role)) for role, i in chosen.items() if channel_of(role) in CHANNELS}
-    return chosen, units
+    return chosen, {role: unit_of(labels[index], role) for role, index in chosen.items()}
 
 
 def _role(label: str, known: Names, names: Names) -> str:
@@ -82,45 +108,41 @@ def _role(label: str, known: Names, names: Names) -> str:
     found = meaning(label)
     if not found or found.role == "station" or any(role == channel_of(found.role) for _, role in names):
         return SKIP
-    # A new label that is less plain than the usual one is that one with a piece missing. With another number in it,
-    # it is another sensor's.
+    # Skip a label that is less clear than the known one for its role: it is probably that label, damaged.
+    # Skip one with other digits too, as `temp2` after `temp1` is another sensor.
     for other, role in known:
         usual = meaning(other) if role == found.role else None
-        if usual and (usual.rank > found.rank or _digits(other) != _digits(label)):
+        if usual and (usual.rank > found.rank or re.sub(r"\D", "", other) != re.sub(r"\D", "", label)):
             return SKIP
     return found.role
 
 
-def _digits(label: str) -> str:
-    return "".join(filter(str.isdigit, label))
-
-
-def gather(lines: Iterable[tuple[Record, bool]]) -> Iterator[tuple[Record, bool]]:
-    """Join the parts of each reading. Each record comes with whether it has ended, as all but the last have."""
-    group: Record | None = None
+def gather(lines: Iterable[tuple[Draft, bool]]) -> Iterator[tuple[Draft, bool]]:
+    """Join the parts of each reading. Each draft comes with whether it has ended, as all but the last have."""
+    group: Draft | None = None
     previous = group
-    for record, whole in lines:
-        if group and previous and (whole or _ends(group, previous, record)):
+    for draft, whole in lines:
+        if group and previous and (whole or _ends(group, previous, draft)):
             yield group, True
             group = None
-        previous = record._replace(stamp=previous.stamp) if group and previous and not record.stamp else record
-        if whole or not (group or record.fields):
-            yield record, True
+        previous = draft._replace(stamp=previous.stamp) if group and previous and not draft.stamp else draft
+        if whole or not (group or draft.fields):
+            yield draft, True
         elif not group:
-            group = record
-        elif record.fields:
-            fields, units = group.fields | record.fields, group.units | record.units
-            group = Record(group.n, group.lines + 1, group.stamp or record.stamp, fields, units)
+            group = draft
+        elif draft.fields:
+            fields, units = group.fields | draft.fields, group.units | draft.units
+            group = Draft(group.n, group.lines + 1, group.stamp or draft.stamp, fields, units)
     if group:
         yield group, False
 
 
-def _ends(group: Record, previous: Record, record: Record) -> bool:
+def _ends(group: Draft, previous: Draft, draft: Draft) -> bool:
     return (
-        record.n != previous.n + 1
-        or record.n - group.n >= MOST_LINES
-        or not group.fields.keys().isdisjoint(record.fields)
-        or _is_pause(previous.stamp, record.stamp)
+        draft.n != previous.n + 1
+        or draft.n - group.n >= MOST_LINES
+        or not group.fields.keys().isdisjoint(draft.fields)
+        or _is_pause(previous.stamp, draft.stamp)
     )
 
 
@@ -131,3 +153,96 @@ def _is_pause(before: Stamp | None, after: Stamp | None) -> bool:
     if before.day != after.day or (after.day is None and gap < -DAY // 2):
         gap += DAY
     return abs(gap) > PAUSE
+
+
+def is_json(text: str) -> bool:
+    """Whether a line is, or was meant to be, a JSON object. A lone brace is the edge of one on several lines."""
+    return ("{" in text or "}" in text) and ":" in text and not text.rstrip().endswith("{")
+
+
+def json_pairs(text: str) -> list[Pair]:
+    """The values of the object in a line. Nested keys are joined, as in `soil moisture`."""
+    begin, end = text.find("{"), text.rfind("}") + 1
+    body = text[begin:end]
+    try:
+        if begin < 0 or '":' in text[:begin]:
+            raise ValueError
+        try:
+            found = _JSON.decode(body)
+        except ValueError:
+            found = _JSON.decode(_LOOSE.sub(_mend, body))
+    except (ValueError, RecursionError):
+        raise Unreadable("rejected.json") from None
+    return list(_flatten(found, "", 0))
+
+
+def _mend(match: re.Match[str]) -> str:
+    """Sketches build JSON by hand, with a bare nan, single quotes or no quotes at all."""
+    word = match[1] if match[1] is not None else match[2]
+    if word is not None:
+        return json.dumps(word)
+    return match[0] if match[0].startswith('"') else "" if match[0].startswith(",") else "null"
+
+
+def _flatten(found: dict[str, Any], path: str, depth: int) -> Iterator[Pair]:
+    unit = found.get("unit") if "value" in found else None
+    for key, value in found.items():
+        if isinstance(value, str):
+            yield (f"{path}{key} {unit}" if unit and key == "value" else path + key), value
+        elif value is None:
+            yield path + key, ""
+        elif isinstance(value, dict) and depth < _DEEPEST:
+            yield from _flatten(value, f"{path}{key} ", depth + 1)
+
+
+def is_prototype(text: str) -> bool:
+    """Whether this is the JSON of the sketch that Dewline grew from, whose soil and light are percent."""
+    return all(f'"{key}"' in text for key in PROTOTYPE_KEYS)
+
+
+def text_pairs(text: str) -> list[Pair]:
+    if len(text) > _LONGEST_TEXT:
+        return []
+    if _MAY_BE_STAMP.search(text) and stamps.read_stamp(alone := text.strip(" \t[]-=*#")):
+        return [("time", alone)]
+    if match := _UNITS_ALONE.fullmatch(text.strip()):
+        return [("temperature C", match[1]), ("humidity", match[2])]
+    if pairs := list(_pairs(text, _AFTER_SIGN)):
+        return pairs
+    # Without a colon or an equals sign, only plain labels can be told from a sentence with a number in it.
+    pairs = list(_pairs(text, _AFTER_BLANK)) if text.lstrip()[:1].isalpha() else []
+    unknown = {label: sum(not (word in KIND or word.isdigit()) for word in plain(label).split()) for label, _ in pairs}
+    return [(label, value) for label, value in pairs if meaning(label) and unknown[label] < len(pairs)]
+
+
+def _pairs(text: str, values: re.Pattern[str]) -> Iterator[Pair]:
+    position, heading = 0, ""
+    for match in values.finditer(text):
+        heading, label = _label(text[position : match.start()][-_LONGEST_LABEL:], not position, heading, match["unit"])
+        position = match.end()
+        yield label, match["stamp"] or match["number"]
+
+
+@lru_cache(maxsize=1024)
+def _label(before: str, is_first: bool, heading: str, unit: str | None) -> tuple[str, str]:
+    """From the text before a value: the heading that now holds, and the value's label."""
+    if not is_first and (leftover := _LEFTOVER.match(before)):
+        before = before[leftover.end() :]
+    label = _BREAK.split(before.rstrip())[-1]
+    if parts := _HEADING.fullmatch(label):
+        heading, label = _under_heading(parts[1], parts[2])
+    elif is_first and (parts := _PLACE.fullmatch(label.strip())) and meaning(parts[2]):
+        heading, label = parts[1], parts[2]
+    if _BROKEN_VALUE.search(label):
+        return heading, ""
+    return heading, " ".join(part for part in (heading, label.strip(" \t\"'*#>-{"), unit) if part)
+
+
+def _under_heading(before: str, label: str) -> tuple[str, str]:
+    """Tell the heading in `Soil: T=15 H=40` from the value in words in `Soil: dry  Temp: 18`."""
+    first, *rest = label.split()
+    if (plain(first) in STATES or plain(first) not in KIND) and meaning(" ".join(rest)):
+        return "", " ".join(rest)
+    kinds = {KIND.get(word) for word in plain(before).split()}
+    matters = kinds & {"indoor", "air", *CHANNELS} or any(map(str.isdigit, before))
+    return before.strip(" [") if matters and ":" not in before else "", label

@@ -1,18 +1,19 @@
 """Decodes a file block by block. A block, its decoding and the state at its start always give the same readings."""
 
 import json
-import re
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 
+from dewline.channels import VALUES
 from dewline.formats.cells import quoted, text_of
 from dewline.formats.decode import capture
 from dewline.formats.decode.frames import read_stamped_frames
 from dewline.formats.decode.table import Table
 from dewline.formats.decode.timeline import Timeline
-from dewline.formats.decode.values import ROLES, Record, convert
+from dewline.formats.decode.values import Draft, assumed_units, convert
 from dewline.formats.decoding import Decoding
+from dewline.formats.labels import station_ids
 from dewline.formats.reading import NO_VALUES, Decoded, Unreadable
 from dewline.formats.stamps import Stamp, banner, stamp_of
 
@@ -26,7 +27,7 @@ def decode_block(decoding: Decoding, lines: Sequence[bytes], first: int, state: 
     timeline, table = Timeline(decoding, saved.get("time")), Table(decoding, saved.get("header"))
     block = _Block(decoding, timeline, lines, first)
     if decoding.payload == "table":
-        block.take(table.records(lines, first, final=final), final=final)
+        block.take(table.drafts(lines, first, final=final), final=final)
     elif decoding.payload == "frame" and decoding.clock == "prefix" and decoding.prefix == "stamp":
         index = 0
         while (index := block.take_frames(index)) < len(lines):
@@ -42,7 +43,7 @@ def decode_block(decoding: Decoding, lines: Sequence[bytes], first: int, state: 
     return decoded
 
 
-def captured(decoding: Decoding, lines: Sequence[bytes], first: int) -> Iterator[tuple[Record, bool]]:
+def captured(decoding: Decoding, lines: Sequence[bytes], first: int) -> Iterator[tuple[Draft, bool]]:
     return capture.gather(capture.read_line(decoding, n, line) for n, line in enumerate(lines, first))
 
 
@@ -53,22 +54,18 @@ def banners(lines: Sequence[bytes]) -> Iterator[tuple[int, Stamp]]:
             yield index, stamp
 
 
-def stamp_for(decoding: Decoding, record: Record) -> Stamp | None:
-    return stamp_of(record.fields, decoding.numbers) if decoding.clock == "fields" else record.stamp
-
-
-def station_key(name: str) -> str:
-    """A station's name in a file, as the id that would select it."""
-    return re.sub(r"[^a-z0-9_-]+", "-", name.lower()).strip("-")[:64]
+def stamp_for(decoding: Decoding, draft: Draft) -> Stamp | None:
+    return stamp_of(draft.fields, decoding.numbers) if decoding.clock == "fields" else draft.stamp
 
 
 class _Block:
-    """Gives each record its time and values, and accounts for its lines."""
+    """Gives each draft its time and values, and accounts for its lines."""
 
     def __init__(self, decoding: Decoding, timeline: Timeline, lines: Sequence[bytes], first: int) -> None:
         self._decoding, self._timeline, self._lines, self._first = decoding, timeline, lines, first
         self.decoded = Decoded(consumed=len(lines))
         self.accounted = 0  # lines in a reading, or rejected
+        self._assumed = assumed_units(decoding)
         self._banners = deque(banners(lines) if decoding.banners else ())
 
     def take_frames(self, index: int) -> int:
@@ -76,55 +73,55 @@ class _Block:
         self.accounted += stop - index
         return stop
 
-    def take(self, records: Iterable[tuple[Record, bool]], *, final: bool) -> None:
-        for record, ended in records:
+    def take(self, drafts: Iterable[tuple[Draft, bool]], *, final: bool) -> None:
+        for draft, ended in drafts:
             if not ended and not final:
-                self.decoded.consumed = record.n - self._first
+                self.decoded.consumed = draft.n - self._first
                 break
-            self.follow_banners(record.n - self._first)
+            self.follow_banners(draft.n - self._first)
             try:
-                self._add(record)
+                self._add(draft)
             except Unreadable as error:
-                self.decoded.rejected += [(record.n + i, str(error)) for i in range(record.lines)]
-                self.accounted += record.lines
+                self.decoded.rejected += [(draft.n + i, error.message) for i in range(draft.lines)]
+                self.accounted += draft.lines
 
     def follow_banners(self, stop: int) -> None:
         while self._banners and self._banners[0][0] < stop:
             with suppress(Unreadable):
                 self._timeline.restart(self._banners.popleft()[1])
 
-    def _add(self, record: Record) -> None:
+    def _add(self, draft: Draft) -> None:
         decoding = self._decoding
-        if decoding.only is not None and station_key(record.fields.get("station", "")) != decoding.only:
+        if decoding.only is not None and decoding.only not in station_ids(draft.fields.get("station", "")):
             return
-        if record.problem or not (record.values or not record.fields.keys().isdisjoint(ROLES)):
-            self._pass_time(record)
-            if record.problem:
-                raise Unreadable(record.problem)
+        if draft.problem or not (draft.values or not draft.fields.keys().isdisjoint(VALUES)):
+            self._pass_time(draft)
+            if draft.problem:
+                raise Unreadable(draft.problem)
             return
-        values, blanked = (record.values, 0) if record.values else convert(decoding, record)
+        values, blanked = convert(draft, self._assumed)
         self.decoded.blanked += blanked
         if values == NO_VALUES:
             with suppress(Unreadable):
-                self._time(record)
+                self._time(draft)
             return
-        self.decoded.readings.append((record.n, self._time(record), *values))
-        self.accounted += record.lines
+        self.decoded.readings.append((draft.n, self._time(draft), *values))
+        self.accounted += draft.lines
 
-    def _pass_time(self, record: Record) -> None:
-        """A line with no reading still shows the date turning, and a damaged reading still took its interval."""
+    def _pass_time(self, draft: Draft) -> None:
+        """Move the clock on past a line with no reading: its stamp may pass midnight, or it was a damaged reading."""
         with suppress(Unreadable):
-            if record.stamp and self._decoding.clock == "prefix":
-                if not record.stamp.day or (self._timeline.last is None and not record.stamp.has_year):
-                    self._timeline.at(record.stamp)
-            elif record.problem and self._decoding.clock == "interval" and self._timeline.last is not None:
+            if draft.stamp and self._decoding.clock == "prefix":
+                if not draft.stamp.day or (self._timeline.last is None and not draft.stamp.has_year):
+                    self._timeline.at(draft.stamp)
+            elif draft.problem and self._decoding.clock == "interval" and self._timeline.last is not None:
                 self._timeline.tick()
 
-    def _time(self, record: Record) -> int:
+    def _time(self, draft: Draft) -> int:
         if self._decoding.clock == "interval":
             return self._timeline.tick()
-        stamp = stamp_for(self._decoding, record)
+        stamp = stamp_for(self._decoding, draft)
         if stamp is None:
-            written = " ".join(text for role, text in record.fields.items() if role not in (*ROLES, "station")).strip()
-            raise Unreadable(f"{quoted(written)} is not a time" if written else "it has no time")
+            written = " ".join(text for role, text in draft.fields.items() if role not in (*VALUES, "station")).strip()
+            raise Unreadable("rejected.not_a_time" if written else "rejected.no_time", text=quoted(written))
         return self._timeline.at(stamp, distinct=True)

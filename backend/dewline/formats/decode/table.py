@@ -2,22 +2,19 @@
 
 from collections.abc import Iterator, Sequence
 
+from dewline.channels import VALUES
 from dewline.formats.cells import BLANKS, LONGEST_LINE, are_values, filled, is_missing, quantity, quoted, split, text_of
-from dewline.formats.decode.values import ROLES, Record
+from dewline.formats.decode.values import Draft
 from dewline.formats.decoding import Column, Decoding
-from dewline.formats.labels import SKIP, channel_of, choose, plain, unit_of
-from dewline.formats.reading import CHANNELS
+from dewline.formats.labels import SKIP, choose, plain, unit_of
 from dewline.formats.stamps import Stamp, read_stamp, strip_prefix
+from dewline.locales import message
 
 MOST_LINES_IN_A_ROW = 50
 
 
 def columns_for(labels: Sequence[str], roles: Sequence[str]) -> tuple[Column, ...]:
-    return tuple(
-        Column(position, label, role, unit_of(label, channel_of(role)) if channel_of(role) in CHANNELS else None)
-        for position, (label, role) in enumerate(zip(labels, roles, strict=True))
-        if role != SKIP
-    )
+    return tuple(Column(i, labels[i], role, unit_of(labels[i], role)) for i, role in enumerate(roles) if role != SKIP)
 
 
 def rows(
@@ -43,10 +40,8 @@ def _rest_of_row(text: str, following: Sequence[bytes], delimiter: str) -> tuple
     for count, line in enumerate(map(text_of, following), start=2):
         alone = split(line, delimiter) or []
         readable = [bool(quantity(cell) or read_stamp(cell)) for cell in alone[:3]]
-        is_row = sum(readable) > 1 and (readable[0] or '"' not in line)
-        if (
-            is_row or len(text) + len(line) > LONGEST_LINE
-        ):  # so the quote was left open by a cut, and must not swallow sound rows
+        # If a sound row follows, the quote was left open because its line was cut, and must not swallow that row.
+        if (sum(readable) > 1 and (readable[0] or '"' not in line)) or len(text) + len(line) > LONGEST_LINE:
             return None, 1
         text = f"{text} {line}"
         if (cells := split(text, delimiter)) is not None:
@@ -57,64 +52,63 @@ def _rest_of_row(text: str, following: Sequence[bytes], delimiter: str) -> tuple
 class Table:
     """Reads rows in order. Files that were joined end to end may bring a new header, which then holds."""
 
-    def __init__(self, decoding: Decoding, state: list[list[object]] | None) -> None:
+    def __init__(self, decoding: Decoding, state: list[list[str]] | None) -> None:
         self._decoding = decoding
         self.state = state
         self._may_be_chatter = decoding.clock != "fields"
         self._widths, self._columns = decoding.widths, decoding.columns
-        if state:
-            self._adopt([str(label) for label in state[0]])
         self._units = {column.role: column.unit for column in self._columns}
+        if state:
+            self._adopt(state[0])
 
-    def records(self, lines: Sequence[bytes], first: int, *, final: bool) -> Iterator[tuple[Record, bool]]:
-        """Each row's record, and whether the row has ended."""
+    def drafts(self, lines: Sequence[bytes], first: int, *, final: bool) -> Iterator[tuple[Draft, bool]]:
+        """Each row's draft, and whether the row has ended."""
         for n, count, stamp, text, cells in rows(self._decoding, lines, first, final=final):
             if cells is None:
-                problem = "it is too long" if len(text) > LONGEST_LINE else "a quoted cell never ends"
-                yield Record(n, 1, stamp, {}, {}, problem=problem), count > 0
+                problem = message("rejected.too_long" if len(text) > LONGEST_LINE else "rejected.open_quote")
+                yield Draft(n, 1, stamp, {}, {}, problem=problem), count > 0
                 continue
             width = len(cells)
             fields = {role: cells[position] for position, _, role, _ in self._columns if position < width}
-            used = [cell for role, cell in fields.items() if role in ROLES]
+            used = [cell for role, cell in fields.items() if role in VALUES]
             if not (are_values(used) if self._may_be_chatter else any(map(quantity, used))):
-                yield self._without_numbers(Record(n, count, stamp, fields, {}), text, cells), True
+                yield self._without_numbers(Draft(n, count, stamp, fields, {}), text, cells), True
             elif text.startswith("#"):
-                yield Record(n, count, stamp, {}, {}), True
+                yield Draft(n, count, stamp, {}, {}), True
             elif width < self._widths[0] or (width > self._widths[1] and filled(cells) > self._widths[1]):
-                usual = self._widths[width > self._widths[0]]
-                problem = f"it has {width} cell{'s' * (width > 1)} where other rows have {usual}"
-                yield Record(n, count, stamp, {}, {}, problem=problem), True
+                problem = message("rejected.width", cells=width, usual=self._widths[width > self._widths[0]])
+                yield Draft(n, count, stamp, {}, {}, problem=problem), True
             else:
-                yield Record(n, count, stamp, fields, self._units), True
+                yield Draft(n, count, stamp, fields, self._units), True
 
-    def _without_numbers(self, record: Record, text: str, cells: list[str]) -> Record:
+    def _without_numbers(self, draft: Draft, text: str, cells: list[str]) -> Draft:
         """A row of missing values, a damaged row, a header or a remark."""
-        written = [cell for role, cell in record.fields.items() if role in ROLES and not is_missing(cell)]
+        written = [cell for role, cell in draft.fields.items() if role in VALUES and not is_missing(cell)]
         if not any(quantity(cell) or read_stamp(cell) for cell in cells):
             if plain(" ".join(cells)) not in self._decoding.header and self._decoding.header:
                 self._adopt([cell.strip() for cell in cells])
             is_failed_read = not written and len(cells) >= self._widths[0] and any(map(str.isalpha, text))
-            return record if is_failed_read and self._widths[0] > 1 else record._replace(fields={})
+            return draft if is_failed_read and self._widths[0] > 1 else draft._replace(fields={})
         if written and not text.startswith("#") and self._decoding.delimiter != BLANKS:
             garbled = next(cell for cell in written if not quantity(cell))
-            return record._replace(fields={}, problem=f"{quoted(garbled)} is not a number")
+            return draft._replace(fields={}, problem=message("rejected.not_a_number", text=quoted(garbled)))
         if len(cells) < self._widths[0] and (quantity(cells[0]) or read_stamp(cells[0])):
-            return record._replace(fields={}, problem="it is cut short")
-        return record if len(cells) >= self._widths[0] and not written else record._replace(fields={})
+            return draft._replace(fields={}, problem=message("rejected.cut_short"))
+        return draft if len(cells) >= self._widths[0] and not written else draft._replace(fields={})
 
     def _adopt(self, labels: list[str]) -> None:
         """Follow a new header, if it has the same time columns as the first and names some channel."""
         decoding = self._decoding
         roles, _ = choose(labels, decoding.names)
         words = [plain(label) for label in labels]
-        if decoding.positions or len(labels) < 2 or not set(roles).intersection(ROLES):
+        if decoding.positions or len(labels) < 2 or not set(roles).intersection(VALUES):
             return
         for column in decoding.columns:
-            if column.role not in ROLES and column.role != "station":
+            if column.role not in VALUES and column.role != "station":
                 if plain(column.label) not in words:
                     return
                 roles[words.index(plain(column.label))] = column.role
-        if all(column.role in ROLES for column in decoding.columns) and sum(role in ROLES for role in roles) < 2:
+        if all(column.role in VALUES for column in decoding.columns) and sum(role in VALUES for role in roles) < 2:
             return
         self._columns = columns_for(labels, roles)
         self._units = {column.role: column.unit for column in self._columns}

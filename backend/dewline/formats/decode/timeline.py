@@ -10,7 +10,6 @@ from dewline.formats.reading import Unreadable
 from dewline.formats.stamps import ZONE_NAMES, Day, Stamp, full_year
 from dewline.times import DAY, HOUR, MINUTE
 
-IN_THE_FUTURE = "is in the future"
 # A clock that was never set starts in 1970.
 EARLIEST = times.parse("1980-01-01")
 
@@ -47,14 +46,14 @@ class Timeline:
         return self.arrive(self._begin() if self.last is None else self.last + self._decoding.interval)
 
     def at(self, stamp: Stamp, *, distinct: bool = False) -> int:
-        """The instant of a stamp. With `distinct`, it is not merely another line of the previous reading."""
+        """The instant of a stamp. `distinct` says that it is a new reading's, and not a line of chatter's."""
         if stamp.elapsed or (self._decoding.stopwatch and not stamp.day):
             return self._after(stamp.time)
         if stamp.day is None:
             return self.arrive(self._next_on_clock(stamp, distinct))
         instants = self._instants(self._date(stamp.day) * DAY + stamp.time, stamp.zone)
         if not instants:
-            raise Unreadable(f"the clocks of {self._decoding.zone} skipped that time; is --tz right?")
+            raise Unreadable("rejected.skipped_time", zone=self._decoding.zone)
         return self.arrive(instants[0] if len(instants) == 1 else self._either(instants, distinct))
 
     def midnight(self, day: Day, zone: int | None) -> int | None:
@@ -69,7 +68,7 @@ class Timeline:
     def arrive(self, instant: int) -> int:
         if not EARLIEST <= instant <= self.latest:
             when = times.iso(min(max(instant, times.EARLIEST), times.LATEST))[:10]
-            raise Unreadable(f"{when} {IN_THE_FUTURE if instant > EARLIEST else 'is too long ago'}; was the clock set?")
+            raise Unreadable("rejected.future" if instant > EARLIEST else "rejected.long_ago", date=when)
         if self.last is not None and instant != self.last:
             self._step = abs(instant - self.last)
         self.last = instant
@@ -77,7 +76,7 @@ class Timeline:
 
     def _begin(self) -> int:
         if self._start is None:
-            raise Unreadable("it comes before any date")
+            raise Unreadable("rejected.before_dates")
         return self._start
 
     def _after(self, elapsed: int) -> int:
@@ -89,15 +88,15 @@ class Timeline:
     def _date(self, day: Day) -> int:
         """Days since 1970."""
         year, month, number = day[:3]
-        if not day.settled:
+        if not day.is_ordered:
             order = self._decoding.date_order
             if order is None:
-                raise Unreadable("its date could be day first or month first")
+                raise Unreadable("rejected.date_order")
             year, month, number = (day[order.index(part)] for part in "ymd")
             year = 0 if year < 0 else full_year(year)
-        found = _day_number(year or self._year_of(month), month, number)
-        if found is None:
-            raise Unreadable(f"there is no day {number} of month {month}{f' in {year}' if year else ''}")
+        year = year or self._year_of(month)
+        if (found := _day_number(year, month, number)) is None:
+            raise Unreadable("rejected.no_such_day", day=number, month=month, year=year)
         return found
 
     def _year_of(self, month: int) -> int:
@@ -108,18 +107,18 @@ class Timeline:
     def _next_on_clock(self, stamp: Stamp, distinct: bool) -> int:
         """The first instant from here on at which the clock shows this time."""
         if self._start is None:
-            raise Unreadable("it has no date")
+            raise Unreadable("rejected.no_date")
         direction = 1 if self.last is None else self._direction
         since = self._begin() if self.last is None else self.last - direction * _JITTER
         today = since // DAY
-        if self.last is None and stamp.zone is not None:  # the start is a date, which the stamp's own zone reads
+        if self.last is None and stamp.zone is not None:  # take the start's date, in the stamp's own zone
             since = (times.to_datetime(since, self._decoding.zone).date() - _UNIX).days * DAY
             return self._instants(since + stamp.time, stamp.zone)[0]
         for day in range(today - direction, today + 4 * direction, direction):
             instants = self._instants(day * DAY + stamp.time, stamp.zone)
             if any((instant - since) * direction >= 0 for instant in instants):
                 return instants[0] if len(instants) == 1 else self._either(instants, distinct)
-        raise Unreadable("its time fits no day")
+        raise Unreadable("rejected.fits_no_day")
 
     def _either(self, instants: list[int], distinct: bool) -> int:
         """Of the two times that the clocks show when they go back, the one that keeps the file in order."""
@@ -143,9 +142,9 @@ class Timeline:
             early, late = (wall - offset for offset, _ in folds)
             return [early] if early == late else [early, late] if early < late else []
         hours = ZONE_NAMES[zone]
-        offset = next((offset for offset, name in folds if name == zone), None if hours is None else int(hours * HOUR))
+        offset = next((offset for offset, name in folds if name == zone), None if hours is None else hours * HOUR)
         if offset is None:
-            raise Unreadable(f"{zone} names several time zones; give the right one with --tz")
+            raise Unreadable("rejected.zone", zone=zone)
         return [wall - offset]
 
 

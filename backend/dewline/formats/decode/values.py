@@ -1,25 +1,27 @@
-"""From the fields of a record to the values of a reading: units, scales and sentinels."""
+"""From the fields of a draft to the values of a reading: units, scales and sentinels."""
 
 import re
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from dewline.channels import ANALOG, CHANNELS, VALUES
 from dewline.formats.cells import is_missing, quantity
 from dewline.formats.decoding import Decoding
-from dewline.formats.labels import channel_of, unit_of
-from dewline.formats.reading import CHANNELS, MAX_COUNT, Values, air, counts, percent
+from dewline.formats.labels import CONVERSIONS, unit_of
+from dewline.formats.reading import Values, plausible
 from dewline.formats.stamps import Stamp
+from dewline.locales import Message
 
-ROLES = ("temperature", "humidity", "soil", "light", "soil_raw", "light_raw")
 # Unlabelled temperatures above this are more likely Fahrenheit than Celsius.
 HOT = 50
-
+_NONE: dict[str, Any] = dict.fromkeys(VALUES)
+_ANALOG = [(name, CHANNELS[name].raw, analog) for name, analog in ANALOG.items()]
 # Counts from 1000 up, as a spreadsheet writes them.
 _THOUSAND = re.compile(r"\s*1[.,'’\s]0([012]\d)(?:[.,]0+)?\s*")
 
 
-class Record(NamedTuple):
-    """What one reading's lines say, before units and time are settled."""
+class Draft(NamedTuple):
+    """What one reading's lines say, before its units and its time are worked out."""
 
     n: int
     lines: int
@@ -27,71 +29,71 @@ class Record(NamedTuple):
     fields: dict[str, str]  # by role, as written
     units: dict[str, str | None]  # by role, where a label states one
     values: Values | None = None  # a frame's, which need no more work
-    problem: str | None = None  # why it is rejected
+    problem: Message | None = None  # why it is rejected
 
 
-def measure(record: Record, role: str) -> tuple[float | None, str | None]:
+def measure(draft: Draft, role: str) -> tuple[float | None, str | None]:
     """A field's number, and the unit that it or its label states."""
-    return _measure(role, record.fields.get(role, ""), record.units.get(role))
+    return _measure(role, draft.fields.get(role, ""), draft.units.get(role))
 
 
 @lru_cache(maxsize=8192)
 def _measure(role: str, text: str, labelled: str | None) -> tuple[float | None, str | None]:
     number, written = quantity(text) or (None, "")
-    return number, (unit_of(written, channel_of(role)) if written else None) or labelled
+    return number, (unit_of(written, role) if written else None) or labelled
 
 
-def convert(decoding: Decoding, record: Record) -> tuple[Values, int]:
+def assumed_units(decoding: Decoding) -> dict[str, str]:
+    """For `convert`: what a channel's values are in when they do not say, unless that is the channel's own unit."""
+    air = {"temperature": decoding.units or ("foreign" if "units" in decoding.needs else "c")}
+    air |= {"humidity": "fraction"} if decoding.fraction else {}
+    return air | dict.fromkeys(decoding.counts, "counts") | dict.fromkeys(decoding.beyond, "beyond")
+
+
+def convert(draft: Draft, assumed: dict[str, str]) -> tuple[Values, int]:
     """The values, and how many that were written had to be blanked."""
-    fields = record.fields
-    temperature, humidity = air(*_air(decoding, record))
-    soil, soil_raw = _analog(decoding, record, "soil", "soil_raw")
-    light, light_raw = _analog(decoding, record, "light", "light_raw")
-    kept = (temperature, humidity, soil_raw if soil is None else soil, light_raw if light is None else light)
-    blanked = 0
-    for channel, value in zip(CHANNELS, kept, strict=True) if None in kept else ():
-        if value is None and channel in fields and channel not in decoding.beyond:
-            blanked += not is_missing(fields[channel])
-    return (temperature, humidity, soil, light, soil_raw, light_raw), blanked
-
-
-def _air(decoding: Decoding, record: Record) -> tuple[float | None, float | None]:
-    temperature, unit = measure(record, "temperature")
-    humidity, humidity_unit = measure(record, "humidity")
-    if humidity is not None and decoding.fraction and humidity <= 1:
-        humidity = round(humidity * 100, 2)
-    if humidity_unit == "foreign":
-        humidity = None
-    unit = unit or decoding.units or ("foreign" if "units" in decoding.needs else "c")
-    if temperature is None or unit == "foreign":
-        return None, humidity
-    if unit == "c" or temperature == humidity == 0:
-        return temperature, humidity
-    return round((temperature - 32) / 1.8 if unit == "f" else temperature - 273.15, 2), humidity
-
-
-def _analog(decoding: Decoding, record: Record, channel: str, raw_role: str) -> tuple[float | None, int | None]:
-    """Soil or light, as percent and as counts."""
-    fields = record.fields
-    raw = _counts(fields[raw_role]) if raw_role in fields else None
-    if channel not in fields or channel in decoding.beyond:
-        return None, raw
-    number, unit = measure(record, channel)
-    if unit == "foreign":
-        return None, raw
-    if unit is None and channel in decoding.counts:
-        return None, _counts(fields[channel]) if raw is None else raw
-    if raw is not None and number is not None:
+    if draft.values:
+        return draft.values, 0
+    values, lost = _NONE.copy(), []
+    for role, text in draft.fields.items():
+        if role in values and (unit := assumed.get(role)) != "beyond":
+            name, value = _value(role, text, draft.units.get(role), unit)
+            if value is None:
+                lost.append(role)
+            elif name == role or values[name] is None:
+                values[name] = value
+    if "humidity" in lost and values["temperature"] is not None and _is_silent_dht(draft, values["temperature"]):
+        values["temperature"] = None
+        lost.append("temperature")
+    for name, raw, analog in _ANALOG:
         # Dewline's own export restates counts as percent. Keeping both would make a different reading of it.
-        share = 100 * raw / MAX_COUNT
-        if abs(number - (100 - share if channel == "soil" else share)) < 0.06:
-            return None, raw
-    return percent(number), raw
+        has_both = values[name] is not None and values[raw] is not None
+        if has_both and abs(values[name] - 100 * (values[raw] - analog.zero) / (analog.full - analog.zero)) < 0.06:
+            values[name] = None
+    blanked = 0
+    for role in lost:
+        blanked += role in CHANNELS and values.get(CHANNELS[role].raw) is None and not is_missing(draft.fields[role])
+    return tuple(values.values()), blanked
 
 
-@lru_cache(maxsize=2048)
-def _counts(text: str) -> int | None:
-    if match := _THOUSAND.fullmatch(text):
-        return counts(1000 + int(match[1]))
-    found = quantity(text)
-    return counts(found[0]) if found else None
+def _is_silent_dht(draft: Draft, celsius: float) -> bool:
+    """A DHT that did not answer reads as 0 degrees with 0 %."""
+    humidity, unit = measure(draft, "humidity")
+    return humidity == 0 and unit != "foreign" and 0 in (celsius, measure(draft, "temperature")[0])
+
+
+@lru_cache(maxsize=8192)
+def _value(role: str, text: str, labelled: str | None, assumed: str | None) -> tuple[str, float | None]:
+    """Which of VALUES a field gives, and its number."""
+    number, unit = _measure(role, text, labelled)
+    if role not in CHANNELS or (unit is None and assumed == "counts"):
+        name = CHANNELS[role].raw if role in CHANNELS else role
+        return name, plausible(name, 1000 + int(match[1]) if (match := _THOUSAND.fullmatch(text)) else number)
+    unit = unit or assumed
+    if number is None or unit == "foreign":
+        return role, None
+    if assumed == "fraction" and number <= 1:
+        number = round(number * 100, 2)
+    elif other := CONVERSIONS.get((role, unit or "")):
+        number = round((number - other.zero) / other.per, 2)
+    return role, plausible(role, number)

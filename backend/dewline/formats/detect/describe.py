@@ -1,90 +1,53 @@
 """A decoding in words, so that the user can see at a glance whether a file was understood."""
 
-from collections.abc import Collection
-from typing import NamedTuple
+from typing import Any
 
 from dewline import times
-from dewline.formats.decode.values import ROLES
+from dewline.channels import ANALOG, CHANNELS, VALUES
+from dewline.formats import frame
 from dewline.formats.decoding import Decoding
-from dewline.formats.labels import SKIP, channel_of, unit_of
-from dewline.formats.reading import CHANNELS
+from dewline.formats.labels import SKIP, UNIT_NAMES, channel_of, unit_of
+from dewline.formats.options import Options
+from dewline.locales import Message, message
 
-_PAYLOADS = {"frame": "Dewline frames", "json": "JSON lines", "text": "labelled text"}
 _DELIMITERS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars", " ": "blanks"}
-_PREFIXES = {"stamp": "a time stamp", "epoch": "Unix time", "elapsed": "elapsed seconds"}
-_UNITS = {"c": "°C", "f": "°F", "k": "K", "percent": "percent", "counts": "counts", "foreign": "an unknown unit"}
-_ORDERS = {"dmy": "day first", "mdy": "month first", "ymd": "year first"}
-_FRAME = {
-    "temperature": ("t", "c"),
-    "humidity": ("rh", "percent"),
-    "soil": ("soil", "counts"),
-    "light": ("light", "counts"),
-}
+_SYMBOLS = {name: symbol for symbol, name in UNIT_NAMES.items()}
 
 
-class Source(NamedTuple):
-    """Where a channel's values come from."""
-
-    channel: str
-    label: str
-    unit: str
-
-
-class Description(NamedTuple):
-    format: str
-    columns: list[Source]
-    time: str
-    zone: str
-
-
-def describe(decoding: Decoding, told: Collection[str]) -> Description:
-    """`told` names the options that the user gave, as against what was assumed."""
-    form = _PAYLOADS.get(decoding.payload) or f"a table separated by {_DELIMITERS[decoding.delimiter]}"
-    if decoding.prefix:
-        form += f", each line after {_PREFIXES[decoding.prefix]}"
-    found = [(column.label or f"column {column.position + 1}", column.role, column.unit) for column in decoding.columns]
-    found += [
-        (label, role, unit_of(label, channel_of(role)) if role in ROLES else None)
-        for label, role in decoding.labels
-        if role != SKIP
-    ]
+def describe(decoding: Decoding, options: Options) -> dict[str, Any]:
+    """Messages for the `format`, the `time` and the `zone`, and the source and unit of each channel in `columns`."""
+    form = message(f"format.{_DELIMITERS[decoding.delimiter] if decoding.payload == 'table' else decoding.payload}")
+    form = message(f"format.after.{decoding.prefix}", format=form) if decoding.prefix else form
+    found = [(c.label or message("format.column", n=c.position + 1), c.role, c.unit) for c in decoding.columns]
+    found += [(label, role, unit_of(label, role)) for label, role in decoding.labels if role != SKIP]
     if decoding.payload == "frame":
-        found = [(key, channel, unit) for channel, (key, unit) in _FRAME.items()]
+        found = [(key, role, _own(role) if role in CHANNELS else "counts") for key, role in frame.KEYS.items()]
     columns = [
-        Source(channel, label, _unit(decoding, channel, unit, told))
+        {"channel": channel, "label": label, "unit": _unit(decoding, options, channel, unit)}
         for channel in CHANNELS
         for label, role, unit in found
         if channel_of(role) == channel
     ]
-    clock = [label for label, role, _ in found if role not in (*ROLES, "station")]
-    return Description(form, columns, _time(decoding, clock), _zone(decoding))
+    clock = [label for label, role, _ in found if role not in (*VALUES, "station")]
+    time = message(f"format.clock.{decoding.clock}", labels=clock, seconds=decoding.interval / times.SECOND)
+    for order in filter(None, (decoding.date_order, "newest_first" * decoding.newest_first)):
+        time = message(f"format.order.{order}", time=time)
+    hours, minutes = divmod(abs(offset := decoding.offset or 0) // times.MINUTE, 60)
+    shift = f"{'-' if offset < 0 else '+'}{hours:02}:{minutes:02}" if offset else ""
+    zone = message("format.zone" if decoding.offset is None else "format.offset", zone=decoding.zone, shift=shift)
+    return {"format": form, "columns": columns, "time": time, "zone": zone}
 
 
-def _unit(decoding: Decoding, channel: str, unit: str | None, told: Collection[str]) -> str:
-    if channel == "humidity":
-        return "a fraction of 1" if decoding.fraction else "percent"
-    if channel in decoding.beyond:
-        return "not read: neither percent nor counts up to 1023"
-    if unit:
-        return _UNITS[unit]
-    if channel == "temperature":
-        return _UNITS[decoding.units or "c"] + ("" if "units" in told else ", assumed")
-    return "counts" if channel in decoding.counts else "percent" + ("" if "scale" in told else ", assumed")
+def _own(channel: str) -> str:
+    return UNIT_NAMES.get(CHANNELS[channel].unit, CHANNELS[channel].unit)
 
 
-def _time(decoding: Decoding, labels: list[str]) -> str:
-    source = {
-        "fields": " and ".join(labels),
-        "prefix": "the start of each line",
-        "interval": f"readings {decoding.interval / times.SECOND:g} s apart",
-    }[decoding.clock]
-    remarks = [source, _ORDERS.get(decoding.date_order or ""), "newest first" * decoding.newest_first]
-    return ", ".join(filter(None, remarks))
-
-
-def _zone(decoding: Decoding) -> str:
-    if decoding.offset is None:
-        return f"{decoding.zone}, for times that state none"
-    hours, minutes = divmod(abs(decoding.offset) // times.MINUTE, 60)
-    shift = f"{'-' if decoding.offset < 0 else '+'}{hours:02}:{minutes:02}" if decoding.offset else ""
-    return f"UTC{shift}, as the file states"
+def _unit(decoding: Decoding, options: Options, channel: str, stated: str | None) -> Message | str:
+    if channel == "humidity" or channel in decoding.beyond:
+        stated = "beyond" if channel != "humidity" else "fraction" if decoding.fraction else "percent"
+    stated = stated or ("counts" if channel in decoding.counts else None)
+    told = options.units if channel == "temperature" else options.scale if channel in ANALOG else None
+    unit = stated or told or _own(channel)
+    is_word = unit in ("percent", "counts", "foreign", "fraction", "beyond")
+    shown = message(f"format.unit.{unit}") if is_word else _SYMBOLS.get(unit, unit)
+    return shown if stated or told else message("format.unit.assumed", unit=shown)

@@ -6,25 +6,15 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple, get_args
 
+from dewline.channels import VALUES
 from dewline.errors import BadInput
 from dewline.formats import frame
 from dewline.formats.cells import BLANKS, quantity, quoted, text_of
-from dewline.formats.decode.payloads import Pair, is_json, json_pairs, text_pairs
-from dewline.formats.decode.values import ROLES
+from dewline.formats.decode.capture import Pair, is_json, json_pairs, text_pairs
 from dewline.formats.decoding import Decoding, Payload, Prefix
-from dewline.formats.detect.clocks import is_time_label
-from dewline.formats.detect.guess_table import choose_layout, guess_table
-from dewline.formats.detect.roles import (
-    SAMPLE_LINES,
-    Guess,
-    check_names,
-    choose_clock,
-    column_needs,
-    is_dated,
-    some,
-    with_clock,
-)
-from dewline.formats.labels import SKIP, Names, choose, meaning, named_role, parse_columns, plain
+from dewline.formats.detect.roles import SAMPLE_LINES, Clock, Guess, check_names, choose_clock, column_needs, some
+from dewline.formats.detect.table import choose_layout, guess_table
+from dewline.formats.labels import SKIP, Names, choose, is_time_label, meaning, named_role, parse_columns, plain
 from dewline.formats.reading import Unreadable
 from dewline.formats.stamps import stated_offset, strip_prefix
 
@@ -40,20 +30,17 @@ def guess(lines: Sequence[bytes], columns: str | None) -> Guess | None:
     positions, names = parse_columns(columns)
     texts = [text_of(line) for line in lines]
     prefix = _prefix(texts)
-    labelled = [
-        found for n, pair in enumerate(zip(lines, texts, strict=True), 1) if (found := _label(n, *pair, prefix))
-    ]
+    payloads = [strip_prefix(text, prefix)[1] for text in texts]
+    labelled = [found for n, line in enumerate(lines, 1) if (found := _label(n, line, payloads[n - 1]))]
     telling = {line.n for line in labelled if line.payload != "text" or any(_is_channel(p, names) for p in line.pairs)}
-    layout = (
-        None if any(line.payload == "frame" for line in labelled) else choose_layout(lines, prefix, positions, names)
-    )
-    if layout:
-        has_channels = set(choose(layout.labels, names)[0]).intersection(ROLES) and layout.delimiter != BLANKS
+    has_frames = any(line.payload == "frame" for line in labelled)
+    if not has_frames and (layout := choose_layout(lines, prefix, positions, names)):
+        has_channels = set(choose(layout.labels, names)[0]).intersection(VALUES) and layout.delimiter != BLANKS
         spoken = telling if layout.delimiter != BLANKS else {line.n for line in labelled}
         rows = sum(bool(has_channels) or row.n not in spoken for row in layout.rows)
         if rows * (2 if has_channels else 1) > sum(n <= SAMPLE_LINES for n in telling):
             return guess_table(layout, positions, names)
-    _refuse_sections(labelled, [strip_prefix(text, prefix)[1] for text in texts[:SAMPLE_LINES]])
+    _refuse_sections(labelled, payloads[:SAMPLE_LINES])
     return _capture(labelled, prefix, positions, names) if labelled else None
 
 
@@ -70,23 +57,19 @@ def _refuse_sections(lines: list[_Line], texts: list[str]) -> None:
     for label, seen in headings.items():
         turns = list(dict.fromkeys(seen[1:]))
         if meaning(label) and 1 < len(turns) < len(seen) / 2 + 1 and seen[1:] == (turns * len(seen))[: len(seen) - 1]:
-            raise BadInput(f"It gives {quoted(label)} under {some(turns)} in turn. Split it, one sensor to a file.")
+            raise BadInput("replay.sections", label=quoted(label), headings=some(turns))
 
 
 def _prefix(texts: list[str]) -> Prefix | None:
     texts = [text for text in texts if any(map(str.isdigit, text))][:SAMPLE_LINES]
-    stamped = {
-        prefix: sum(stamp is not None and rest != "" for stamp, rest in (strip_prefix(text, prefix) for text in texts))
-        for prefix in get_args(Prefix)
-    }
+    stamped = {prefix: sum(all(strip_prefix(text, prefix)) for text in texts) for prefix in get_args(Prefix)}
     best: Prefix = max(stamped, key=stamped.__getitem__)
     return best if 5 * stamped[best] > len(texts) else None
 
 
-def _label(n: int, line: bytes, text: str, prefix: Prefix | None) -> _Line | None:
+def _label(n: int, line: bytes, text: str) -> _Line | None:
     if frame.is_marked(line):
         return _Line(n, "frame", []) if frame.START in line else _Line(n, "any", [])
-    text = strip_prefix(text, prefix)[1]
     with suppress(Unreadable):
         pairs = json_pairs(text) if is_json(text) else text_pairs(text)
         return _Line(n, "json" if is_json(text) else "text", pairs) if pairs else None
@@ -95,7 +78,7 @@ def _label(n: int, line: bytes, text: str, prefix: Prefix | None) -> _Line | Non
 
 def _is_channel(pair: Pair, names: Names) -> bool:
     found = meaning(pair[0])
-    return bool((found and found.role in ROLES) or named_role(pair[0], names) in ROLES)
+    return bool((found and found.role in VALUES) or named_role(pair[0], names) in VALUES)
 
 
 def _capture(lines: list[_Line], prefix: Prefix | None, positions: tuple[str, ...], names: Names) -> Guess:
@@ -110,13 +93,12 @@ def _capture(lines: list[_Line], prefix: Prefix | None, positions: tuple[str, ..
     written, cells = _samples([line for line in lines if is_text or line.payload == "json"])
     labels = list(cells)
     roles, ties = choose(labels, names)
-    clock, doubt = choose_clock(list(written.values()), list(cells.values()), roles)
-    if clock and frames:
-        clock = None
-    roles = with_clock(roles, clock)
+    clock, doubt = choose_clock(list(written.values()), list(cells.values()), roles, 0)
+    clock = Clock({}) if frames else clock
+    roles = clock.assign(roles)
     known = tuple((label, role) for label, role in zip(labels, roles, strict=True) if role != SKIP or meaning(label))
     decoding = replace(decoding, labels=known)
-    if clock and (prefix is None or is_dated(clock, list(cells.values()))):
+    if clock.roles and (prefix is None or clock.is_dated):
         offset = next((found for i in clock.roles if (found := stated_offset(labels[i])) is not None), None)
         decoding = replace(decoding, clock="fields", numbers=clock.numbers, offset=offset)
     elif prefix:
@@ -124,7 +106,7 @@ def _capture(lines: list[_Line], prefix: Prefix | None, positions: tuple[str, ..
     if frames and payload == "frame":
         return Guess(decoding, [])
     if positions:
-        raise BadInput("Its values have labels, so give --columns by name, as in --columns temp1=temperature.")
+        raise BadInput("replay.columns.by_name")
     numeric = [written[label] for label in labels if any(map(quantity, cells[label]))]
     ties = [[written[label] for label in tie] for tie in ties]
     unused = tuple(written[label] for label, role in zip(labels, roles, strict=True) if role == SKIP)
@@ -144,7 +126,7 @@ def _samples(lines: list[_Line]) -> tuple[dict[str, str], dict[str, list[str]]]:
         for label, value in line.pairs:
             written.setdefault(plain(label), label)
             cells[plain(label)].append(value)
-    # A label that is seen once, among others that are seen often, is one of those with a piece missing.
+    # A label that is seen once, among others that are seen often, is a damaged copy of one of them.
     most = max(map(len, cells.values()), default=0)
     kept = [label for label, values in cells.items() if len(values) > 1 or most < 4 or is_time_label(label)]
     return {label: written[label] for label in kept}, {label: cells[label][:SAMPLE_LINES] for label in kept}

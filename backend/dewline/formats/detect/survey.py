@@ -4,18 +4,18 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
+from dewline.channels import ANALOG, MAX_COUNT
 from dewline.formats import frame
 from dewline.formats.cells import text_of
+from dewline.formats.decode.capture import is_prototype
 from dewline.formats.decode.files import banners, captured, stamp_for
-from dewline.formats.decode.payloads import is_prototype
 from dewline.formats.decode.table import Table
-from dewline.formats.decode.values import HOT, Record, measure
+from dewline.formats.decode.values import HOT, Draft, measure
 from dewline.formats.decoding import Decoding
-from dewline.formats.reading import MAX_COUNT
 from dewline.formats.stamps import Day, Stamp
 from dewline.times import DAY
 
-# After the first few blocks, and once nothing hangs on a single line, a share of each is enough for a median.
+# After the first few blocks, only a share of each is read, unless a single line could still change the result.
 _WHOLE_BLOCKS = 2
 _SHARE = 16
 _MOST_KEPT = 1000
@@ -42,9 +42,9 @@ class Survey:
             if self._decoding.payload == "frame" and index and not self._is_order_open():
                 self._take(captured(self._decoding, [line for line in lines if frame.START not in line], 1))
             elif index < _WHOLE_BLOCKS or self._needs_every_line():
-                self._take(self._records(lines))
+                self._take(self._drafts(lines))
             else:
-                self._take(self._records(lines[: len(lines) // _SHARE]), weight=_SHARE)
+                self._take(self._drafts(lines[: len(lines) // _SHARE]), weight=_SHARE)
             self.lines += len(lines)
 
     def share(self, channel: str, kind: str) -> float:
@@ -61,7 +61,7 @@ class Survey:
     def is_newest_first(self, order: str | None) -> bool:
         def key(stamp: Stamp) -> tuple[int, ...]:
             day = stamp.day or Day(0, 0, 0)
-            return *(day[:3] if day.settled else (day[(order or "dmy").index(part)] for part in "ymd")), stamp.time
+            return *(day[:3] if day.is_ordered else (day[(order or "dmy").index(part)] for part in "ymd")), stamp.time
 
         steps: Counter[bool] = Counter()
         for before, after in pairwise(self.stamps):
@@ -73,13 +73,13 @@ class Survey:
         may_be = is_dated or self._decoding.clock == "fields"
         return may_be and steps[True] > 2 * steps[False] + (not is_dated)
 
-    def _records(self, lines: Sequence[bytes]) -> Iterable[tuple[Record, bool]]:
+    def _drafts(self, lines: Sequence[bytes]) -> Iterable[tuple[Draft, bool]]:
         if self._decoding.payload == "table":
-            return self._table.records(lines, self.lines + 1, final=True)
+            return self._table.drafts(lines, self.lines + 1, final=True)
         return captured(self._decoding, lines, self.lines + 1)
 
     def _read_head(self, lines: Sequence[bytes]) -> None:
-        first = next((record.n for record, _ in self._records(lines) if record.fields or record.values), len(lines))
+        first = next((draft.n for draft, _ in self._drafts(lines) if draft.fields or draft.values), len(lines))
         self.has_banner = any(banners(lines[:first]))
         self.is_prototype = any(is_prototype(text_of(line)) for line in lines[first - 1 : first + 8])
         self._table = Table(self._decoding, None)
@@ -88,41 +88,36 @@ class Survey:
         return bool(self.days) and len(self.orders()) > 1
 
     def _needs_every_line(self) -> bool:
-        is_scale_open = any(self.tally[each, "all"] and not self.tally[each, "counts"] for each in ("soil", "light"))
+        is_scale_open = any(self.tally[each, "all"] and not self.tally[each, "counts"] for each in ANALOG)
         return (is_scale_open and not self.is_prototype) or self._is_order_open() or len(self.stations) == 1
 
-    def _take(self, records: Iterable[tuple[Record, bool]], weight: int = 1) -> None:
-        for record, _ in records:
-            if not (record.fields or record.values):
+    def _take(self, drafts: Iterable[tuple[Draft, bool]], weight: int = 1) -> None:
+        for draft, _ in drafts:
+            if not (draft.fields or draft.values):
                 continue
-            if stamp := stamp_for(self._decoding, record):
+            if stamp := stamp_for(self._decoding, draft):
                 if len(self.stamps) < _MOST_KEPT:
                     self.stamps.append(stamp)
-                if stamp.day and not stamp.day.settled and len(self.days) < _MOST_KEPT:
+                if stamp.day and not stamp.day.is_ordered and len(self.days) < _MOST_KEPT:
                     self.days.add(stamp.day)
-            if (station := record.fields.get("station", "").strip()) and len(self.stations) < _MOST_KEPT:
+            if (station := draft.fields.get("station", "").strip()) and len(self.stations) < _MOST_KEPT:
                 self.stations.add(station)
-            if record.fields:
-                self._count(record, weight)
+            if draft.fields:
+                self._count(draft, weight)
 
-    def _count(self, record: Record, weight: int) -> None:
+    def _count(self, draft: Draft, weight: int) -> None:
         kinds = []
-        value, unit = measure(record, "temperature")
+        value, unit = measure(draft, "temperature")
         if value and unit is None and -80 < value < 200:
             kinds.append(("temperature", "hot" if value > HOT else "cool"))
-        value, unit = measure(record, "humidity")
+        value, unit = measure(draft, "humidity")
         if value and 0 < value <= 100:
             kinds.append(("humidity", "fraction" if value <= 1 else "percent"))
-        for channel in ("soil", "light"):
-            value, unit = measure(record, channel)
+        for channel in ANALOG:
+            value, unit = measure(draft, channel)
             if value is not None and unit is None and value >= 0 and value not in _SENTINELS:
-                kinds.append((channel, _size(value)))
+                small = "fraction" if 0 < value < 1 else "percent"
+                kinds.append((channel, small if value <= 100 else "counts" if value <= MAX_COUNT else "beyond"))
         for channel, kind in kinds:
             self.tally[channel, "all"] += weight
             self.tally[channel, kind] += weight
-
-
-def _size(value: float) -> str:
-    if value > 100:
-        return "counts" if value <= MAX_COUNT else "beyond"
-    return "fraction" if 0 < value < 1 else "percent"

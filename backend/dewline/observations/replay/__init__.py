@@ -1,1 +1,1 @@
-"""Importing a recorded file: open it, plan how to read it, store it, and take it back."""
+"""Importing a recorded file: read it, plan how to decode it, store it, and take it back."""

@@ -1,96 +1,144 @@
-"""A recorded file as lines, whatever it is wrapped in: gzip, UTF-16, or the prototype's SQLite database."""
+"""The logs in a file, whatever wraps them: gzip, UTF-16, the prototype's database or Dewline's own raw export."""
 
 import codecs
 import gzip
 import json
+import re
 import sqlite3
 import stat
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
 from functools import partial
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
+from typing import NamedTuple
+from urllib.parse import unquote_to_bytes
+
+from bs4.dammit import EncodingDetector
 
 from dewline.errors import BadInput
+from dewline.formats.cells import LONGEST_LINE, split, text_of, unsafe_text
+from dewline.formats.decode.capture import PROTOTYPE_KEYS
+from dewline.formats.detect import which_station
+from dewline.formats.options import Undecided
+from dewline.observations.lines import BLOCK_LINES
 
 MOST_BYTES = 4 * 2**30  # once unpacked
-LONGEST_LINE = 2**20
 
+_MIB = 2**20
 _CHUNK = 2**18
-_PROTOTYPE_COLUMNS = ("timestamp", "temperatura", "umidade_ar", "umidade_solo", "luminosidade")
+_SAMPLE = 2**14  # of the first bytes, to tell the encoding by
+_MOST_STREAMS = 1000
+_SQLITE = b"SQLite format 3\0"
+# By a file's first bytes. A database gets this far only inside a gzip file.
 _NOT_TEXT = {
-    b"PK\x03\x04": "a zip archive or a spreadsheet. Unpack it, or save the sheet as CSV",
-    b"\xd0\xcf\x11\xe0": "an Excel workbook. Save the sheet as CSV",
-    b"%PDF": "a PDF document, not a log or a table",
-    b"BZh9": "packed with bzip2. Unpack it first",
-    b"\xfd7zXZ": "packed with xz. Unpack it first",
-    b"SQLite format 3\0": "a packed database. Unpack it first",
+    "replay.file.spreadsheet": (b"PK\x03\x04", b"\xd0\xcf\x11\xe0"),
+    "replay.file.pdf": (b"%PDF",),
+    "replay.file.packed": (b"BZh9", b"\xfd7zXZ", _SQLITE),
 }
-_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-}
+
+
+class Source(NamedTuple):
+    name: str
+    lines: Callable[[], Iterator[bytes]]  # each call reads it from the start
+
+    def blocks(self) -> Iterator[list[bytes]]:
+        return iter(partial(take_block, [], self.lines()), [])
+
+
+def take_block(begun: list[bytes], lines: Iterator[bytes]) -> list[bytes]:
+    """Fill a block up. Where it ends depends only on the lines, so a file that has grown has the same blocks."""
+    block, size = list(begun), 0
+    while size < 2 * _MIB and (more := list(islice(lines, min(64, BLOCK_LINES - len(block))))):
+        block += more
+        size += sum(map(len, more))
+    return block
+
+
+def sources_in(path: Path, name: str, station: str, most_bytes: int) -> list[Source]:
+    """The file itself; or, if it is an export of raw lines, each of the station's streams in it."""
+    whole = Source(name, lambda: chain.from_iterable(read_lines(path, name, most_bytes)))
+    header = text_of(next(whole.lines(), b""))
+    if header.startswith("field,model,date,value,total,level"):
+        raise BadInput("replay.file.risk", name=name)
+    streams: dict[tuple[str, str], None] = {}
+    for key, _ in _exported(whole) if header.startswith("time,station,stream,n,line") else ():
+        streams[key] = None
+        if len(streams) > _MOST_STREAMS:
+            raise BadInput("replay.file.many_streams", name=name, most=_MOST_STREAMS)
+    stations = sorted({owner for owner, _ in streams})
+    if len(stations) > 1 and station not in stations:
+        raise Undecided(name, [which_station(stations)])
+    return [
+        Source(f"{name} ({f'stream {key[1]}' if key[1] else 'live lines'})", partial(_lines_of, whole, key))
+        for key in streams
+        if len(stations) == 1 or key[0] == station
+    ] or [whole]
+
+
+def _lines_of(export: Source, wanted: tuple[str, str]) -> Iterator[bytes]:
+    return (line for key, line in _exported(export) if key == wanted)
+
+
+def _exported(export: Source) -> Iterator[tuple[tuple[str, str], bytes]]:
+    """Each line with its station and stream. A station's live lines make one log, as `bridge --record` writes it."""
+    row = ""
+    for line in islice(export.lines(), 1, None):
+        row = f"{row} {text_of(line)}" if row else text_of(line)
+        cells = split(row, ",")
+        if cells is None and len(row) < LONGEST_LINE:
+            continue
+        row = ""
+        if cells and len(cells) >= 5:
+            time, station, stream, _, text = cells[:5]
+            # The export writes a byte that is not UTF-8 as \xb0, which a URL writes as %b0.
+            data = unquote_to_bytes(unsafe_text(text).replace("%", "%25").replace("\\x", "%"))
+            yield (unsafe_text(station), "" if time else stream), f"[{time}] ".encode() + data if time else data
 
 
 def read_lines(path: Path, name: str, most_bytes: int = MOST_BYTES) -> Iterator[list[bytes]]:
     """The file's lines without their endings, some thousands at a time. Messages call the file `name`."""
     try:
         if not stat.S_ISREG(path.stat().st_mode):
-            raise BadInput(
-                f"{name} is not a file. Save a pipe's output first; read a port with `dewline run --serial`."
-            )
+            raise BadInput("replay.file.pipe", name=name)
         with path.open("rb") as file:
-            magic = file.read(16)
-        if magic == b"SQLite format 3\0":
+            magic = file.read(len(_SQLITE))
+        if magic == _SQLITE:
             yield from _prototype_lines(path, name)
             return
         with gzip.open(path) if magic.startswith(b"\x1f\x8b") else path.open("rb") as file:
-            chunks = _limited(iter(partial(file.read, _CHUNK), b""), name, most_bytes)
-            yield from _split(_as_narrow_text(chunks, name), name)
+            head = file.read(_SAMPLE)
+            for key in (key for key, starts in _NOT_TEXT.items() if head.startswith(starts)):
+                raise BadInput(key, name=name)
+            yield from _split(_narrowed(head, iter(partial(file.read, _CHUNK), b"")), name, most_bytes)
     except (EOFError, zlib.error, gzip.BadGzipFile):
-        raise BadInput(f"{name} is a gzip file that is cut short or damaged.") from None
+        raise BadInput("replay.file.gzip", name=name) from None
     except OSError as error:
-        raise BadInput(f"Cannot read {name}: {error.strerror or error}.") from None
+        raise BadInput("replay.file.unreadable", name=name, problem=error.strerror or str(error)) from None
 
 
-def _limited(chunks: Iterable[bytes], name: str, most_bytes: int) -> Iterator[bytes]:
-    size = 0
+def _narrowed(head: bytes, rest: Iterator[bytes]) -> Iterator[bytes]:
+    """UTF-16 and UTF-32 become UTF-8, as they cannot be split into lines. Any other file keeps its bytes."""
+    detector = EncodingDetector(head)
+    if not re.fullmatch(r"(?i)utf.(16|32).?[lb]e", encoding := next(detector.encodings)):
+        return chain([head], rest)
+    return (text.encode() for text in codecs.iterdecode(chain([detector.markup], rest), encoding, "replace"))
+
+
+def _split(chunks: Iterable[bytes], name: str, most_bytes: int) -> Iterator[list[bytes]]:
+    rest, count, size = b"", 0, 0
     for chunk in chunks:
-        size += len(chunk)
-        if size > most_bytes:
-            raise BadInput(f"{name} holds more than {most_bytes // 2**20} MiB. Split it, and replay the parts.")
-        yield chunk
-
-
-def _as_narrow_text(chunks: Iterator[bytes], name: str) -> Iterator[bytes]:
-    """UTF-16 and UTF-32 become UTF-8, as their lines cannot be split or read one by one. All else is left as it is."""
-    head = next(chunks, b"")
-    for magic, what in _NOT_TEXT.items():
-        if head.startswith(magic):
-            raise BadInput(f"{name} is {what}.")
-    encoding = next((encoding for mark, encoding in _MARKS.items() if head.startswith(mark)), None)
-    even, odd = head[0:2000:2].count(0), head[1:2000:2].count(0)
-    if not encoding and 3 * max(even, odd) > len(head[:2000]) and 10 * min(even, odd) < max(even, odd):
-        encoding = "utf-16-le" if odd > even else "utf-16-be"
-    if not encoding:
-        return chain([head], chunks)
-    return (text.encode() for text in codecs.iterdecode(chain([head], chunks), encoding, "replace"))
-
-
-def _split(chunks: Iterable[bytes], name: str) -> Iterator[list[bytes]]:
-    rest, count = b"", 0
-    for chunk in chunks:
+        if (size := size + len(chunk)) > most_bytes:
+            raise BadInput("replay.file.too_large", name=name, most=most_bytes // _MIB)
         text = rest + chunk
         # A carriage return at the very end may be half of a line ending.
-        body = text.rstrip(b"\r") if len(text) < LONGEST_LINE else text
+        body = text.rstrip(b"\r") if len(text) < _MIB else text
         end = max(body.rfind(b"\n"), body.rfind(b"\r")) + 1
         lines, rest = text[:end].replace(b"\r\r\n", b"\n").splitlines(), text[end:]
         count += len(lines)
-        if len(rest) > LONGEST_LINE:
-            raise BadInput(f"Line {count + 1} of {name} is longer than {LONGEST_LINE // 2**20} MiB, so it is no log.")
+        if len(rest) > _MIB:
+            raise BadInput("replay.file.long_line", name=name, line=count + 1)
         yield lines
     yield rest.splitlines()
 
@@ -103,14 +151,10 @@ def _prototype_lines(path: Path, name: str) -> Iterator[list[bytes]]:
         with closing(sqlite3.connect(f"{path.resolve().as_uri()}?{mode}", uri=True)) as db:
             db.text_factory = partial(bytes.decode, errors="replace")
             if not db.execute("SELECT 1 FROM sqlite_master WHERE type = 'table' AND name = 'leituras'").fetchone():
-                raise BadInput(
-                    f"{name} is a database with no table `leituras`. Export its readings as CSV; "
-                    "or, if it is Dewline's own, use `dewline restore`."
-                )
-            rows = db.execute(f"SELECT {', '.join(_PROTOTYPE_COLUMNS)} FROM leituras ORDER BY rowid")
-            while some := rows.fetchmany(4096):
-                yield [
-                    json.dumps(dict(zip(_PROTOTYPE_COLUMNS, row, strict=True)), default=repr).encode() for row in some
-                ]
+                raise BadInput("replay.file.no_table", name=name)
+            columns = ("timestamp", *PROTOTYPE_KEYS)
+            rows = db.execute(f"SELECT {', '.join(columns)} FROM leituras ORDER BY rowid")
+            while some := rows.fetchmany(BLOCK_LINES):
+                yield [json.dumps(dict(zip(columns, row, strict=True)), default=repr).encode() for row in some]
     except sqlite3.Error as error:
-        raise BadInput(f"Cannot read the database {name}: {error}.") from None
+        raise BadInput("replay.file.database", name=name, problem=str(error)) from None

@@ -1,15 +1,26 @@
-"""The files that have been imported, and taking one back."""
+"""Imports in the database: writing one a block at a time, listing them, and taking one back."""
 
+import json
 import sqlite3
+import uuid
+from collections import Counter
+from dataclasses import asdict, replace
+from itertools import pairwise
+from statistics import median_low
 from typing import NamedTuple
 
-from dewline import stations
+from dewline import changes, stations, stores, times
 from dewline.changes import Change
 from dewline.db import Database
 from dewline.errors import NotFound
-from dewline.observations import derive, lines, stale, streams
+from dewline.formats import Decoded, Decoding, decode_block
+from dewline.observations import derive, lines, packing, stale, streams
+from dewline.observations.replay.plan import Piece, Plan, block_at
 from dewline.observations.streams import Stream
-from dewline.stations import Station
+
+# Of each block, so many readings are enough to find the usual spacing.
+_SPACING_SAMPLE = 256
+_DEFAULT_WET_RH = 90
 
 
 class Import(NamedTuple):
@@ -38,43 +49,21 @@ def undo(db: Database, number: int, on_first_reading: derive.OnFirstReading) -> 
     with db.write() as connection:
         stream = next((each for each in streams.every(connection) if each.id == number and not each.live), None)
         if stream is None:
-            raise NotFound(f"There is no import {number}. `dewline imports list` shows them.")
+            raise NotFound("replay.no_import", id=number)
         derive.mark_stale(connection, stream)
         streams.delete(connection, stream)
     derive.finish(db, on_first_reading)
     with db.write() as connection:
         if station := stations.find(connection, stream.station):
-            remove_if_bare(connection, station)
+            _remove_if_unused(connection, station)
     return _import(stream)
 
 
-def _import(stream: Stream) -> Import:
-    end = None if stream.stop is None else stream.stop - 1
-    return Import(
-        stream.id, stream.name, stream.station, stream.created, stream.start, end, stream.lines, stream.rejected
-    )
+def _import(of: Stream) -> Import:
+    return Import(of.id, of.name, of.station, of.created, of.start, of.stop and of.stop - 1, of.lines, of.rejected)
 
 
-_DEFAULT_WET_RH = 90
-
-
-def block_at(connection: sqlite3.Connection, stream: Stream, first: int) -> lines.Block | None:
-    """The block that begins with this line."""
-    return next((block for block in list(lines.blocks(connection, stream, first, first)) if block.first == first), None)
-
-
-def cut_back(connection: sqlite3.Connection, stream: Stream, first: int) -> Stream:
-    """Remove the blocks from line `first` on. Their readings go when the stale range is derived again."""
-    query = "SELECT min(start), max(stop) FROM blocks WHERE stream = ? AND first >= ?"
-    start, stop = connection.execute(query, (stream.id, first)).fetchone()
-    if start is not None:
-        stale.add(connection, Change(stream.station, start, stop))
-    connection.execute("DELETE FROM blocks WHERE stream = ? AND first >= ?", (stream.id, first))
-    start, stop = connection.execute(query, (stream.id, 0)).fetchone()
-    return streams.update(connection, stream, start=start, stop=stop)
-
-
-def remove_if_bare(connection: sqlite3.Connection, station: Station) -> None:
+def _remove_if_unused(connection: sqlite3.Connection, station: stations.Station) -> None:
     """Remove a station that has no stream or reading left, and of which the user has said nothing."""
     query = """SELECT EXISTS (SELECT 1 FROM streams WHERE station = :id)
         OR EXISTS (SELECT 1 FROM readings WHERE station = :number)
@@ -86,3 +75,109 @@ def remove_if_bare(connection: sqlite3.Connection, station: Station) -> None:
     is_set = station.wet_rh != _DEFAULT_WET_RH or any(value is not None for value in settings)
     if not (is_used or is_set):
         connection.execute("DELETE FROM stations WHERE id = ?", (station.id,))
+
+
+class Writer:
+    """Makes a stream's blocks those of the file, leaving alone the ones that already are."""
+
+    def __init__(self, db: Database, plan: Plan, on_first_reading: derive.OnFirstReading, now: int) -> None:
+        self._db, self._plan, self._on_first_reading, self._now = db, plan, on_first_reading, now
+        self._stream = plan.earlier
+        self._spacings: Counter[int] = Counter()
+        self._is_writing = False
+
+    def has(self, piece: Piece) -> bool:
+        """Whether the block is stored, and gives the same readings there."""
+        if self._plan.is_part or self._stream is None or self._is_writing:
+            return self._plan.is_part
+        stored = Decoding.from_json(self._stream.decoding)
+        block = block_at(self._db, self._stream, piece.first)
+        if not block or replace(stored, until=self._plan.decoding.until) != self._plan.decoding:
+            return False
+        if block.state != piece.state or packing.unpack_file(block.data) != piece.lines:
+            return False
+        if not self._stream.rejected:
+            return True
+        # What was in the future at the first import may not be so now.
+        before = decode_block(stored, piece.lines, piece.first, piece.state, final=True)
+        return _future(before) <= _future(piece.decoded)
+
+    def put(self, piece: Piece, rejected_before: int) -> int:
+        """Store a block with its readings, and return how many of those are new."""
+        found = piece.decoded.readings
+        start, stop = derive.range_of(found) if found else (None, None)
+        last = piece.first + len(piece.lines) - 1
+        block = lines.Block(piece.first, last, start, stop, piece.state, packing.pack_file(piece.lines))
+        # `finish` flushes to the disk. Until then a power cut loses whole blocks, which the file still has.
+        with self._db.write(durable=False) as connection:
+            station = stations.ensure(connection, self._plan.station, self._plan.decoding.zone)
+            stream = self._open(connection, piece)
+            lines.put_block(connection, stream, block)
+            ranged = streams.widened(stream, start, stop) if start is not None and stop is not None else {}
+            rejected = rejected_before + len(piece.decoded.rejected)
+            counts = {"lines": last, "last": last, "rejected": rejected, "received": self._now}
+            self._stream = streams.update(connection, stream, **counts, **ranged)
+            added = derive.store(connection, station, stream, found, self._on_first_reading)
+            if start is not None and stop is not None:
+                _announce(connection, Change(station.id, start, stop))
+        return added
+
+    def measure(self, piece: Piece) -> None:
+        self._spacings.update(_spacings(piece))
+
+    def finish(self) -> int | None:
+        """Set the stream's interval, which says how much time each reading stands for, and return its id."""
+        if self._stream is None or self._plan.is_part:
+            return self._stream.id if self._stream else None
+        with self._db.write() as connection:
+            stream = streams.get(connection, self._stream.id)
+            interval = median_low(self._spacings.elements()) if self._spacings else stream.interval
+            streams.update(connection, stream, interval=interval, received=self._now)
+            if interval != stream.interval and stream.start is not None and stream.stop is not None:
+                _announce(connection, Change(stream.station, stream.start, stream.stop))
+        return stream.id
+
+    def _open(self, connection: sqlite3.Connection, piece: Piece) -> Stream:
+        plan = self._plan
+        if self._stream is None:
+            key, interval = f"import-{uuid.uuid4().hex}", median_low(_spacings(piece) or [plan.decoding.interval])
+            self._stream = streams.create(
+                connection, plan.station, key=key, name=plan.source.name, decoding="", interval=interval, now=self._now
+            )
+        stream = streams.get(connection, self._stream.id)
+        if not self._is_writing:
+            # From here on the file replaces what is stored: the last line may have been cut, or newer lines may
+            # have shown how to read the older ones.
+            self._is_writing = True
+            stream = _cut_back(connection, stream, piece.first)
+            report = json.dumps({"options": asdict(plan.options)})
+            stream = streams.update(connection, stream, decoding=plan.decoding.to_json(), report=report)
+        return stream
+
+
+def _announce(connection: sqlite3.Connection, change: Change) -> None:
+    changes.announce(connection, stores.readings, [change])
+    changes.announce(connection, stores.latest, [change])
+    stations.expire_cache(connection, change.station)
+
+
+def _cut_back(connection: sqlite3.Connection, stream: Stream, first: int) -> Stream:
+    """Remove the blocks from line `first` on. Their readings go when the stale range is derived again."""
+    query = "SELECT min(start), max(stop) FROM blocks WHERE stream = ? AND first >= ?"
+    start, stop = connection.execute(query, (stream.id, first)).fetchone()
+    if start is not None:
+        stale.add(connection, Change(stream.station, start, stop))
+    connection.execute("DELETE FROM blocks WHERE stream = ? AND first >= ?", (stream.id, first))
+    start, stop = connection.execute(query, (stream.id, 0)).fetchone()
+    return streams.update(connection, stream, start=start, stop=stop)
+
+
+def _future(decoded: Decoded) -> set[int]:
+    return {n for n, reason in decoded.rejected if reason["key"] == "rejected.future"}
+
+
+def _spacings(piece: Piece) -> list[int]:
+    """To the second, as a live stream's are, or to the minute from an hour up."""
+    moments = sorted({reading[1] for reading in piece.decoded.readings[:_SPACING_SAMPLE]})
+    gaps = [min(after - before, times.DAY) for before, after in pairwise(moments)]
+    return [max(1, round(gap / (step := times.SECOND if gap < times.HOUR else times.MINUTE))) * step for gap in gaps]

@@ -1,11 +1,14 @@
 """Importing a file: upload, preview, store, and undo."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import Field
+from pydantic import Field, create_model
 
-from dewline.formats import options
-from dewline.observations.replay import importing, imports
+from dewline import fields
+from dewline.channels import CHANNELS, VALUES
+from dewline.formats.options import Undecided
+from dewline.observations.replay import imports
+from dewline.observations.replay.importing import Importer
 from dewline.web import uploads
 from dewline.web.routing import Call, Routes
 from dewline.web.schemas import Body, Limit, Name, Number, Offset, Page, Reply, Time, When, about
@@ -27,8 +30,8 @@ class ImportOptions(Body):
     scale: Literal["counts", "percent"] | None = None
     interval: Name | None = None
 
-    def of_file(self) -> options.Options:
-        return options.Options(**self.model_dump(exclude={"station", "crop"}))
+    def importer(self, call: Call) -> Importer:
+        return Importer(call.hub, fields.first_field, **self.model_dump())
 
 
 class Need(Reply):
@@ -74,22 +77,15 @@ class ImportSummary(Reply):
     reasons: list[Rejection] = about("For the first few rejected lines.")
 
 
-class PreviewRow(Reply):
-    n: int
-    time: Time
-    temperature: float | None
-    humidity: float | None
-    soil: float | None
-    light: float | None
-    soil_raw: int | None
-    light_raw: int | None
+_VALUES: dict[str, Any] = {name: ((float if name in CHANNELS else int) | None, ...) for name in VALUES}
+PreviewRow = create_model("PreviewRow", __base__=Reply, n=(int, ...), time=(Time, ...), **_VALUES)
 
 
 class PreviewPart(ImportSummary):
     """Its counts are those that storing would give if nothing were a duplicate."""
 
     tz: str = about("The zone to show its times in.")
-    rows: list[PreviewRow]
+    rows: list[PreviewRow]  # type: ignore[valid-type]
 
 
 class Preview(Reply):
@@ -123,36 +119,35 @@ class Import(Reply):
 def add_upload(call: Call, name: Annotated[str, Field(min_length=1, max_length=255)]) -> Upload:
     """Send a file of up to 64 MiB as the body. Nothing is imported yet."""
     shown = "".join(filter(str.isprintable, name.replace("\\", "/").rpartition("/")[2])) or "upload"
-    return _upload(call.keep(Uploads).add(shown, call.request.stream))
+    return _upload(call, call.keep(Uploads).add(shown, call.request.stream))
 
 
 @routes.get("/api/internal/uploads/{id}")
 def get_upload(call: Call, id: Name) -> Upload:
     """How far its import has come."""
-    return _upload(call.keep(Uploads).get(id))
+    return _upload(call, call.keep(Uploads).get(id))
 
 
 @routes.post("/api/internal/uploads/{id}/preview")
 def preview_upload(call: Call, id: Name, body: ImportOptions) -> Preview:
     """The file as it would be understood with these options, or the options that it still needs."""
-    kept = call.keep(Uploads)
+    kept, importer = call.keep(Uploads), body.importer(call)
     try:
-        plans = kept.plan(kept.get(id), body.of_file(), body.station)
-    except options.Undecided as undecided:
-        return Preview.model_validate({"needs": undecided.needs, "parts": []})
+        plans = kept.plan(kept.get(id), importer)
+    except Undecided as undecided:
+        needs = [need._asdict() | {"reason": call.say(need.reason)} for need in undecided.needs]
+        return Preview.model_validate({"needs": needs, "parts": []})
     parts = []
     for plan in plans:
-        summary, rows = importing.preview(plan)
-        parts.append(_summary(summary) | {"tz": plan.decoding.zone, "rows": rows})
+        summary, rows = importer.preview(plan)
+        parts.append(summary.worded(call.say) | {"tz": plan.decoding.zone, "rows": rows})
     return Preview.model_validate({"needs": [], "parts": parts})
 
 
 @routes.post("/api/internal/uploads/{id}/import", status=202)
 def import_upload(call: Call, id: Name, body: ImportOptions) -> Upload:
     """Start the import. It goes on after this reply."""
-    kept, crop = call.keep(Uploads), body.crop or call.hub.settings.crop
-    call.hub.crops.get(crop)
-    kept.start(kept.get(id), body.of_file(), body.station, crop)
+    call.keep(Uploads).start(call.keep(Uploads).get(id), body.importer(call))
     return get_upload(call, id)
 
 
@@ -171,10 +166,6 @@ def undo_import(call: Call, id: Number) -> None:
     call.run_pending_jobs()
 
 
-def _summary(summary: importing.Summary) -> dict[str, object]:
-    reasons = [{"line": line, "reason": reason} for line, reason in summary.reasons]
-    return vars(summary) | summary.description._asdict() | {"reasons": reasons}
-
-
-def _upload(upload: uploads.Upload) -> Upload:
-    return Upload.model_validate(vars(upload) | {"summaries": list(map(_summary, upload.summaries))})
+def _upload(call: Call, upload: uploads.Upload) -> Upload:
+    summaries = [summary.worded(call.say) for summary in upload.summaries]
+    return Upload.model_validate(vars(upload) | {"summaries": summaries, "error": call.say_any(upload.error)})

@@ -11,12 +11,12 @@ from benchmarks.figures import Figure, p95
 from benchmarks.history import requests
 from benchmarks.processes import services, started, usage
 from dewline import settings, times
-from dewline.assets import inspect
+from dewline.assets import operations
 from dewline.fields import first_field
 from dewline.hub import Hub
 from dewline.jobs import DERIVING
 from dewline.observations.consumers import HistoryConsumer
-from dewline_edge.amqp import AmqpTransport
+from dewline_edge.broker import AmqpTransport
 from dewline_edge.event import Line, RawEvent
 from tests.support.running import get
 from tests.support.servers import free_port
@@ -81,7 +81,7 @@ def _play(hub: Hub, url: str) -> list[int]:
 
 def _behind(hub: Hub, start: int) -> float:
     """The longest wait of a reading that just missed one `hourly` run, until the jobs after the next had ended."""
-    runs = [run for job in DERIVING[1:] for run in inspect.runs(hub.engine, job, limit=1000) if run.started > start]
+    runs = [run for job in DERIVING[1:] for run in operations.runs(hub.engine, job, limit=1000) if run.started > start]
     if failed := [run for run in runs if run.failed]:
         raise RuntimeError(failed[0].message)
     starts = sorted(run.started for run in runs if run.job == "hourly")

@@ -1,6 +1,7 @@
 import pytest
 
-from dewline import dataframes, user_jobs
+from dewline import user_jobs
+from dewline.locales import render
 from tests.support.engines import Probe, a, b
 
 HEAD = "from dewline.assets import Asset, job\n"
@@ -9,9 +10,7 @@ BUILT_IN = [Probe("hourly", schedule=a, outlets=[b]).job]
 
 
 @pytest.fixture
-def load(tmp_path, monkeypatch):
-    monkeypatch.setattr(dataframes, "_hub_folder", None)
-
+def load(tmp_path):
     def write_and_load(files, sources=None):
         for name, text in files.items():
             (tmp_path / name).parent.mkdir(exist_ok=True)
@@ -41,13 +40,13 @@ def test_a_broken_file_is_reported_and_left_out_whole(load, monkeypatch, text, c
         monkeypatch.setattr(user_jobs, "IMPORT_SECONDS", 1)
     jobs, (problem,) = load({"bad.py": text, "good.py": GOOD})
     assert [each.name for each in jobs] == ["good"]
-    assert str(problem).startswith("bad.py: ")
-    assert cause in str(problem)
+    assert render(problem).startswith("bad.py: ")
+    assert cause in render(problem)
 
 
 def test_a_missing_file_or_module_is_reported(load, tmp_path):
     _, problems = load({}, ["gone.py", "gone.module"])
-    assert [each.cause for each in problems] == [
+    assert [render(each["values"]["reason"]) for each in problems] == [
         f"There is no Python file or package at {tmp_path / 'gone.py'}.",
         "ModuleNotFoundError: No module named 'gone'",
     ]

@@ -1,18 +1,20 @@
 """How the hub itself is doing, for `status`, the API and alerts."""
 
 import shutil
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
 from dewline import times
 from dewline.agronomy.findings import Finding, finding
-from dewline.ahead import forecast_job
+from dewline.ahead import forecasts
 from dewline.alerts import delivery
-from dewline.assets import Engine, inspect
-from dewline.assets.inspect import JobInfo
+from dewline.assets import Engine, operations
+from dewline.assets.operations import JobInfo
 from dewline.db import Database
+from dewline.fields import outdated
+from dewline.locales import Message
 from dewline.observations import set_aside, stale
 from dewline.observations.live import LiveStore
 from dewline.settings import Settings
@@ -37,17 +39,30 @@ class HubHealth:
 
 
 def check(
-    db: Database, settings: Settings, live: LiveStore, engine: Engine, broken_job_files: Sequence[object], now: int
+    db: Database, settings: Settings, live: LiveStore, engine: Engine, broken_job_files: Sequence[Message], now: int
 ) -> HubHealth:
     """Sends no command to Redis or the broker, so it is cheap enough for every poll."""
     with db.read() as connection:
         aside = next(iter(set_aside.newest(connection, 1)), None)
         repairing = stale.first(connection)
-        outside = [*delivery.findings(connection, settings), *forecast_job.findings(connection, now)]
-    bridges, jobs = read_states(settings.data), inspect.jobs(engine)
+        targets = delivery.targets(connection, settings)
+        others = [*forecasts.findings(connection, now), *outdated.findings(connection)]
+    bridges, jobs = read_states(settings.data), operations.jobs(engine)
     wal, free = _size(Path(f"{db.path}-wal")), shutil.disk_usage(settings.data).free
 
-    findings = [*_jobs(broken_job_files, jobs), *_bridges(bridges), *outside]
+    findings = [finding("job_file", problem=problem) for problem in broken_job_files]
+    for job in jobs:
+        if job.failures and job.last_run:
+            error = job.last_run.reason
+            findings.append(finding(f"job_failed:{job.name}", job=job.name, count=job.failures, error=error))
+        elif job.paused:
+            findings.append(finding(f"job_paused:{job.name}", "hint", job=job.name))
+    findings += [
+        finding(f"local_bridge:{b.station}", station=b.station, problem=b.problem) for b in bridges if b.problem
+    ]
+    failing = [target for target in targets if target.problem and target.waiting]
+    findings += [finding(f"target:{t.name}", name=t.name, waiting=t.waiting, problem=t.problem) for t in failing]
+    findings += others
     if free < LOW_DISK:
         findings.append(finding("disk", megabytes=free // MEGABYTE))
     if wal > LARGE_WAL:
@@ -69,22 +84,6 @@ def check(
         jobs=jobs,
         findings=findings,
     )
-
-
-def _jobs(broken_job_files: Sequence[object], jobs: list[JobInfo]) -> Iterator[Finding]:
-    for problem in broken_job_files:
-        yield finding("job_file", problem=str(problem))
-    for job in jobs:
-        if job.failures and job.last_run:
-            yield finding(f"job_failed:{job.name}", job=job.name, count=job.failures, error=job.last_run.message)
-        elif job.paused:
-            yield finding(f"job_paused:{job.name}", "hint", job=job.name)
-
-
-def _bridges(bridges: list[BridgeState]) -> Iterator[Finding]:
-    for bridge in bridges:
-        if bridge.problem:
-            yield finding(f"local_bridge:{bridge.station}", station=bridge.station, problem=bridge.problem)
 
 
 def _size(path: Path) -> int:

@@ -91,8 +91,7 @@ class Hub:
         return [each.id for each in chosen]
 
     def health(self) -> HubHealth:
-        broken = [each.message for each in self.broken_job_files]
-        return health.check(self.db, self.settings, self.live, self.engine, broken, self.now())
+        return health.check(self.db, self.settings, self.live, self.engine, self.broken_job_files, self.now())
 
     def history_consumer(self) -> HistoryConsumer:
         return HistoryConsumer(self.db, self.settings, self.on_first_reading, self.now)

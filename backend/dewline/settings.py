@@ -9,7 +9,6 @@ from datetime import time
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 from urllib.parse import urlsplit
-from zoneinfo import ZoneInfo, available_timezones
 
 import platformdirs
 import tzlocal
@@ -26,18 +25,11 @@ from pydantic import (
 
 from dewline import locales
 from dewline.errors import BadInput, did_you_mean
+from dewline.locales import message
+from dewline.times import check_zone
 from dewline_edge.event import check_station_id
 
 FILE_NAME = "dewline.toml"
-
-
-def check_zone(name: str) -> str:
-    try:
-        ZoneInfo(name)
-    except (KeyError, ValueError, OSError):
-        hint = did_you_mean(name, available_timezones()) or " Use a name such as America/Sao_Paulo."
-        raise BadInput(f"{name!r} is not a time zone.{hint}") from None
-    return name
 
 
 def _system_zone() -> str:
@@ -56,8 +48,7 @@ def _address(*schemes: str) -> AfterValidator:
         except ValueError:
             sound = False
         if not sound:
-            forms = " or ".join(f"{scheme}://host:port" for scheme in schemes)
-            raise ValueError(f"it must look like {forms}, with any / ? # or @ in a password percent-encoded")
+            raise BadInput("error.setting.address", forms=[f"{scheme}://host:port" for scheme in schemes])
         return value
 
     return AfterValidator(check)
@@ -70,7 +61,7 @@ _HTTP = _address("http", "https")
 
 def _check_language(code: str) -> str:
     if code not in locales.languages():
-        raise ValueError(f"the languages are {', '.join(locales.languages())}")
+        raise BadInput("error.setting.choice", choices=locales.languages())
     return code
 
 
@@ -80,16 +71,11 @@ Language = Annotated[str, AfterValidator(_check_language)]
 class _Section(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, hide_input_in_errors=True)
 
-    def _both_or_neither(self, first: str, second: str) -> Self:
-        if (getattr(self, first) is None) != (getattr(self, second) is None):
-            raise ValueError(f"give both {first} and {second}, or neither")
-        return self
-
 
 def _check_clock(value: object) -> object:
     # Pydantic would take 22 for seconds past midnight, and a time with an offset cannot be compared with a clock.
     if not isinstance(value, str | time) or not re.fullmatch(r"\d\d:\d\d(:\d\d)?", str(value)):
-        raise ValueError('it must be a time of day in the hub\'s zone, such as "06:30"')
+        raise BadInput("error.setting.clock")
     return value
 
 
@@ -106,7 +92,9 @@ class Alerts(_Section):
 
     @model_validator(mode="after")
     def _check(self) -> Self:
-        return self._both_or_neither("quiet_from", "quiet_to")
+        if (self.quiet_from is None) != (self.quiet_to is None):
+            raise BadInput("error.setting.pair", first="quiet_from", second="quiet_to")
+        return self
 
 
 class Forecast(_Section):
@@ -124,7 +112,7 @@ class Airflow(_Section):
     @model_validator(mode="after")
     def _check(self) -> Self:
         if self.url and not (self.username and self.password):
-            raise ValueError("url needs a username and a password")
+            raise BadInput("error.setting.login")
         return self
 
 
@@ -180,15 +168,24 @@ def variable(key: str) -> str:
 
 def load(data: Path | None = None, environ: Mapping[str, str] = os.environ, **flags: Any) -> Settings:
     """Read the settings, creating the data folder on first use. A flag that is None was not given."""
-    folder = Path(data or environ.get("DEWLINE_DATA") or platformdirs.user_data_path("dewline")).expanduser().absolute()
+    settings = read(data, environ, **flags)
     try:
-        folder.mkdir(parents=True, exist_ok=True)
+        settings.data.mkdir(parents=True, exist_ok=True)
     except OSError as error:
-        raise BadInput(f"Cannot use {folder} as the data folder: {error.strerror}. Choose one with --data.") from None
+        raise BadInput("error.setting.data", folder=settings.data, problem=error.strerror) from None
+    return settings
 
-    given = {key: (value, f"{key} in {folder / FILE_NAME}") for key, value in _from_file(folder / FILE_NAME)}
+
+def read(data: Path | None, environ: Mapping[str, str] = os.environ, **flags: Any) -> Settings:
+    """Like `load`, but creates nothing."""
+    folder = Path(data or environ.get("DEWLINE_DATA") or platformdirs.user_data_path("dewline")).expanduser().absolute()
+    path = folder / FILE_NAME
+    given: dict[str, tuple[Any, object]] = {  # each value, and where the user gave it
+        key: (value, message("error.setting.in_file", name=key, path=path)) for key, value in _from_file(path)
+    }
     given |= {key: (value, variable(key)) for key, value in _from_variables(environ)}
-    given |= {key: (value, "--" + key.replace("_", "-")) for key, value in flags.items() if value is not None}
+    # An address has no flag, since other users could read its password there.
+    given |= {key: (value, key if "url" in key else f"--{key}") for key, value in flags.items() if value is not None}
     tree: dict[str, Any] = {}
     for key, (value, _) in given.items():
         section, _, name = key.rpartition(".")
@@ -198,22 +195,24 @@ def load(data: Path | None = None, environ: Mapping[str, str] = os.environ, **fl
     except ValidationError as error:
         first = error.errors()[0]
         key = ".".join(part for part in first["loc"] if isinstance(part, str))
+        cause = first.get("ctx", {}).get("error")
+        problem = cause.message if isinstance(cause, BadInput) else first["msg"].removeprefix("Value error, ")
         where = given[key][1] if key in given else f"[{key}]"
-        raise BadInput(f"Bad setting {where}: {first['msg'].removeprefix('Value error, ')}") from None
+        raise BadInput("error.setting.bad", name=where, problem=problem) from None
 
 
 def _from_file(path: Path) -> Iterator[tuple[str, Any]]:
     try:
         document = tomllib.loads(path.read_text(encoding="utf-8-sig"))
-    except FileNotFoundError:
+    except (FileNotFoundError, NotADirectoryError):
         return
     except (OSError, ValueError) as error:
-        raise BadInput(f"Cannot read {path}: {error}") from None
+        raise BadInput("error.setting.unreadable", path=path, problem=str(error)) from None
     known = set(keys()) - {"data"}
     for name, value in document.items():
         entries = {f"{name}.{key}": each for key, each in value.items()} if isinstance(value, dict) else {name: value}
         for key in entries.keys() - known:
-            raise BadInput(f"{path} has no setting {key!r}.{did_you_mean(key, known)}")
+            raise BadInput("error.setting.unknown", path=path, name=key, hint=did_you_mean(key, known))
         yield from entries.items()
 
 
@@ -227,4 +226,4 @@ def _from_variables(environ: Mapping[str, str]) -> Iterator[tuple[str, str]]:
         elif name.startswith("DEWLINE_"):
             # Other programs may use the prefix too, so only a near miss is taken for a mistake.
             for meant in difflib.get_close_matches(name.removeprefix("DEWLINE_"), short, n=1, cutoff=0.74):
-                raise BadInput(f"There is no setting {name}. Did you mean DEWLINE_{meant}?")
+                raise BadInput("error.setting.variable", name=name, match=f"DEWLINE_{meant}")

@@ -2,9 +2,9 @@
 
 import time
 from datetime import UTC, date, datetime, timedelta
-from zoneinfo import ZoneInfo
+from zoneinfo import ZoneInfo, available_timezones
 
-from dewline.errors import BadInput
+from dewline.errors import BadInput, did_you_mean
 
 SECOND = 1000
 MINUTE = 60 * SECOND
@@ -20,6 +20,14 @@ _TICK = timedelta(milliseconds=1)
 
 def now() -> int:
     return time.time_ns() // 1_000_000
+
+
+def check_zone(name: str) -> str:
+    try:
+        ZoneInfo(name)
+    except (KeyError, ValueError, OSError):
+        raise BadInput("error.times.zone", name=name, hint=did_you_mean(name, available_timezones())) from None
+    return name
 
 
 def from_datetime(moment: datetime) -> int:
@@ -40,20 +48,20 @@ def parse(text: str, zone: str = "UTC", *, whole_day: bool = False) -> int:
     try:
         moment = datetime.fromisoformat(text)
     except ValueError:
-        raise BadInput(f"{text!r} is not a date or time. Write it as 2025-03-14 or 2025-03-14T18:30.") from None
+        raise BadInput("error.times.unreadable", text=text) from None
     if not 1900 <= moment.year <= 2200:
-        raise BadInput(f"{text!r} is not between the years 1900 and 2200.")
+        raise BadInput("error.times.year", text=text)
     if whole_day and len(text) <= len("2025-03-14"):
         moment += timedelta(days=1)
     return from_datetime(moment if moment.tzinfo else moment.replace(tzinfo=ZoneInfo(zone)))
 
 
 def parse_range(start: str | None, end: str | None, zone: str) -> tuple[int, int]:
-    """A date at the end is included, and a time is not. An end that is not given is open."""
+    """From `start` up to `end`, which includes the whole day if it is a bare date. Either may be left open."""
     first = EARLIEST if start is None else parse(start, zone)
     stop = LATEST if end is None else parse(end, zone, whole_day=True)
     if stop <= first:
-        raise BadInput(f"A range must end after it starts, and {end or 'the year 2200'} is not after {start or 1900}.")
+        raise BadInput("error.times.range", end=end or 2200, start=start or 1900)
     return first, stop
 
 

@@ -1,34 +1,114 @@
 """The bridge: one thread reads the port into the spool and another sends from it, so neither waits for the other."""
 
 import logging
+import shutil
 import socket
 import threading
 import uuid
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager, suppress
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import BinaryIO
 
 from dewline_edge import uplink
 from dewline_edge.clock import Clock, Stamper, SystemClock
 from dewline_edge.event import MAX_REPORT_TEXT, Line, RawEvent, Report, check_station_id
-from dewline_edge.intake import Intake, iso
 from dewline_edge.port import Port, PortError
-from dewline_edge.problems import Problems
-from dewline_edge.spool import DEFAULT_LIMIT, Spool, SpoolError, Stream, spool_path
-from dewline_edge.state import claim
+from dewline_edge.spool import (
+    BATCH_LINES,
+    DEFAULT_LIMIT,
+    RESERVE_BYTES,
+    Loss,
+    Spool,
+    SpoolError,
+    SpoolFull,
+    Stream,
+    spool_path,
+)
+from dewline_edge.state import Problems, claim
 from dewline_edge.uplink import Transport, Uplink
 
 log = logging.getLogger(__name__)
 
 REOPEN_SECONDS = 0.5
 STOP_SECONDS = 1.5
+# More than a day at one line every 10 s.
+HELD_LINES = 10_000
+LOW_DISK_BYTES = 100 * 2**20
 _MINUTE = 60_000
 _HOUR = 60 * _MINUTE
 
 
+class Intake:
+    """Puts lines into the spool, and holds them in memory while the disk is full or failing. Those are not sent."""
+
+    def __init__(self, spool: Spool, stream: Stream, problems: Problems) -> None:
+        self.held: list[Line] = []
+        # Dropped from memory, and not yet counted in the spool.
+        self.loss: Loss | None = None
+        self._spool = spool
+        self._stream = stream
+        self._problems = problems
+
+    def add(self, lines: Sequence[Line]) -> None:
+        """Commit these lines, and any that were held."""
+        self.held += lines
+        try:
+            while self.held:
+                self._put(self.held[:BATCH_LINES])
+                del self.held[:BATCH_LINES]
+            if self.loss:
+                self._spool.count_loss(self.loss)
+                _log_loss(self.loss, "the spool could not be written")
+                self.loss = None
+        except SpoolError as error:
+            self._drop(self.held[:-HELD_LINES])
+            del self.held[:-HELD_LINES]
+            fate = "The oldest lines in memory are being dropped." if self.loss else "New lines wait in memory."
+            self._problems.begin("spool", f"{error} {fate}")
+        else:
+            self._problems.end("spool", "The spool can be written again.")
+
+    def check_disk(self) -> None:
+        folder = self._spool.path.parent
+        with suppress(OSError):
+            free = shutil.disk_usage(folder).free
+            if free < LOW_DISK_BYTES:
+                text = f"The disk that holds {folder} has under {LOW_DISK_BYTES // 2**20} MiB free. Make room."
+                self._problems.begin("disk", text)
+            else:
+                self._problems.end("disk", "The disk has room again.")
+            if free > 2 * RESERVE_BYTES:
+                self._spool.keep_reserve()
+
+    def close(self) -> None:
+        self.add([])
+        self._drop(self.held)
+        if self.loss:
+            _log_loss(self.loss, "the spool could not be written before the bridge stopped")
+            with suppress(SpoolError):
+                self._spool.count_loss(self.loss)
+
+    def _put(self, lines: list[Line]) -> None:
+        while True:
+            try:
+                loss = self._spool.put(self._stream, lines)
+                break
+            except SpoolFull:
+                if not self._spool.make_room():
+                    raise
+        if loss:
+            _log_loss(loss, "the spool is at its limit (the setting spool_megabytes)")
+
+    def _drop(self, lines: list[Line]) -> None:
+        if lines:
+            before = self.loss or Loss(0, lines[0].time, 0)
+            self.loss = Loss(before.lines + len(lines), before.start, lines[-1].time)
+
+
 class Bridge:
-    """One start of a bridge, and so one stream. `interval` is in seconds and `spool_limit` in bytes."""
+    """One run of a bridge, whose lines make one stream. `interval` is in seconds and `spool_limit` in bytes."""
 
     def __init__(
         self,
@@ -53,12 +133,12 @@ class Bridge:
         self._stream = Stream(uuid.uuid4().hex, self._clock.boot_id)
         self._stamper = Stamper(self._clock)
         self._problems = Problems()
-        self._noted: tuple[str, str | None] | None = None
+        self._saved: tuple[str, str | None] | None = None
         self._next_minute = self._clock.mono()
         self._next_hour = self._clock.mono() + _HOUR
 
     def run(self, stop: threading.Event) -> None:
-        """Raises SpoolError, or OSError for the record, if it cannot start. After that it outlasts any failure."""
+        """Raises SpoolError, or OSError for the record, if it cannot start. Later failures are retried."""
         with ExitStack() as stack:
             stack.enter_context(claim(self._path))
             spool = stack.enter_context(Spool(self._path, self._limit))
@@ -73,7 +153,7 @@ class Bridge:
                     sender.wake()
                     if record:
                         self._write(record, lines)
-                self._keep_house(spool, intake)
+                self._maintain(spool, intake)
 
     @contextmanager
     def _sending(self, spool: Spool, intake: Intake) -> Iterator[Uplink]:
@@ -90,7 +170,7 @@ class Bridge:
             }
 
         sender = Uplink(spool, self._station, self._stream, self._transport, self._clock, self._problems, report)
-        # A daemon, since a broker that has stopped reading can hold it for longer than anyone should wait.
+        # A daemon, since a broker that has stopped reading can block it for minutes, and the process must exit.
         thread = threading.Thread(target=sender.run, name="uplink", daemon=True)
         thread.start()
         try:
@@ -122,22 +202,22 @@ class Bridge:
         else:
             self._problems.end("record", f"Recording to {self._record} again.")
 
-    def _keep_house(self, spool: Spool, intake: Intake) -> None:
+    def _maintain(self, spool: Spool, intake: Intake) -> None:
         now = self._clock.mono()
-        # The intake reports a spool that cannot be written, and these can wait until it can.
+        # These chores can wait while the spool cannot be written, which the intake already reports.
         with suppress(SpoolError):
             if now >= self._next_minute:
                 self._next_minute = now + _MINUTE
                 intake.check_disk()
-                intake.add([])
+                intake.add([])  # retries the lines held in memory
             if now >= self._next_hour:
                 self._next_hour = now + _HOUR
-                spool.pass_hour()
+                spool.count_hour()
             problem = self._problems.summary()
-            note = (_printable(self._port.device), problem and _printable(problem))
-            if note != self._noted:
-                spool.note(*note)
-                self._noted = note
+            state = (_printable(self._port.device), problem and _printable(problem))
+            if state != self._saved:
+                spool.save_state(*state)
+                self._saved = state
 
 
 def resend(folder: Path, station: str) -> int:
@@ -157,3 +237,12 @@ def drain(folder: Path, station: str, transport: Transport) -> None:
 
 def _printable(text: str) -> str:
     return "".join(each if each.isprintable() else "?" for each in text[:MAX_REPORT_TEXT])
+
+
+def iso(time: int) -> str:
+    moment = datetime.fromtimestamp(0, UTC) + timedelta(milliseconds=time)
+    return moment.isoformat(timespec="milliseconds").replace("+00:00", "Z")
+
+
+def _log_loss(loss: Loss, reason: str) -> None:
+    log.warning("Dropped %d unsent lines from %s to %s: %s.", loss.lines, iso(loss.start), iso(loss.stop), reason)

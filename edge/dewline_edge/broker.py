@@ -1,4 +1,4 @@
-"""Talking to RabbitMQ: its address, a connection that is driven by its caller, and failures in plain words."""
+"""RabbitMQ: its address, a connection, the transport that publishes through it, and its failures in plain words."""
 
 import logging
 import socket
@@ -15,6 +15,10 @@ from pika import exceptions
 from pika.adapters.select_connection import IOLoop
 from pika.adapters.utils.connection_workflow import AMQPConnectionWorkflowFailed, AMQPConnectorPhaseErrorBase
 from pika.channel import Channel
+from pika.spec import Basic
+
+from dewline_edge import BridgeError
+from dewline_edge.event import RawEvent, encode
 
 EXCHANGE = "dewline"
 HISTORY = "dewline.history"
@@ -35,9 +39,11 @@ HEARTBEAT_SECONDS = 30
 BLOCKED_SECONDS = 20
 # Long enough for a full batch over a poor mobile link. Heartbeats find a dead one sooner.
 ANSWER_SECONDS = 120
+_PERSISTENT = pika.BasicProperties(content_type="application/json", delivery_mode=2)
+_TRANSIENT = pika.BasicProperties(content_type="application/json", delivery_mode=1)
 
 
-class BrokerError(Exception):
+class BrokerError(BridgeError):
     """The broker cannot be used. The text says why, and never holds a password."""
 
 
@@ -115,13 +121,13 @@ class Session:
 
     def wait(self, done: Callable[[], object], seconds: float) -> bool:
         """Say whether `done` came true in time."""
-        self._turn(lambda: self._failure or done(), seconds)
+        self._run_loop(lambda: self._failure or done(), seconds)
         if self._failure:
             raise self.fail(self._failure)
         return bool(done())
 
     def fail(self, cause: str) -> BrokerError:
-        """The first cause is the one that is told."""
+        """Mark the session as failed. Only the first cause is reported, since later ones follow from it."""
         self._failure = self._failure or cause
         return BrokerError(f"{self._name} {self._failure}.")
 
@@ -130,7 +136,7 @@ class Session:
             self._connection.close()
         # A broker that has stopped reading never answers, but pika's own timers then drop the socket.
         if not self._connection.is_closed:
-            self._turn(lambda: self._connection.is_closed, ANSWER_SECONDS)
+            self._run_loop(lambda: self._connection.is_closed, ANSWER_SECONDS)
         self._loop.close()
 
     def __enter__(self) -> Self:
@@ -139,8 +145,8 @@ class Session:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def _turn(self, done: Callable[[], object], seconds: float) -> None:
-        """Always turns once, so that what has been published or acknowledged goes out."""
+    def _run_loop(self, done: Callable[[], object], seconds: float) -> None:
+        """Run pika's event loop, at least once, so that what has been published or acknowledged is sent."""
         deadline = time.monotonic() + seconds
         alarm = self._loop.call_later(0 if done() else seconds, lambda: None)
         while True:
@@ -152,6 +158,68 @@ class Session:
 
     def _closed(self, _: object, error: BaseException) -> None:
         self.fail(_explain(error))
+
+
+class AmqpTransport:
+    """Connects when there is something to send, and again after any failure."""
+
+    def __init__(self, url: str, ca_file: Path | None = None) -> None:
+        self._broker = Broker(url, ca_file)
+        self._publisher: _Publisher | None = None
+
+    def send(self, event: RawEvent, *, live: bool) -> None:
+        try:
+            self._publisher = self._publisher or _Publisher(self._broker)
+            self._publisher.publish(encode(event), live=live)
+        except Exception:
+            self.close()
+            raise
+
+    def idle(self) -> None:
+        try:
+            if self._publisher:
+                self._publisher.session.wait(lambda: True, 0)
+        except BrokerError:
+            self.close()
+            raise
+
+    def close(self) -> None:
+        publisher, self._publisher = self._publisher, None
+        if publisher:
+            publisher.session.close()
+
+
+class _Publisher:
+    """Waits for each history message to be confirmed before the next, so it need not match confirms to messages."""
+
+    def __init__(self, broker: Broker) -> None:
+        self.session = broker.connect()
+        self._confirmed = False
+        try:
+            self._unconfirmed_channel = self.session.open_channel()
+            self.session.channel.add_on_return_callback(self._refused)
+            self.session.ask(self.session.channel.confirm_delivery, self._answered)
+        except BaseException:
+            self.session.close()
+            raise
+
+    def publish(self, body: bytes, *, live: bool) -> None:
+        # First, so that the dashboard does not wait for the broker's disk.
+        if live:
+            self._unconfirmed_channel.basic_publish(EXCHANGE, LIVE, body, _TRANSIENT)
+        self._confirmed = False
+        # A message that reaches no queue is confirmed all the same. `mandatory` has it returned before that.
+        self.session.channel.basic_publish(EXCHANGE, HISTORY, body, _PERSISTENT, mandatory=True)
+        self.session.expect(lambda: self._confirmed)
+
+    def _answered(self, frame: Any) -> None:
+        if isinstance(frame.method, Basic.Ack):
+            self._confirmed = True
+        else:
+            self._refused()
+
+    def _refused(self, *_: object) -> None:
+        self.session.fail(f"did not take a message into {HISTORY}, which is missing or full")
 
 
 def _parameters(url: str) -> pika.URLParameters:

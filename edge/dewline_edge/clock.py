@@ -1,4 +1,4 @@
-"""Stamping lines, with enough beside the time for the hub to repair a clock that was wrong."""
+"""Stamping lines with the time, and with the time since boot, from which the hub repairs a wrong clock."""
 
 import ctypes
 import time
@@ -9,10 +9,10 @@ from typing import Protocol
 
 from dewline_edge.event import MAX_TIME, Line
 
-# The kernel's error estimate stops here, and timedatectl calls anything below it synchronised.
+# The kernel's estimate of the clock's error when it has none. timedatectl calls anything below it synchronised.
 _UNKNOWN_ERROR_MICROSECONDS = 16_000_000
 _TIMESYNCD_FLAG = Path("/run/systemd/timesync/synchronized")
-_MAX_LEAD = 1000
+_MAX_LEAD = 1000  # how many milliseconds a stamp may run ahead of the clock
 
 
 class Clock(Protocol):

@@ -16,7 +16,7 @@ MAX_REPORT_KEYS = 32
 MAX_REPORT_TEXT = 500
 # The first moment of 2200. pandas counts nanoseconds in 64 bits, which run out in 2262.
 MAX_TIME = 7_258_118_400_000
-# The last whole number that survives any JSON library.
+# The largest whole number that every JSON library keeps exact.
 MAX_NUMBER = 2**53 - 1
 
 _STATION_ID = re.compile(r"[a-z0-9_-]{1,64}")
@@ -41,7 +41,7 @@ class Line(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class RawEvent:
-    """Lines in rising order of `n`, perhaps with holes. There may be none, when only the report is news."""
+    """Lines in rising order of `n`, perhaps with holes. There may be none, when it only carries a report."""
 
     station: str
     stream: str
@@ -92,7 +92,7 @@ def encode(event: RawEvent) -> bytes:
 
 
 def decode(body: bytes) -> RawEvent:
-    """Read a message from anyone. Unknown keys are ignored, so that a newer bridge can feed an older hub."""
+    """Read an untrusted message. Unknown keys are ignored, so that a newer bridge can feed an older hub."""
     if len(body) > MAX_EVENT_BYTES:
         raise BadEvent(f"the message has {len(body):,} bytes, and the limit is {MAX_EVENT_BYTES:,}")
     try:
@@ -187,7 +187,7 @@ def _is_plain(value: Any) -> bool:
 
 
 def _shown(value: Any) -> str:
-    """A stranger's value, made short and safe for a log or a database."""
+    """An untrusted value, made short and safe for a log or a database."""
     if value is None:
         return "missing"
     if isinstance(value, list | dict):

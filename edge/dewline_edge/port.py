@@ -14,6 +14,7 @@ from pathlib import Path
 import serial
 from serial.tools.list_ports import comports
 
+from dewline_edge import BridgeError
 from dewline_edge.event import MAX_LINE_BYTES
 
 AUTO = "auto"
@@ -39,7 +40,7 @@ _VENDORS = {
 _FAILURES = (OSError, termios.error, ValueError)
 
 
-class PortError(Exception):
+class PortError(BridgeError):
     """The port cannot be read at present. The text says why, and what to try."""
 
 
@@ -78,7 +79,7 @@ class Splitter:
         return [line[:MAX_LINE_BYTES] for line in lines]
 
     def abandon(self) -> None:
-        """Forget a line that will never end: without a checksum, 87 cut to 8 would look sound."""
+        """Drop an unfinished line: without a checksum, 87 cut to 8 would look sound."""
         self.cut += bool(self._pending)
         self._pending = b""
 
@@ -116,7 +117,7 @@ class Port:
             self._gaps.append(now - self._last_line)
             self._quiet_since = self._last_line = now
             self._silences = 0
-        elif now - self._quiet_since > self._patience():
+        elif now - self._quiet_since > self._allowed_silence():
             self._silences += 1
             self.close()
             raise PortError(
@@ -146,8 +147,8 @@ class Port:
             return self._socket
         return self.name
 
-    def _patience(self) -> float:
-        """Opening the port resets an Uno, so a sketch that is merely slow must be given ever more time."""
+    def _allowed_silence(self) -> float:
+        """Seconds until the port is reopened. That resets an Uno, so they double each time, for slow sketches."""
         expected = max(MISSED_INTERVALS * self._interval, 3 * max(self._gaps, default=0))
         return min(expected * (1 << min(self._silences, 16)), MAX_SILENCE_SECONDS)
 

@@ -1,4 +1,4 @@
-"""The spool: an SQLite file for each station, where a line is safe before anyone hears of it.
+"""The spool: an SQLite file for each station, where each line is committed before it is sent.
 
 Lines are only ever added at one end and removed at the other, and what has been sent is kept as ranges of their ids.
 So a line costs one page and one fsync, and no query reads more than the rows it returns.
@@ -13,6 +13,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple, Self
 
+from dewline_edge import BridgeError
 from dewline_edge.event import Line
 
 log = logging.getLogger(__name__)
@@ -20,12 +21,12 @@ log = logging.getLogger(__name__)
 DEFAULT_LIMIT = 500_000_000
 KEEP_HOURS = 14 * 24
 BATCH_LINES = 1000
-# JSON may spend six bytes on one, and the event must still be within its limit.
+# JSON can take six bytes to escape one, and the event must still fit MAX_EVENT_BYTES.
 BATCH_BYTES = 256 * 1024
 BUSY_SECONDS = 1
 # A commit writes whole pages, so small ones spare the SD card.
 PAGE_BYTES = 1024
-# Twice what the write-ahead log holds when SQLite copies it back.
+# Disk set aside for when it fills: twice the size of the write-ahead log at a checkpoint.
 RESERVE_BYTES = 2 * 2**20
 
 VERSION = 1
@@ -48,7 +49,7 @@ COMMIT;
 """
 
 
-class SpoolError(Exception):
+class SpoolError(BridgeError):
     """The spool cannot be used. The text says why."""
 
 
@@ -104,7 +105,7 @@ class Spool:
             self._last_id = self._read_last_id()
 
     def put(self, stream: Stream, lines: Sequence[Line]) -> Loss | None:
-        """Return once the lines are on the disk, with what had to go to keep within the limit."""
+        """Return once the lines are on the disk, with any unsent ones that were dropped to keep within the limit."""
         with self._transaction(durable=True) as db:
             db.execute("INSERT OR IGNORE INTO streams (name, boot_id) VALUES (?, ?)", stream)
             (number,) = db.execute("SELECT id FROM streams WHERE name = ?", (stream.name,)).fetchone()
@@ -148,8 +149,8 @@ class Spool:
             db.execute("DELETE FROM hours")
             return len(_kept(db))
 
-    def pass_hour(self) -> None:
-        """Remove what was sent 14 days ago. Counting hours needs no clock, and this one may be years out."""
+    def count_hour(self) -> None:
+        """Call once an hour, to remove what was sent 14 days ago. Hours are counted since the clock may be wrong."""
         with self._transaction() as db:
             hour = db.execute("INSERT INTO hours (sent_up_to) VALUES (?)", (_first_unsent(db),)).lastrowid or 0
             (stop,) = db.execute("SELECT max(sent_up_to) FROM hours WHERE id <= ?", (hour - KEEP_HOURS,)).fetchone()
@@ -167,8 +168,8 @@ class Spool:
     def make_room(self) -> bool:
         """Give up some lines that were kept only for a resend. Say whether there were any.
 
-        Even a deletion needs room in the log. The log starts over once it has been copied back, which the reserve
-        pays for. From then on the file may not grow, so that it can always be copied back again.
+        Even a deletion needs room in the write-ahead log. Deleting the reserve file frees enough disk for a
+        checkpoint, which empties the log. The spool is then kept from growing, so that later checkpoints fit too.
         """
         with self._connection() as db, suppress(sqlite3.OperationalError):
             self._reserve.unlink(missing_ok=True)
@@ -183,8 +184,8 @@ class Spool:
         with self._transaction(durable=True) as db:
             _count(db, loss)
 
-    def note(self, port: str, problem: str | None) -> None:
-        """Leave word for `status` and `doctor`."""
+    def save_state(self, port: str, problem: str | None) -> None:
+        """Store what `status` and `doctor` show."""
         with self._transaction() as db:
             db.execute(
                 "UPDATE state SET port = ?, problem = ?, last_problem = coalesce(?, last_problem)",
@@ -256,7 +257,7 @@ class Spool:
         return SpoolError(f"Cannot use the spool {self.path}: {error}.")
 
     def _start_afresh(self) -> SpoolError:
-        """A worn card must not stop the station for the rest of the season."""
+        """Replace a damaged spool, so that a worn card does not stop the station for the rest of the season."""
         self._disconnect()
         try:
             for suffix in ("-wal", "-shm", ""):

@@ -1,7 +1,9 @@
-"""What other processes can learn of a bridge: whether it runs, and what it last wrote in its spool."""
+"""A bridge's state: its present problems, whether it runs, and what other processes can read in its spool."""
 
 import fcntl
+import logging
 import sqlite3
+import threading
 import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -10,6 +12,41 @@ from pathlib import Path
 from typing import IO
 
 from dewline_edge.spool import SpoolError, check_version, spool_path, tally
+
+log = logging.getLogger(__name__)
+
+_MAX_TEXTS = 10
+
+
+class Problems:
+    """Each part's present problem, logged once when it begins and once when it ends. Safe to share between threads."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._present: dict[str, str] = {}
+        self._logged: dict[str, set[str]] = {}
+
+    def begin(self, part: str, text: str) -> None:
+        with self._lock:
+            self._present[part] = text
+            # One outage can alternate between errors, such as "refused" and "timed out".
+            logged = self._logged.setdefault(part, set())
+            if text not in logged and len(logged) < _MAX_TEXTS:
+                logged.add(text)
+                log.warning(text)
+
+    def end(self, part: str, text: str) -> None:
+        with self._lock:
+            if self._present.pop(part, None):
+                del self._logged[part]
+                log.info(text)
+
+    def has(self, part: str) -> bool:
+        return part in self._present
+
+    def summary(self, but: str | None = None) -> str | None:
+        with self._lock:
+            return " ".join(text for part, text in self._present.items() if part != but) or None
 
 
 class SpoolInUse(SpoolError):
@@ -81,6 +118,7 @@ def _read(path: Path) -> BridgeState:
 
 
 def _is_claimed(path: Path) -> bool:
+    """A shared lock, which filelock lacks, so that two processes asking at once do not take each other for a bridge."""
     try:
         with path.with_suffix(".lock").open() as file:
             return not _try_lock(file, fcntl.LOCK_SH)

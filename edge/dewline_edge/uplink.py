@@ -7,8 +7,8 @@ from typing import Protocol
 
 from dewline_edge.clock import Clock
 from dewline_edge.event import RawEvent, Report
-from dewline_edge.problems import Problems
 from dewline_edge.spool import Batch, Spool, Stream
+from dewline_edge.state import Problems
 
 log = logging.getLogger(__name__)
 
@@ -23,7 +23,7 @@ class Transport(Protocol):
     """The way to the hub. One thread makes all the calls. The text of an exception is shown to the user."""
 
     def send(self, event: RawEvent, *, live: bool) -> None:
-        """Return only when the history side holds the event durably. If `live`, offer it to the live side too."""
+        """Return only when the event is stored durably. If `live`, also offer it to the live consumer."""
 
     def idle(self) -> None:
         """Called about once a second when there is nothing to send."""
@@ -42,7 +42,7 @@ class Uplink:
         problems: Problems,
         report: Callable[[int], Report],
     ) -> None:
-        """`report` is given the number of lines that it will travel with."""
+        """`report` makes the status report for an event, given how many lines the event has."""
         self._spool = spool
         self._station = station
         self._stream = stream
@@ -50,7 +50,7 @@ class Uplink:
         self._clock = clock
         self._problems = problems
         self._report = report
-        self._told: object = None
+        self._reported: object = None
         self._work = threading.Event()
         self._stopping = threading.Event()
 
@@ -90,8 +90,8 @@ class Uplink:
             self._send(old, live=False)
         if new or old:
             return True
-        # With the port gone there is no line to carry the news.
-        if self._problems.summary(but=PART) != self._told or self._problems.has(PART):
+        # With no lines to send, an empty event reports a changed problem, or tests whether the hub is back.
+        if self._problems.summary(but=PART) != self._reported or self._problems.has(PART):
             self._send(Batch(range(0), self._stream, []), live=False)
             return True
         return False
@@ -100,6 +100,6 @@ class Uplink:
         problem = self._problems.summary(but=PART)
         report = self._report(len(batch.lines))
         self._transport.send(RawEvent(self._station, *batch.stream, batch.lines, report), live=live)
-        self._told = problem
+        self._reported = problem
         if batch.lines:
             self._spool.mark_sent(batch)

@@ -11,8 +11,8 @@ import pytest
 import dewline
 from dewline import fields, stations, times
 from dewline.agronomy.crops import Crops
-from dewline.assets import inspect
-from dewline.demo.season import Season
+from dewline.assets import operations
+from dewline.demo.simulation import Season
 from dewline.fields import records
 from tests.support import running
 from tests.support.farm import Farm
@@ -65,7 +65,7 @@ def test_airflow_gives_the_hubs_risk_through_an_expired_token_a_restart_and_a_re
         return airflow.get(f"assets/events?asset_id={asset['id']}&order_by=timestamp")["asset_events"]
 
     def caught_up():
-        job = next(each for each in inspect.jobs(farm.hub.engine) if each.name == "airflow")
+        job = next(each for each in operations.jobs(farm.hub.engine) if each.name == "airflow")
         try:
             sent = events("sqlite://dewline/hourly") + events("sqlite://dewline/records")
         except HTTPError as error:
@@ -109,12 +109,12 @@ def test_airflow_gives_the_hubs_risk_through_an_expired_token_a_restart_and_a_re
             refusal.value.close()
             record_season(farm, "north", 1, start=cut)
             assert same_risk() == {"north"}
-            assert not any(run.failed for run in inspect.runs(farm.hub.engine, "airflow"))
+            assert not any(run.failed for run in operations.runs(farm.hub.engine, "airflow"))
 
             airflow.kill()
             record_season(farm, "south", 2, start=cut)
             farm.hub.run_pending_jobs()
-            wait(lambda: inspect.runs(farm.hub.engine, "airflow")[0].failed, "the hub to miss Airflow")
+            wait(lambda: operations.runs(farm.hub.engine, "airflow")[0].failed, "the hub to miss Airflow")
             airflow.start()
             assert same_risk() == {"south"}
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import pytest
 
-from dewline.assets import Asset, Engine, Skip, inspect, job
+from dewline.assets import Asset, Engine, Skip, job, operations
 from tests.support.engines import a, b, c
 
 
@@ -166,7 +166,7 @@ class Stage:
 
     def outcome(self):
         with self.engine() as engine:
-            labels = {event.id: self.label(event.asset) for event in reversed(inspect.events(engine))}
+            labels = {event.id: self.label(event.asset) for event in reversed(operations.events(engine))}
         return "; ".join(" ".join([str(i), name, *(labels[e.id] for e in events)]) for i, name, events in self.runs)
 
 

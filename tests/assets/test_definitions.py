@@ -114,5 +114,5 @@ def test_an_unknown_job_or_zone_is_refused(start):
 
 
 def test_the_engine_imports_nothing_heavy():
-    code = "import sys, dewline.assets.inspect; assert not {'pandas', 'pydantic', 'numpy'} & set(sys.modules)"
+    code = "import sys, dewline.assets.operations; assert not {'pandas', 'pydantic', 'numpy'} & set(sys.modules)"
     subprocess.run([sys.executable, "-c", code], check=True)

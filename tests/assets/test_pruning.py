@@ -1,6 +1,6 @@
 import pytest
 
-from dewline.assets import events, inspect, pruning, state
+from dewline.assets import events, operations, store
 from tests.support.engines import Probe, a, b, c, serving
 from tests.support.waiting import until
 
@@ -8,7 +8,7 @@ from tests.support.waiting import until
 @pytest.fixture(autouse=True)
 def _short_history(monkeypatch):
     for name, value in {"KEEP_EVENTS": 20, "KEEP_RUNS": 10, "EVERY": 5, "BATCH": 7}.items():
-        monkeypatch.setattr(pruning, name, value)
+        monkeypatch.setattr(store, name, value)
 
 
 def flood(farm, asset, count):
@@ -19,7 +19,7 @@ def flood(farm, asset, count):
 
 
 def kept(engine, asset):
-    return sorted(event.id for event in inspect.events(engine, asset, limit=1000))
+    return sorted(event.id for event in operations.events(engine, asset, limit=1000))
 
 
 def test_old_events_go_but_each_assets_last_stays_and_ids_grow(start, farm):
@@ -58,14 +58,14 @@ def test_old_runs_go_but_each_jobs_last_stays(start):
     for name in ["rare"] + ["often"] * 29:
         engine.trigger(name)
         engine.run_pending()
-    assert [run.id for run in inspect.runs(engine)] == [*range(30, 20, -1), 1]
+    assert [run.id for run in operations.runs(engine)] == [*range(30, 20, -1), 1]
 
 
 def test_a_worker_forgets_a_job_only_after_a_month_without_it(start, farm, clock):
     start(Probe(schedule=a))
     clock.now += 90 * 86_400  # time with no worker does not count
     with serving(start()):
-        until(lambda: state.load_all(farm)["probe"].unknown_since, "the job to be missed")
+        until(lambda: store.load_all(farm)["probe"].unknown_since, "the job to be missed")
     clock.now += 31 * 86_400
     with serving(start()):
-        until(lambda: not state.load_all(farm), "the job to be forgotten")
+        until(lambda: not store.load_all(farm), "the job to be forgotten")

@@ -1,12 +1,15 @@
 import sqlite3
 import threading
 import time
+from pathlib import Path
 
 import pandas as pd
 import pytest
 
-from dewline.assets import Skip, events, inspect, schema
+from dewline.assets import Skip, events, job, operations
+from dewline.db import database
 from dewline.errors import BadInput, Failure
+from dewline.locales import message, render
 from tests.support.engines import Probe, a, b, c, d
 from tests.support.waiting import until
 
@@ -43,7 +46,7 @@ def test_a_bad_extra_is_refused_and_fails_a_run_whole(start, farm, extra):
     engine.trigger("probe")
     (run,) = engine.run_pending()
     assert run.failed
-    assert (results(farm), inspect.events(engine)) == (0, [])
+    assert (results(farm), operations.events(engine)) == (0, [])
 
 
 def test_an_event_lives_and_dies_with_the_callers_transaction(start, farm):
@@ -72,10 +75,10 @@ def test_results_outlets_and_the_taking_of_events_commit_together(start, farm):
     engine = start(probe := Probe(schedule=a, outlets=[b], action=act))
     engine.emit(a)
     assert "no such table" in engine.run_pending()[0].message
-    assert (results(farm), inspect.events(engine, b)) == (0, [])
+    assert (results(farm), operations.events(engine, b)) == (0, [])
     engine.emit(a)
     engine.run_pending()
-    assert (results(farm), len(inspect.events(engine, b)), probe.runs) == (1, 1, [[1], [1, 2]])
+    assert (results(farm), len(operations.events(engine, b)), probe.runs) == (1, 1, [[1], [1, 2]])
 
 
 def with_block(connection):
@@ -103,7 +106,7 @@ def test_a_skip_takes_its_events_and_writes_nothing(start, farm):
     for _ in range(2):
         engine.emit(a)
         assert [(run.state, run.message) for run in engine.run_pending()] == [("skipped", "nothing new")]
-    assert (probe.runs, results(farm), inspect.events(engine, b)) == ([[1], [2]], 0, [])
+    assert (probe.runs, results(farm), operations.events(engine, b)) == ([[1], [2]], 0, [])
 
 
 def test_publishing_on_skip_feeds_all_of_down_a_chain(start):
@@ -142,7 +145,7 @@ def test_inlets_show_their_newest_event_and_trigger_nothing(start):
     assert engine.run_pending() == []
     engine.emit(a)
     engine.run_pending()
-    assert seen == [{b: inspect.events(engine, b, limit=1)}]
+    assert seen == [{b: operations.events(engine, b, limit=1)}]
 
 
 def test_a_run_by_hand_redoes_what_failed_but_leaves_all_of_half_met(start):
@@ -205,7 +208,7 @@ def test_a_late_run_is_abandoned_and_its_commit_refused(start, farm):
     engine.run_pending()
     release.set()
     threads[0].join()
-    assert (probe.runs, results(farm), len(inspect.events(engine, b))) == ([[1], [1, 2]], 1, 1)
+    assert (probe.runs, results(farm), len(operations.events(engine, b))) == ([[1], [1, 2]], 1, 1)
 
 
 def spin(_):
@@ -250,8 +253,39 @@ def test_a_newer_schema_is_refused_untouched(start, path):
     assert path.read_bytes() == before
 
 
-def test_installing_current_tables_writes_nothing(farm):
-    schema.install(farm)
-    farm.execute("PRAGMA query_only = ON")
-    schema.install(farm)
-    assert farm.execute("PRAGMA user_version").fetchone() == (0,)
+def test_an_engine_leaves_the_rest_of_a_database_alone_and_reopens_it_without_a_write(start, farm):
+    start(Probe()).close()
+    version = farm.execute("PRAGMA data_version").fetchone()
+    start(Probe())
+    assert farm.execute("PRAGMA data_version").fetchone() == version
+    assert farm.execute("SELECT * FROM pragma_user_version, pragma_application_id").fetchone() == (0, 0)
+
+
+def test_runs_from_before_messages_were_kept_still_read(start, farm):
+    farm.executescript(database.ENGINE_MIGRATIONS[1] + "UPDATE asset_schema SET version = 1;")
+    text = '{"key": "why.once"} é'
+    farm.execute("INSERT INTO asset_runs VALUES (1, 'probe', 'cron', 'skipped', 0, 0, ?, 0, 0, 0, '[]', '[]')", (text,))
+    (run,) = operations.runs(start(Probe()))
+    assert render(run.reason, "pt") == text
+
+
+@pytest.mark.parametrize(
+    ("raised", "english", "portuguese"),
+    [
+        (Skip(message("skip.backups_off")), "backup.keep is 0", "backup.keep é 0"),
+        (Skip("skip.backups_off"), "skip.backups_off", "skip.backups_off"),
+        (Skip({"key": 1}), "{'key': 1}", "{'key': 1}"),
+        (Failure("error.backup.no_file", path=Path("/x")), "There is no file /x.", "O arquivo /x não existe."),
+        (Failure("x" * 5000), "x" * 1000, "x" * 1000),
+    ],
+    ids=["message", "plain text", "any object", "failure", "too long"],
+)
+def test_a_run_keeps_its_message_for_any_reader(start, raised, english, portuguese):
+    @job()
+    def ending(run):
+        raise raised
+
+    engine = start(ending)
+    engine.trigger("ending")
+    (run,) = engine.run_pending()
+    assert (run.message, render(run.reason, "pt")) == (english, portuguese)

@@ -8,7 +8,7 @@ from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, rule, run_state_machine_as_test
 
-from dewline.assets import Engine, Skip, events, inspect, job, pruning
+from dewline.assets import Engine, Skip, events, job, operations, store
 from tests.support.engines import Clock, a, b, c, d, taken
 
 # Each job with its condition said again, in plain Python, for the oracle.
@@ -146,7 +146,7 @@ class Farm(RuleBasedStateMachine):
         for name, (_, condition) in JOBS.items():
             waiting = {asset for number, asset in self.addressed(name).items() if number not in self.offered[name]}
             assert not eval(condition, {asset: asset in waiting for asset in "abcd"})
-            assert [run.state for run in inspect.runs(self.engine, name, limit=1)] != ["interrupted"]
+            assert [run.state for run in operations.runs(self.engine, name, limit=1)] != ["interrupted"]
         # ...and what failed goes along with the next events.
         self.emit([a, b])
         self.let_time_pass()
@@ -160,6 +160,6 @@ class Farm(RuleBasedStateMachine):
 
 def test_no_event_is_stranded_or_taken_twice(monkeypatch):
     for name, value in {"KEEP_EVENTS": 2, "KEEP_RUNS": 3, "EVERY": 2, "BATCH": 2}.items():
-        monkeypatch.setattr(pruning, name, value)
+        monkeypatch.setattr(store, name, value)
     chosen = settings(derandomize=True, database=None, deadline=None, max_examples=60, stateful_step_count=30)
     run_state_machine_as_test(Farm, settings=chosen)

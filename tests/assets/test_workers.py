@@ -6,8 +6,8 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 
 from dewline.assets import engine as engine_module
-from dewline.assets import events, inspect, runner
-from dewline.db import wakeup
+from dewline.assets import events, operations
+from dewline.db import database
 from tests.support.engines import Probe, a, b, serving
 from tests.support.waiting import until
 
@@ -52,10 +52,10 @@ def test_a_worker_in_this_process_is_woken_without_polling(start, farm, monkeypa
     worker.start()
     for count in range(1, 4):
         events.record(farm, a)
-        wakeup.notify()
-        until(lambda count=count: len(inspect.runs(engine)) == count, "the run")
+        database.wake_workers()
+        until(lambda count=count: len(operations.runs(engine)) == count, "the run")
     stop.set()
-    wakeup.notify()
+    database.wake_workers()
     worker.join()
     assert probe.runs == [[1], [2], [3]]
 
@@ -68,7 +68,7 @@ def test_two_worker_processes_take_each_event_once(start, path, farm):
             emitted += [engine.emit(a) for _ in range(10)]
             until(lambda last=emitted[-1]: last in stored(farm), "the events to be taken")
     assert stored(farm) == emitted
-    assert {run.state for run in inspect.runs(engine)} == {"success"}
+    assert {run.state for run in operations.runs(engine)} == {"success"}
 
 
 def test_a_worker_killed_in_its_commit_loses_nothing_and_commits_once(start, path, farm):
@@ -79,8 +79,8 @@ def test_a_worker_killed_in_its_commit_loses_nothing_and_commits_once(start, pat
     assert stored(farm) == []
     with worker_process(path):
         until(lambda: stored(farm), "the run to be redone")
-    assert (stored(farm), len(inspect.events(engine, b))) == ([1], 1)
-    assert [run.state for run in inspect.runs(engine)] == ["success", "interrupted"]
+    assert (stored(farm), len(operations.events(engine, b))) == ([1], 1)
+    assert [run.state for run in operations.runs(engine)] == ["success", "interrupted"]
 
 
 def test_a_job_that_keeps_killing_its_worker_is_given_up(start, path, farm):
@@ -104,7 +104,7 @@ def test_a_job_that_hangs_stops_neither_events_nor_other_jobs_nor_the_shutdown(s
             until(lambda number=number: len(other.runs) == number and hung.runs, "both jobs")
     assert hung.runs == [[1]]
     release.set()
-    until(lambda: inspect.runs(engine, "probe"), "the hung run to end")
+    until(lambda: operations.runs(engine, "probe"), "the hung run to end")
 
 
 def test_hurry_waits_for_the_run_that_another_worker_holds(start):
@@ -128,7 +128,7 @@ def test_a_deferred_run_and_a_cron_run_start_by_themselves(start, clock):
     deferred, timed = Probe(schedule=a, min_interval=60), Probe("timed", cron="@hourly")
     with serving(start(deferred, timed)) as engine:
         engine.emit(a)
-        until(lambda: inspect.runs(engine), "the first run")
+        until(lambda: operations.runs(engine), "the first run")
         engine.emit(a)
         clock.now += 3600
         until(lambda: deferred.runs == [[1], [2]] and timed.runs, "both runs")
@@ -139,22 +139,22 @@ def test_starting_and_idling_write_nothing(start, farm, clock):
     start(probe).emit(a)
     version = farm.execute("PRAGMA data_version").fetchone()
     engine = start(probe)
-    look, looks = engine.view.look, []
-    engine.view.look = lambda: looks.append(1) or look()
+    look, looks = engine.store.look, []
+    engine.store.look = lambda: looks.append(1) or look()
     with serving(engine):
         clock.now += 3600
         until(lambda: len(looks) > 8, "some polls")
     assert farm.execute("PRAGMA data_version").fetchone() == version
 
 
-def test_a_worker_outlives_a_full_disk(start, monkeypatch, caplog):
-    def full(_):
+def test_a_worker_outlives_a_full_disk(start, farm, monkeypatch, caplog):
+    def full(**_):
         raise sqlite3.OperationalError("database or disk is full")
 
     monkeypatch.setattr(engine_module, "TROUBLE_SECONDS", 0.05)
     with serving(start(probe := Probe(schedule=a))) as engine:
         with monkeypatch.context() as patch:
-            patch.setattr(runner, "transaction", full)
-            engine.emit(a)
+            patch.setattr(engine.store, "write", full)
+            events.record(farm, a)
             until(lambda: "disk is full" in caplog.text, "the error")
         until(lambda: probe.runs == [[1]], "the run")

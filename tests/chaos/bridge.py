@@ -6,8 +6,8 @@ import sys
 import threading
 from pathlib import Path
 
-from dewline_edge.amqp import AmqpTransport
 from dewline_edge.bridge import Bridge
+from dewline_edge.broker import AmqpTransport
 
 BOOTED = 1_736_899_200_000  # 15 January 2025
 

@@ -2,8 +2,10 @@ import json
 
 import pytest
 
-from dewline import cli, dataframes
+from dewline import cli, settings
+from dewline.hub import Hub
 from dewline.times import DAY
+from tests.support.api import client_of, ok, refused
 from tests.support.farm import Farm, fair
 
 JOBS = """
@@ -20,7 +22,6 @@ def faulty(run): raise RuntimeError("no \\x1b[31m[bold]luck")
 @pytest.fixture
 def call(tmp_path, capsys, monkeypatch):
     """Runs a command on a hub with the jobs above and one broken file, and gives what it printed."""
-    monkeypatch.setattr(dataframes, "_hub_folder", None)
     (tmp_path / "mine.py").write_text(JOBS)
     (tmp_path / "twin.py").write_text(JOBS.replace("storm", "hourly"))
     (tmp_path / "dewline.toml").write_text('jobs = ["mine.py", "twin.py"]')
@@ -89,3 +90,48 @@ def test_advice_is_followed_back_to_its_readings(call, tmp_path):
 )
 def test_bad_input_is_status_2_with_its_cause(call, arguments, complaint):
     assert complaint in call(*arguments, status=2)
+
+
+@pytest.fixture
+def api(call, tmp_path):
+    """The API of the hub that `call` runs commands on."""
+    with Hub(settings.load(tmp_path, {})) as hub:
+        yield client_of(hub)
+
+
+@pytest.mark.parametrize(("asset", "uri"), [("rain", "x://farm/rain"), ("x://farm/new/", "x://farm/new")])
+def test_both_doors_emit_the_same_event(call, api, asset, uri):
+    call("assets", "emit", asset, "--extra", '{"mm": 3}')
+    ok(api.post("/api/v1/events", json={"asset": asset, "extra": {"mm": 3}}), 201)
+    for events in (call("assets", "events", asset, "--json"), ok(api.get(f"/api/v1/events?asset={asset}"))["items"]):
+        assert [(each["id"], each["asset"], each["extra"]) for each in events] == [(n, uri, {"mm": 3}) for n in (2, 1)]
+
+
+@pytest.mark.parametrize(("asset", "status"), [("rian", 404), ("x://a b", 400), ("airflow://x", 400)])
+def test_both_doors_refuse_an_event_in_the_same_words(call, api, asset, status):
+    detail = refused(api.post("/api/v1/events", json={"asset": asset}), status)["detail"]
+    assert call("assets", "emit", asset, status=2) == f"dewline: {detail}\n"
+
+
+def test_both_doors_word_runs_and_reasons_in_the_readers_language(call, api, tmp_path, monkeypatch):
+    assert call("jobs", "run", "backup", "--json")[0]["message"] == "there is no station yet"
+    monkeypatch.setenv("DEWLINE_LANGUAGE", "pt")
+    assert "ainda não há estação" in call("jobs", "runs")
+    assert ok(api.get("/api/v1/runs?lang=pt"))["items"][0]["message"] == "ainda não há estação"
+
+    call("station", "add", "north")
+    monkeypatch.setenv("DEWLINE_BACKUP_FOLDER", str(tmp_path / "unmounted" / "backups"))
+    assert "A tarefa backup falhou: Não foi possível usar" in call("jobs", "run", "backup", status=1)
+    (served,) = [job for job in ok(api.get("/api/v1/pipeline?lang=pt"))["jobs"] if job["name"] == "backup"]
+    (listed,) = [job for job in call("jobs", "list", "--json")["jobs"] if job["name"] == "backup"]
+    assert served["why"] == listed["why"]
+    assert served["last_run"]["message"] == listed["last_run"]["message"]
+    assert "Verifique backup.folder" in served["why"]["text"]
+    assert "Check backup.folder" in ok(api.get("/api/v1/runs"))["items"][0]["message"]
+
+
+def test_an_error_is_in_english_when_the_settings_cannot_be_read(call, tmp_path):
+    (tmp_path / "dewline.toml").write_text('language = "pt"')
+    assert "Não existe a tarefa 'x'" in call("jobs", "why", "x", status=2)
+    (tmp_path / "dewline.toml").write_text('language = "pt"\nport = 0')
+    assert "Bad setting port in" in call("jobs", "why", "x", status=2)

@@ -1,11 +1,13 @@
 """Hubs for a browser to visit: real ones behind the real server, on a clock that the test holds."""
 
 import contextlib
+import functools
 import math
 from datetime import date
 from unittest import mock
 
 import pytest
+import uvicorn
 
 from dewline import fields, times
 from dewline.agronomy.crops import Crops
@@ -83,7 +85,11 @@ class Site(Farm):
     @contextlib.contextmanager
     def served(self):
         require_dashboard()
-        with mock.patch.object(server, "create_app", self._create_app), serving(self.hub):
+        with (
+            mock.patch.object(server, "create_app", self._create_app),
+            mock.patch.object(uvicorn, "Config", functools.partial(uvicorn.Config, date_header=False)),
+            serving(self.hub),
+        ):
             yield self
 
     def _create_app(self, hub):

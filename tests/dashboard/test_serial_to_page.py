@@ -8,9 +8,8 @@ from playwright.sync_api import expect
 from dewline import times
 from dewline.formats import frame
 from dewline.times import DAY, HOUR
-from dewline_edge.broker import AmqpTransport
 from dewline_edge.bridge import Bridge
-from dewline_edge.broker import HISTORY
+from dewline_edge.broker import HISTORY, AmqpTransport
 from tests.dashboard.sites import ZONE, require_dashboard, wet
 from tests.support import running as command
 from tests.support.bridges import FakeClock, running

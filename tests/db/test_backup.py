@@ -195,15 +195,14 @@ def test_a_damaged_database_or_a_full_disk_leaves_no_backup(data, tmp_path, monk
 class Nights:
     """A hub whose `backup` job runs when asked, a day later each time."""
 
-    def __init__(self, hub):
-        self.hub, self.folder = hub, backup.folder_of(hub.settings)
-        self.time = NOW
-        hub.now = lambda: self.time
+    def __init__(self, deployment):
+        self.time, self.folder = NOW, backup.folder_of(deployment)
+        self.hub = Hub(deployment, lambda: self.time)
 
     def run(self, days=1):
         self.time += days * times.DAY
         self.hub.engine.trigger("backup")
-        return self.hub.engine.run_pending(hurry=True, only=["backup"])[-1]
+        return self.hub.engine.run_now(["backup"])[-1]
 
     def kept(self):
         return sorted(path.name for path in self.folder.iterdir())
@@ -211,8 +210,9 @@ class Nights:
 
 @pytest.fixture
 def nights(tmp_path):
-    with Hub(settings.load(tmp_path, {"DEWLINE_BACKUP_KEEP": "2"}, tz="UTC")) as hub:
-        yield Nights(hub)
+    made = Nights(settings.load(tmp_path, {"DEWLINE_BACKUP_KEEP": "2"}, tz="UTC"))
+    with made.hub:
+        yield made
 
 
 def test_the_nightly_job_keeps_the_newest_and_all_made_by_hand(nights):

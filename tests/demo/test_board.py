@@ -1,6 +1,6 @@
 import pytest
 
-from dewline.demo.board import Sample, Station
+from dewline.demo.simulation import Sample, Station
 from tests.support.recordings import LOGS, RECORDINGS
 
 

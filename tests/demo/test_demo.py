@@ -4,8 +4,7 @@ import signal
 import pytest
 
 from dewline import settings, times
-from dewline.demo import farm
-from dewline.demo import station as demo
+from dewline.demo import command as demo
 from dewline.errors import BadInput, Failure
 from dewline.fields import first_field
 from dewline.hub import Hub
@@ -70,7 +69,7 @@ def test_rust_has_just_turned_high_wherever_and_whenever_it_starts(end, zone, tm
     own = demo.settings_within(settings.load(tmp_path, {}, tz=zone))
     now = times.parse(end, zone)
     with demo.season_in(own, now, afresh=True) as season, Hub(own, lambda: now) as hub:
-        farm.fill(hub, season)
+        demo.fill(hub, season)
     levels = [day["level"] for day in rust(own.data)]
     assert levels[-1] == "high"
     assert "high" not in levels[-12:-4]

@@ -2,7 +2,7 @@ from itertools import count
 
 import serial
 
-from dewline.demo.board import SimulatedPort
+from dewline.demo.simulation import SimulatedPort
 
 
 def test_a_reader_gets_every_line_from_the_first_and_may_come_back():

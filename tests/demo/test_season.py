@@ -1,7 +1,7 @@
 from itertools import pairwise
 
 from dewline import times
-from dewline.demo.season import Season
+from dewline.demo.simulation import Season
 from dewline.times import DAY, HOUR, MINUTE
 
 ZONE = "America/Sao_Paulo"

@@ -1,24 +1,32 @@
 import json
 import socket
+from binascii import crc_hqx
 from itertools import cycle
 
 import pytest
 
 from dewline import settings, times
 from dewline.db import Database, backup
-from dewline.demo.board import Sample, SimulatedPort, Station
-from dewline.doctor import hub_checks, station_checks
+from dewline.demo.simulation import Sample, SimulatedPort, Station
+from dewline.doctor import board, command
 from dewline.fields import first_field
 from dewline.install import service
 from dewline.observations.consumers import HistoryConsumer
 from dewline_edge.bridge import Bridge
 from dewline_edge.event import Line, RawEvent
+from dewline_edge.spool import Loss, Spool, spool_path
 from tests.support.bridges import FakeClock, Recorder, running
 from tests.support.machines import FakeMachine
 from tests.support.running import call
 from tests.support.serial import frame
 from tests.support.servers import PASSWORD, free_port
 from tests.support.waiting import until
+
+SHT_FIXES = {b"timeout": "SDA and SCL", b"bus": "pull-up", b"checksum": "SHT's cable", b"range": "Replace the SHT"}
+
+
+def checksummed(body):
+    return b"$%s*%04X\r\n" % (body, crc_hqx(body, 0xFFFF))
 
 
 class Patient:
@@ -40,12 +48,12 @@ class Patient:
 
     def checks(self, **variables):
         environ = {f"DEWLINE_{name.upper()}": str(value) for name, value in variables.items()}
-        return list(hub_checks.examine(settings.load(self.data, environ), self.machine, self.clock))
+        return list(command.examine(settings.load(self.data, environ), self.machine, self.clock))
 
     def check(self, part, **variables):
         """The state of one part, and all that is said of it."""
         (found,) = [check for check in self.checks(**variables) if check.part == part]
-        return found.state, f"{found.finding} {found.fix or ''}"
+        return found.state, f"{found.text} {found.fix or ''}"
 
 
 @pytest.fixture
@@ -70,13 +78,17 @@ def test_a_new_data_folder_has_no_problem_and_stays_empty(pi):
     [
         (Station().frame(Sample(23.4, 87, 512, 733)), "ok", "t=23.4,rh=87"),
         (Station().frame(Sample(None, None, 512, 733)), "problem", "data on D3"),
+        *(
+            (checksummed(b"DEW,v=1,boot=1,seq=0,t=,rh=,soil=510,light=730,err=sht_" + error), "problem", fix)
+            for error, fix in SHT_FIXES.items()
+        ),
         (b"\x80\xf8\x00x\xfe\r\n", "warning", "baud (9600)"),
         (b"", "problem", "make -C firmware flash"),
     ],
-    ids=["frames", "no DHT", "wrong speed", "silence"],
+    ids=["frames", "no DHT", *map(bytes.decode, SHT_FIXES), "wrong speed", "silence"],
 )
 def test_it_listens_to_a_free_port(pi, line, state, words, monkeypatch):
-    monkeypatch.setattr(station_checks, "BOOT_SECONDS", 30 if line else 0)
+    monkeypatch.setattr(board, "BOOT_SECONDS", 30 if line else 0)
     with SimulatedPort(cycle([line]).__next__, interval=0.005) as port:
         assert says(pi.check("frames", serial=port.path, interval=0.1), state, words)
 
@@ -100,6 +112,16 @@ def test_a_running_bridge_is_asked_and_keeps_its_port(pi, station):
         until(lambda: "is missing" in pi.check("bridge")[1], "the bridge's own complaint")
 
 
+def test_a_stopped_bridges_last_problem_and_dropped_lines_are_shown(pi):
+    with Spool(spool_path(pi.data, "north")) as spool:
+        spool.save_state("/dev/ttyUSB0", "The disk is full.")
+        spool.save_state("/dev/ttyUSB0", None)
+        assert says(pi.check("spool"), "ok", "The disk is full.")
+        spool.count_loss(Loss(12, times.DAY, 2 * times.DAY))
+    texts = [check.text for check in pi.checks(tz="UTC") if check.state == "warning"]
+    assert "north dropped 12 unsent lines, from 1970-01-02T00:00:00+00:00 to 1970-01-03T00:00:00+00:00." in texts
+
+
 def test_it_names_the_rivals_for_the_port(pi):
     pi.put("/proc/411/comm", "ModemManager\n")
     assert says(pi.check("rivals"), "warning", "ModemManager is running")
@@ -117,7 +139,7 @@ def test_an_unconfirmed_clock_is_a_warning(pi):
 @pytest.mark.parametrize(("limits", "state"), [(["LOW_DISK"], "warning"), (["LOW_DISK", "FULL_DISK"], "problem")])
 def test_a_filling_disk_is_reported(pi, limits, state, monkeypatch):
     for limit in limits:
-        monkeypatch.setattr(hub_checks, limit, 2**60)
+        monkeypatch.setattr(command, limit, 2**60)
     assert says(pi.check("disk"), state, "backup.keep")
 
 
@@ -184,5 +206,5 @@ def test_the_command_fails_on_a_problem_and_prints_no_secret(tmp_path):
     problems = [check for check in json.loads(done.stdout) if check["state"] == "problem"]
     assert (done.returncode, done.stderr) == (1, "")
     assert [check["part"] for check in problems] == ["broker", "alerts", "alerts"]
-    assert all(check["fix"] for check in problems)
+    assert all(check["finding"] and check["fix"] for check in problems)
     assert PASSWORD not in done.stdout

@@ -4,9 +4,8 @@ from contextlib import closing
 
 import pytest
 
-from dewline_edge.amqp import AmqpTransport
 from dewline_edge.bridge import Bridge
-from dewline_edge.broker import HISTORY, LIVE, Broker, BrokerError
+from dewline_edge.broker import HISTORY, LIVE, AmqpTransport, Broker, BrokerError
 from dewline_edge.event import Line, RawEvent, decode
 from dewline_edge.state import read_states
 from tests.support.bridges import running

@@ -5,13 +5,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from dewline_edge import intake as intakes
+from dewline_edge import bridge as intakes
 from dewline_edge import spool as spools
+from dewline_edge.bridge import Intake, iso
 from dewline_edge.event import MAX_LINE_BYTES, Line, RawEvent, decode, encode
-from dewline_edge.intake import Intake, iso
-from dewline_edge.problems import Problems
 from dewline_edge.spool import KEEP_HOURS, Loss, Spool, SpoolError, Stream, spool_path
-from dewline_edge.state import read_states
+from dewline_edge.state import Problems, read_states
 
 STREAM = Stream("first", "boot-1")
 
@@ -103,13 +102,13 @@ def test_every_line_is_sent_or_waiting_or_counted_as_dropped(tmp_path_factory, s
 def test_lines_are_kept_for_14_days_after_they_were_sent_however_old_they_are(spool):
     spool.put(STREAM, lines(1, 5))
     for _ in range(KEEP_HOURS + 10):
-        spool.pass_hour()
+        spool.count_hour()
     assert send_all(spool) == [1, 2, 3, 4, 5]
     spool.put(STREAM, lines(6, 7))
     for _ in range(KEEP_HOURS):
-        spool.pass_hour()
+        spool.count_hour()
     assert spool.tally().kept == 7
-    spool.pass_hour()
+    spool.count_hour()
     assert spool.tally() == (2, 2, 0)
 
 
@@ -118,7 +117,7 @@ def test_a_line_after_everything_has_expired_is_not_taken_for_sent(path):
         spool.put(STREAM, lines(1, 5))
         send_all(spool)
         for _ in range(KEEP_HOURS + 1):
-            spool.pass_hour()
+            spool.count_hour()
         assert spool.tally().kept == 0
     with Spool(path) as spool:
         spool.put(STREAM, lines(6, 6))

@@ -11,8 +11,7 @@ import pytest
 
 from dewline.cli import main
 from dewline.errors import BadInput, Failure
-from dewline.install import choices, service, templates
-from dewline.install.choices import Choices
+from dewline.install import command, service, templates
 from dewline.install.machine import Machine, Run, describe
 from dewline.install.service import HOME, LAUNCHER, RULES, UNIT, USERS, Program
 from tests.support.machines import FakeMachine
@@ -32,9 +31,8 @@ def pi(tmp_path):
     return machine
 
 
-def plan(pi, *, data=None, user=None, bridge=False, password=None, environ=None, ask=None, **flags):
-    given = Choices(data, user, bridge, flags, password)
-    return service.install(pi, choices.decide(pi, given, {"SUDO_USER": "ana", **(environ or {})}, ask, pi.program))
+def plan(pi, *, environ=None, ask=None, **flags):
+    return service.install(pi, command.decide(pi, pi.program, flags, {"SUDO_USER": "ana", **(environ or {})}, ask))
 
 
 def install(pi, **options):
@@ -256,8 +254,8 @@ def test_the_launcher_hands_the_data_folder_and_the_arguments_on(tmp_path):
 
 
 def test_a_failed_command_is_reported_with_its_output_and_the_hint():
-    with pytest.raises(Failure, match=r"failed: no luck See the log\."):
-        Machine().run(Run(("sh", "-c", "echo no luck >&2; exit 3"), hint="See the log."))
+    with pytest.raises(Failure, match=r"failed: no luck `journalctl"):
+        Machine().run(Run(("sh", "-c", "echo no luck >&2; exit 3"), complaint="error.install.see_log"))
 
 
 def test_a_dry_run_prints_the_files_and_makes_none(pi, monkeypatch, capsys):

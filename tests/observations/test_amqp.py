@@ -9,9 +9,8 @@ from dewline.changes import Change
 from dewline.errors import BadInput
 from dewline.observations import health, stale
 from dewline.observations.amqp import BURST, SPACING_SECONDS, Spacer, consume
-from dewline_edge.amqp import AmqpTransport
 from dewline_edge.bridge import Bridge, resend
-from dewline_edge.broker import EXCHANGE, HISTORY, LIVE, Broker
+from dewline_edge.broker import EXCHANGE, HISTORY, LIVE, AmqpTransport, Broker
 from dewline_edge.event import MAX_EVENT_BYTES, encode
 from dewline_edge.state import read_states
 from tests.support.bridges import running

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from dewline import stores
-from dewline.assets import inspect
+from dewline.assets import operations
 from dewline.formats import frame
 from dewline.observations import lines
 from dewline.observations.configure import configure
@@ -65,10 +65,10 @@ def test_a_full_disk_stores_neither_data_nor_event_and_the_batch_can_come_again(
     limit_pages(1)
     with pytest.raises(sqlite3.OperationalError, match="full"):
         farm.send(sent)
-    assert (len(farm.export("raw")), len(inspect.events(farm.hub.engine, stores.readings))) == (1, 1)
+    assert (len(farm.export("raw")), len(operations.events(farm.hub.engine, stores.readings))) == (1, 1)
     limit_pages(2**30)
     farm.send(sent)
-    assert (len(farm.export("readings")), len(inspect.events(farm.hub.engine, stores.readings))) == (3000, 2)
+    assert (len(farm.export("readings")), len(operations.events(farm.hub.engine, stores.readings))) == (3000, 2)
 
 
 def test_a_slow_sketchs_hours_count_at_its_own_interval(farm):

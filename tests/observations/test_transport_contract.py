@@ -8,7 +8,7 @@ import pytest
 from dewline import stores
 from dewline.observations.amqp import consume
 from dewline.observations.consumers import Direct
-from dewline_edge.amqp import AmqpTransport
+from dewline_edge.broker import AmqpTransport
 from dewline_edge.event import Line, RawEvent
 from tests.support.bridges import running
 from tests.support.consumers import START, Consumers, event

@@ -6,7 +6,7 @@ import threading
 
 import pytest
 
-from dewline.roles.watchdog import STUCK_SECONDS, Watchdog
+from dewline.roles import STUCK_SECONDS, Watchdog
 from tests.support.servers import Process, free_port
 from tests.support.waiting import until
 
@@ -63,7 +63,7 @@ def test_an_abstract_socket_is_reached():
 
 # The real command, with so little patience that a role whose loop never looks at its stop event is soon named.
 IMPATIENT = """
-from dewline.roles import watchdog
+from dewline import roles as watchdog
 watchdog.STUCK_SECONDS = 5
 from dewline.cli import main
 main()

@@ -5,7 +5,7 @@ Record them again with:  .venv/bin/python -m tests.support.recordings
 
 from pathlib import Path
 
-from dewline.demo.board import Sample
+from dewline.demo.simulation import Sample
 from tests.support import firmware
 
 LOGS = Path(__file__).parents[1] / "logs"

@@ -6,25 +6,24 @@ import sqlite3
 import threading
 import time
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Any, Self
-from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
+from zoneinfo import ZoneInfo
 
-from dewline.assets import events, locks, pruning, rules, state
-from dewline.assets.conditions import Asset
+from dewline import times
+from dewline.assets import events, rules, store
+from dewline.assets.events import Asset
 from dewline.assets.jobs import Job, in_order
 from dewline.assets.runner import Runner
-from dewline.assets.schema import transaction
-from dewline.assets.view import View
-from dewline.db import wakeup
-from dewline.errors import BadInput, NotFound, did_you_mean
+from dewline.db import database
+from dewline.errors import NotFound, did_you_mean
 
 log = logging.getLogger(__name__)
 
 POLL_SECONDS = 0.1
 GRACE_SECONDS = 1.0  # for runs to end when the worker stops; later ones are redone at the next start
 TROUBLE_SECONDS = 5.0  # before trying again when the database itself fails
-DAY_SECONDS = 86_400
 
 
 class Engine:
@@ -40,14 +39,9 @@ class Engine:
     ) -> None:
         self.path = Path(path).resolve()
         self.jobs = in_order(jobs)
-        try:
-            self.zone = ZoneInfo(zone)
-        except (ZoneInfoNotFoundError, ValueError, OSError):
-            raise BadInput(f"{zone!r} is not a time zone. Use a name such as America/Sao_Paulo.") from None
-        self._clock = clock
-        self.view = View(self.path, self.zone, self._now)
-        self._runners = {name: Runner(job, self.path, self.view, self._now) for name, job in self.jobs.items()}
-        self._pruner = pruning.EventPruner(self.path, self.view)
+        self.zone = ZoneInfo(times.check_zone(zone))
+        self.store = store.Store(self.path, self.zone, clock)
+        self.runners = {name: Runner(job, self.store) for name, job in self.jobs.items()}
         self._register()
 
     def __enter__(self) -> Self:
@@ -57,18 +51,14 @@ class Engine:
         self.close()
 
     def close(self) -> None:
-        self.view.close()
+        self.store.close()
 
     def emit(
         self, asset: Asset, extra: Mapping[str, Any] | None = None, *, connection: sqlite3.Connection | None = None
     ) -> int:
         """Announce an update, and return the event's id. Given a connection, the event joins its transaction."""
-        if connection is not None:
-            return events.record(connection, asset, extra, time=self._now())
-        with transaction(self.path, durable=True) as own:
-            number = events.record(own, asset, extra, time=self._now())
-        wakeup.notify()
-        return number
+        with nullcontext(connection) if connection else self.store.write(durable=True) as writing:
+            return events.record(writing, asset, extra, time=self.store.now())
 
     def trigger(self, name: str) -> None:
         """Ask for one run, even of a paused job."""
@@ -83,56 +73,57 @@ class Engine:
 
     def job(self, name: str) -> Job:
         if name not in self.jobs:
-            raise NotFound(f"There is no job {name!r}.{did_you_mean(name, self.jobs)}")
+            raise NotFound("error.job.unknown", job=name, hint=did_you_mean(name, self.jobs))
         return self.jobs[name]
 
-    def run_pending(self, *, hurry: bool = False, only: Iterable[str] | None = None) -> list[state.RunRecord]:
-        """Run all that is due, chains too, and return the runs that ended meanwhile. Failures are not raised.
+    def run_now(self, only: Iterable[str] | None = None) -> list[store.RunRecord]:
+        """Like `run_pending`, but ignore min_interval and back-off, and wait for runs that other workers hold."""
+        return self.run_pending(hurry=True, only=only)
 
-        With `hurry`, what is pending goes through the whole chain before this returns: `min_interval` and back-off
-        are ignored, and a run that another worker holds is waited for.
-        """
+    def run_pending(self, *, hurry: bool = False, only: Iterable[str] | None = None) -> list[store.RunRecord]:
+        """Run all that is due, chains too, and return the runs. Failures are not raised. `hurry` means `run_now`."""
         chosen = self.jobs if only is None else {self.job(name).name for name in only}
         names = [name for name in self.jobs if name in chosen]
-        with self.view.read() as connection:
-            before = state.last_run_id(connection)
-        # Producers come first, so one pass finishes a chain. Hurrying again would chase live events for ever.
+        with self.store.read() as connection:
+            ((before,),) = connection.execute("SELECT coalesce(max(id), 0) FROM asset_runs")
+        # Producers come first, so one pass finishes a chain. More passes would chase live events for ever.
         if hurry:
             for name in names:
-                self._hurry(name)
-        while sum(bool(self._needs_attention(name) and self._runners[name].run_if_due()) for name in names):
+                self._catch_up(name)
+        while sum(self._needs_attention(name) and self.runners[name].run_if_due() for name in names):
             pass
-        while self._pruner.prune():
+        while self.store.prune_events():
             pass
-        with self.view.read() as connection:
-            return [run for run in state.select_runs(connection, "id > ?", (before,)) if run.job in chosen]
+        with self.store.read() as connection:
+            return [run for run in store.select_runs(connection, "id > ?", (before,)) if run.job in chosen]
 
     def serve(self, stop: threading.Event) -> None:
         """Be a worker until `stop` is set. Each run has a thread of its own, so none holds up another job."""
         busy: dict[str, threading.Thread] = {}
         next_sweep = time.monotonic()
-        with wakeup.listen() as woken:
+        woken = threading.Event()
+        database.commit_listeners.add(woken)
+        try:
             while not stop.is_set():
                 woken.clear()
                 try:
-                    self._start_due(busy, stop)
-                    self._pruner.prune()
+                    look = self.store.look()
+                    for name, runner in self.runners.items():
+                        if name not in busy and self._needs_attention(name, look) and not runner.is_locked():
+                            self._spawn(name, busy, stop, runner.run_if_due)
+                    self.store.prune_events()
                     if time.monotonic() >= next_sweep:
-                        next_sweep += DAY_SECONDS
-                        self._spawn("", busy, stop, self._sweep)
+                        next_sweep += times.DAY / times.SECOND
+                        self._spawn("", busy, stop, self._forget_removed_jobs)
                 except (sqlite3.Error, OSError) as error:
                     log.error("The worker cannot use %s: %s", self.path, error)
                     stop.wait(TROUBLE_SECONDS)
                 woken.wait(POLL_SECONDS)
+        finally:
+            database.commit_listeners.discard(woken)
         end = time.monotonic() + GRACE_SECONDS
         for thread in list(busy.values()):
             thread.join(end - time.monotonic())
-
-    def _start_due(self, busy: dict[str, threading.Thread], stop: threading.Event) -> None:
-        states, moment = self.view.look()
-        for name, job in self.jobs.items():
-            if name not in busy and _needs_attention(job, states[name], moment) and not locks.is_held(self.path, name):
-                self._spawn(name, busy, stop, self._runners[name].run_if_due)
 
     def _spawn(
         self, name: str, busy: dict[str, threading.Thread], stop: threading.Event, work: Callable[[], object]
@@ -146,69 +137,53 @@ class Engine:
                 stop.wait(TROUBLE_SECONDS)
             finally:
                 del busy[name]
-                wakeup.notify()
+                database.wake_workers()
 
         busy[name] = thread = threading.Thread(target=target, name=f"job {name}", daemon=True)
         thread.start()
 
-    def _sweep(self) -> None:
-        with transaction(self.path) as connection:
-            pruning.forget_removed_jobs(connection, self.jobs, self._now())
+    def _forget_removed_jobs(self) -> None:
+        with self.store.write() as connection:
+            store.forget_removed_jobs(connection, self.jobs, self.store.now())
 
-    def _hurry(self, name: str) -> None:
+    def _catch_up(self, name: str) -> None:
         """Return once the job has been offered every event that exists now."""
-        job, wanted = self.jobs[name], max(self.view.look()[1].newest.values(), default=0)
-        ran = False
-        while True:
-            states, moment = self.view.look()
-            current = states[name]
-            if ran and not current.running and (current.tried >= wanted or current.retry):
+        wanted = max(self.store.look()[1].newest.values(), default=0)
+        while self._needs_attention(name, at_once=True) and self.runners[name].run_if_due(at_once=True):
+            state = self.store.look()[0][name]
+            if state.tried >= wanted or state.retry:
                 return
-            if not current.running and rules.due(job, current, moment, hurry=True) is None:
-                return
-            if self._runners[name].run_if_due(hurry=True) is None:
-                time.sleep(POLL_SECONDS / 5)
-            else:
-                ran = True
 
-    def _needs_attention(self, name: str) -> bool:
-        states, moment = self.view.look()
-        return _needs_attention(self.jobs[name], states[name], moment)
-
-    def _now(self) -> int:
-        return round(self._clock() * 1000)
+    def _needs_attention(self, name: str, look: store.Look | None = None, *, at_once: bool = False) -> bool:
+        """Whether the job is due, or its state may need repair: a run shown in progress may have lost its worker."""
+        states, moment = look or self.store.look()
+        due = rules.due(self.jobs[name], states[name], moment, at_once=at_once)
+        return bool(due or states[name].running or rules.clock_was_corrected(states[name], moment.now))
 
     def _set(self, name: str, **changes: bool) -> None:
         self.job(name)
-        with transaction(self.path, durable=True) as connection:
-            current = state.load_all(connection)[name]
+        with self.store.write(durable=True) as connection:
+            current = store.load_all(connection)[name]
             vars(current).update(changes)
-            state.save(connection, name, current)
-        wakeup.notify()
+            store.save(connection, name, current)
 
     def _register(self) -> None:
         """Start new jobs at the end of the log, and note changed definitions. Otherwise write nothing."""
-        with self.view.read() as connection:
-            known = state.load_all(connection)
+        known, _ = self.store.look()
         if all(name in known and _matches(job, known[name]) for name, job in self.jobs.items()):
             return
-        with transaction(self.path, durable=True) as connection:
-            known, newest = state.load_all(connection), events.last_id(connection)
+        with self.store.write(durable=True) as connection:
+            known, newest = store.load_all(connection), events.last_id(connection)
             for name, job in self.jobs.items():
-                current = known.get(name) or state.JobState([], job.cron, self._now(), taken=newest, tried=newest)
+                current = known.get(name) or rules.JobState([], job.cron, self.store.now(), taken=newest, tried=newest)
                 if current.cron != job.cron:
-                    current.cron, current.cron_from = job.cron, self._now()
+                    current.cron, current.cron_from = job.cron, self.store.now()
                 if not current.assets:
                     current.taken = current.tried = newest
                 current.assets, current.unknown_since = [asset.uri for asset in job.triggers], None
-                state.save(connection, name, current)
+                store.save(connection, name, current)
 
 
-def _matches(job: Job, current: state.JobState) -> bool:
+def _matches(job: Job, current: rules.JobState) -> bool:
     uris = [asset.uri for asset in job.triggers]
     return (current.assets, current.cron, current.unknown_since) == (uris, job.cron, None)
-
-
-def _needs_attention(job: Job, current: state.JobState, moment: rules.Moment) -> bool:
-    """Whether the job is due, or may need putting right. A run shown in progress may have lost its worker."""
-    return bool(current.running or rules.due(job, current, moment) or rules.clock_was_corrected(current, moment.now))

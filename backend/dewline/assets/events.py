@@ -1,18 +1,129 @@
-"""The event log. Writers only append to it; each job reads it from a cursor of its own."""
+"""Assets, the conditions that `&` and `|` make of them, and the log of their events.
+
+Writers only append to the log. Each job reads it from a position of its own.
+"""
 
 import json
+import re
 import sqlite3
-from collections.abc import Iterable, Mapping, Sequence
+from abc import ABC, abstractmethod
+from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from datetime import timedelta
 from functools import lru_cache
-from time import time as wall_clock
 from typing import Any
+from urllib.parse import parse_qsl, urlencode, urlsplit
 
-from dewline.assets.conditions import Asset
+from dewline import times
 from dewline.errors import BadInput
 
+Duration = timedelta | float
+MAX_SECONDS = 10 * 366 * 86_400
+MAX_URI = 1500
 MAX_EXTRA = 1_000_000
 _BETWEEN = "id > ? AND id <= ? AND asset IN (SELECT value FROM json_each(?))"
+
+
+def seconds(duration: Duration, option: str) -> float:
+    value = duration.total_seconds() if isinstance(duration, timedelta) else duration
+    if not isinstance(value, int | float) or not 0 <= value <= MAX_SECONDS:
+        raise BadInput("error.job.duration", option=option, value=repr(duration))
+    return float(value)
+
+
+class Condition(ABC):
+    @property
+    @abstractmethod
+    def assets(self) -> tuple["Asset", ...]:
+        """Every asset named, once, in the order written."""
+
+    @abstractmethod
+    def missing(self, updated: Container[str]) -> "Condition | None":
+        """What is still awaited once these URIs have been updated. None means that the condition is met."""
+
+    def __and__(self, other: "Condition") -> "Condition":
+        return combine("&", [self, other]) if isinstance(other, Condition) else NotImplemented
+
+    def __or__(self, other: "Condition") -> "Condition":
+        return combine("|", [self, other]) if isinstance(other, Condition) else NotImplemented
+
+    def __bool__(self) -> bool:
+        # `a and b` would quietly mean `b`.
+        raise BadInput("error.asset.and_or")
+
+
+class Asset(Condition):
+    """A name for some data. Two assets with one URI are the same asset."""
+
+    def __init__(self, uri: str, *, fresh_for: Duration | None = None) -> None:
+        self.uri = _normalise(uri)
+        self.name = self.uri.partition("?")[0].rstrip("/").rpartition("/")[2] or self.uri
+        self.fresh_for = None if fresh_for is None else seconds(fresh_for, f"fresh_for ({self.uri})")
+
+    @property
+    def assets(self) -> tuple["Asset", ...]:
+        return (self,)
+
+    def missing(self, updated: Container[str]) -> Condition | None:
+        return None if self.uri in updated else self
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Asset) and other.uri == self.uri
+
+    def __hash__(self) -> int:
+        return hash(self.uri)
+
+    def __repr__(self) -> str:
+        return f"Asset({self.uri!r})"
+
+    def __str__(self) -> str:
+        return self.name
+
+
+@dataclass(frozen=True)
+class Combination(Condition):
+    operator: str
+    parts: tuple[Condition, ...]
+
+    @property
+    def assets(self) -> tuple[Asset, ...]:
+        return tuple(dict.fromkeys(asset for part in self.parts for asset in part.assets))
+
+    def missing(self, updated: Container[str]) -> Condition | None:
+        unmet = [rest for part in self.parts if (rest := part.missing(updated)) is not None]
+        if not unmet or (self.operator == "|" and len(unmet) < len(self.parts)):
+            return None
+        return combine(self.operator, unmet)
+
+    def __str__(self) -> str:
+        return f" {self.operator} ".join(str(part) if isinstance(part, Asset) else f"({part})" for part in self.parts)
+
+
+def combine(operator: str, parts: list[Condition]) -> Condition:
+    flat: list[Condition] = []
+    for part in parts:
+        flat.extend(part.parts if isinstance(part, Combination) and part.operator == operator else [part])
+    return flat[0] if len(flat) == 1 else Combination(operator, tuple(flat))
+
+
+def _normalise(uri: str) -> str:
+    """Drop what Airflow drops (credentials, a trailing slash, the fragment), so both agree on what is one asset."""
+    malformed = BadInput("error.asset.uri", uri=f"{uri!r:.100}", most=MAX_URI)
+    if not isinstance(uri, str) or len(uri) > MAX_URI or not re.fullmatch(r"[!-~]+", uri):
+        raise malformed
+    try:
+        parts = urlsplit(uri)
+    except ValueError:
+        raise malformed from None
+    if parts.scheme == "airflow":
+        raise BadInput("error.asset.reserved", uri=uri)
+    if "://" not in uri:
+        return uri
+    host = parts.netloc.rpartition("@")[2]
+    if not parts.scheme or not (host or parts.path.strip("/")):
+        raise malformed
+    query = urlencode(sorted(parse_qsl(parts.query, keep_blank_values=True)))
+    return f"{parts.scheme}://{host}{parts.path.rstrip('/')}{'?' if query else ''}{query}"
 
 
 @dataclass(frozen=True)
@@ -42,16 +153,10 @@ def record(
     time: int | None = None,
     source: Source | None = None,
 ) -> int:
-    """Add an event to the caller's transaction, and return its id. Call `wakeup.notify` after the commit."""
-    if time is None:
-        time = round(wall_clock() * 1000)
+    """Add an event to the caller's transaction, and return its id. `time` is now by default."""
     job, run = (source.job, source.run) if source else (None, None)
-    cursor = connection.execute(
-        "INSERT INTO asset_events (asset, time, extra, job, run) VALUES (?, ?, ?, ?, ?)",
-        (asset.uri, time, _encode(asset, {} if extra is None else extra), job, run),
-    )
-    assert cursor.lastrowid is not None
-    return cursor.lastrowid
+    values = (asset.uri, times.now() if time is None else time, _encode(asset, extra), job, run)
+    return int(connection.execute("INSERT INTO asset_events VALUES (NULL, ?, ?, ?, ?, ?)", values).lastrowid or 0)
 
 
 def last_id(connection: sqlite3.Connection) -> int:
@@ -84,13 +189,11 @@ def by_id(connection: sqlite3.Connection, ids: Iterable[int]) -> list[Event]:
 _asset = lru_cache(maxsize=256)(Asset)
 
 
-def _encode(asset: Asset, extra: Mapping[str, Any]) -> str:
-    if not isinstance(extra, Mapping):
-        raise BadInput(f"The extra of {asset.uri} must be a JSON object, not {type(extra).__name__}")
+def _encode(asset: Asset, extra: Mapping[str, Any] | None) -> str:
     try:
-        text = json.dumps(dict(extra), separators=(",", ":"), allow_nan=False)
+        text = json.dumps({} if extra is None else {**extra}, separators=(",", ":"), allow_nan=False)
     except (TypeError, ValueError, RecursionError) as error:
-        raise BadInput(f"The extra of {asset.uri} is not JSON: {error}") from None
+        raise BadInput("error.asset.extra", uri=asset.uri, problem=str(error)) from None
     if len(text) > MAX_EXTRA:
-        raise BadInput(f"The extra of {asset.uri} takes {len(text):,} bytes; the limit is {MAX_EXTRA:,}")
+        raise BadInput("error.asset.extra_size", uri=asset.uri, size=len(text), most=MAX_EXTRA)
     return text

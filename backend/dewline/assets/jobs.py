@@ -4,6 +4,7 @@ import re
 import sqlite3
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from graphlib import CycleError, TopologicalSorter
@@ -12,8 +13,7 @@ from typing import Any, Literal
 
 from cronsim import CronSim, CronSimError
 
-from dewline.assets.conditions import Asset, Condition, Duration, combine, seconds
-from dewline.assets.events import Event
+from dewline.assets.events import Asset, Condition, Duration, Event, combine, seconds
 from dewline.errors import BadInput
 from dewline.locales import Message, render
 
@@ -33,15 +33,16 @@ CRON_PRESETS = {
 class Skip(Exception):
     """Raised by a job that has nothing to do. The run's events count as taken, and nothing is written.
 
-    The reason is plain text, or a message that is worded in each reader's language.
+    Give the reason as plain text, or as a message, which each reader then sees in their own language.
     """
 
     @property
-    def reason(self) -> Message | str:
-        return self.args[0] if self.args and isinstance(self.args[0], dict) and "key" in self.args[0] else super().__str__()
+    def message(self) -> Message | None:
+        said = self.args[0] if self.args else None
+        return said if isinstance(said, dict) and said.keys() == {"key", "values"} else None
 
     def __str__(self) -> str:
-        return self.reason if isinstance(self.reason, str) else render(self.reason)
+        return render(self.message) if self.message else super().__str__()
 
 
 @dataclass
@@ -111,12 +112,12 @@ def job(
     def define(function: Callable[[Run], object]) -> Job:
         called = getattr(function, "__name__", "") if name is None else name
         try:
-            _require(isinstance(called, str) and NAME.fullmatch(called), "a name is 1 to 100 of A-Z a-z 0-9 _ . -")
-            _require(on_skip in ("nothing", "publish"), f"on_skip is 'nothing' or 'publish', not {on_skip!r}")
-            _require(isinstance(retries, int) and retries >= 0, f"retries is a count from 0, not {retries!r}")
-            _require(timeout is None or seconds(timeout, "timeout") > 0, "timeout must be above 0")
+            _require(isinstance(called, str) and NAME.fullmatch(called), "error.job.name")
+            _require(on_skip in ("nothing", "publish"), "error.job.on_skip", value=repr(on_skip))
+            _require(isinstance(retries, int) and retries >= 0, "error.job.retries", value=repr(retries))
+            _require(timeout is None or seconds(timeout, "timeout") > 0, "error.job.timeout")
             lazy = iscoroutinefunction(function) or isgeneratorfunction(function) or isasyncgenfunction(function)
-            _require(not lazy, "write a plain function: one with async or yield would never run")
+            _require(not lazy, "error.job.lazy")
             return Job(
                 name=called,
                 function=function,
@@ -131,7 +132,7 @@ def job(
                 timeout=None if timeout is None else seconds(timeout, "timeout"),
             )
         except BadInput as error:
-            raise BadInput(f"Job {called!r}: {error}.") from None
+            raise BadInput("error.job.definition", job=called, problem=error.message) from None
 
     return define
 
@@ -140,8 +141,8 @@ def in_order(jobs: Iterable[Job]) -> dict[str, Job]:
     """The jobs by name, each after those that trigger it. Refuses duplicate names and cycles."""
     named: dict[str, Job] = {}
     for each in jobs:
-        _require(isinstance(each, Job), f"{each!r} is not a job: decorate it with @job(...).")
-        _require(each.name not in named, f"Two jobs are named {each.name!r}. Rename one with name=.")
+        _require(isinstance(each, Job), "error.job.undecorated", value=repr(each))
+        _require(each.name not in named, "error.job.duplicate", job=each.name)
         named[each.name] = each
     producers = {
         name: [other.name for other in named.values() if set(other.outlets) & set(each.triggers)]
@@ -150,12 +151,12 @@ def in_order(jobs: Iterable[Job]) -> dict[str, Job]:
     try:
         return {name: named[name] for name in TopologicalSorter(producers).static_order()}
     except CycleError as error:
-        raise BadInput(f"Jobs trigger each other in a cycle: {' -> '.join(error.args[1])}.") from None
+        raise BadInput("error.job.cycle", cycle=" -> ".join(error.args[1])) from None
 
 
-def _require(condition: object, message: str) -> None:
+def _require(condition: object, key: str, **values: str) -> None:
     if not condition:
-        raise BadInput(message)
+        raise BadInput(key, **values)
 
 
 def _condition(schedule: object) -> Condition:
@@ -163,21 +164,18 @@ def _condition(schedule: object) -> Condition:
         return schedule
     if isinstance(schedule, list | tuple) and schedule:
         return combine("&", [_condition(part) for part in schedule])
-    raise BadInput(f"schedule takes assets, in a list or joined by & and |, not {schedule!r}; times go in cron=")
+    raise BadInput("error.job.schedule", value=repr(schedule))
 
 
 def _assets(assets: Sequence[Asset], option: str) -> tuple[Asset, ...]:
     listed = isinstance(assets, list | tuple) and all(isinstance(asset, Asset) for asset in assets)
-    _require(listed, f"{option} takes a list of assets, not {assets!r}")
+    _require(listed, "error.job.assets", option=option, value=repr(assets))
     return tuple(dict.fromkeys(assets))
 
 
 def _cron(line: str) -> str:
-    _require(isinstance(line, str), f"cron takes a line such as '0 6 * * *', not {line!r}")
-    line = CRON_PRESETS.get(line, line)
-    _require(len(line.split()) == 5, f"bad cron line {line!r}: it needs five fields, as in '0 6 * * *'")
-    try:
-        next(CronSim(line, datetime(2000, 1, 1, tzinfo=UTC)))
-    except (CronSimError, StopIteration) as error:
-        raise BadInput(f"bad cron line {line!r}: {str(error).lower() or 'that time never comes'}") from None
-    return line
+    full = CRON_PRESETS.get(line, line) if isinstance(line, str) else ""
+    with suppress(CronSimError):
+        if len(full.split()) == 5 and next(CronSim(full, datetime(2000, 1, 1, tzinfo=UTC)), None):
+            return full
+    raise BadInput("error.job.cron", value=repr(line))

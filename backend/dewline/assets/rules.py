@@ -4,17 +4,44 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime, tzinfo
 from functools import lru_cache
+from typing import Literal
 
 from cronsim import CronSim
 
 from dewline.assets.jobs import Cause, Job
-from dewline.assets.state import JobState, Outcome
+
+Outcome = Literal["success", "skipped", "failed", "interrupted"]
 
 MAX_BACKOFF_SECONDS = 3600
-# A job that takes its worker down this many times in a row has failed, or it would do so for ever.
+# A run that loses its worker this many times in a row counts as failed, so that it cannot crash workers for ever.
 MAX_INTERRUPTIONS = 3
 # As in Vixie cron: a clock set back by less than this repeats no run, and a larger step is taken as a correction.
 CLOCK_CORRECTION_MS = 3 * 3_600_000
+
+
+@dataclass
+class JobState:
+    """Times are in milliseconds since the epoch; `taken`, `tried` and `upto` are event ids."""
+
+    assets: list[str]  # the URIs in its condition, so that an engine without this job still spares its events
+    cron: str | None
+    cron_from: int  # the next cron run is the first one after this time
+    taken: int  # events up to here are done with
+    tried: int  # events up to here trigger nothing more, but go to the next run if they are not taken
+    paused: bool = False
+    requested: bool = False
+    running: Cause | None = None
+    upto: int = 0  # the newest event given to the run in progress
+    events: int = 0  # how many it was given
+    started: int = 0
+    finished: int = 0
+    triggered: int | None = None  # when events last started a run: min_interval counts from here
+    retry: Cause | None = None  # the cause of a run that is owed another attempt
+    attempts: int = 0  # failed attempts at that run
+    failures: int = 0  # since the last success
+    interruptions: int = 0
+    last_run: int | None = None
+    unknown_since: int | None = None  # when a worker first found no definition of this job
 
 
 @dataclass(frozen=True)
@@ -26,17 +53,17 @@ class Moment:
     newest: Mapping[str, int]
 
 
-def due(job: Job, state: JobState, moment: Moment, *, hurry: bool = False) -> Cause | None:
-    """The cause for which the job should start now, if any."""
+def due(job: Job, state: JobState, moment: Moment, *, at_once: bool = False) -> Cause | None:
+    """The cause for which the job should start now, if any. `at_once` ignores min_interval and back-off."""
     if state.requested:
         return "manual"
     if state.paused:
         return None
     if state.retry:
-        return state.retry if hurry or retry_at(job, state, moment.now) is None else None
+        return state.retry if at_once or retry_at(job, state, moment.now) is None else None
     if job.cron and next_cron(job.cron, state.cron_from, moment.zone) <= moment.now:
         return "cron"
-    if is_met(job, state, moment) and (hurry or deferred_until(job, state, moment.now) is None):
+    if is_met(job, state, moment) and (at_once or deferred_until(job, state, moment.now) is None):
         return "assets"
     return None
 
@@ -71,7 +98,7 @@ def _end_of_wait(start: int, seconds: float, now: int) -> int | None:
 @lru_cache(maxsize=256)
 def next_cron(line: str, after: int, zone: tzinfo) -> int:
     times = (round(time.timestamp() * 1000) for time in CronSim(line, datetime.fromtimestamp(after / 1000, zone)))
-    # In the hour that daylight saving repeats, cronsim may name the first pass of a time, which is gone.
+    # In the hour that daylight saving repeats, cronsim may give a time's first occurrence, which is already past.
     return next(time for time in times if time > after)
 
 
@@ -86,7 +113,7 @@ def start(job: Job, state: JobState, cause: Cause, moment: Moment) -> None:
         state.upto = max(state.tried, *moment.newest.values())
         state.triggered = moment.now
     else:
-        # By hand: redo what failed, but leave a half-met "all of" as it is.
+        # A manual run redoes what failed, and leaves the events of a partly met condition pending.
         state.upto = state.tried
     if state.requested:
         state.requested, state.attempts = False, 0

@@ -5,12 +5,15 @@ import logging
 import os
 import sqlite3
 import sys
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from dewline.errors import BadInput, Failure
+from dewline.locales import Message, message, render
+from dewline_edge import BridgeError
 
 # Each command is the function or the Typer group of that name in the module given.
 COMMANDS = {
@@ -23,15 +26,15 @@ COMMANDS = {
         "risk": ("cli.risk", "Show the advice for each field."),
         "outlook": ("cli.outlook", "Show the chance of a wet night, and its record."),
         "alerts": ("cli.alerts", "List alerts, or send a test."),
-        "status": ("cli.status", "Show the health of each part."),
-        "export": ("cli.export", "Write raw lines, readings, hours or risk as CSV."),
+        "status": ("cli.data", "Show the health of each part."),
+        "export": ("cli.data", "Write raw lines, readings, hours or risk as CSV."),
     },
     "Farm records": {
         "station": ("cli.station", "List stations and change their settings."),
         "field": ("cli.field", "List, add and change fields."),
-        "record": ("cli.record", "Record sprays, scouting counts, a biofix and notes."),
-        "calibrate": ("cli.calibrate", "Correct a station's sensors."),
-        "imports": ("cli.imports", "List imported files, or take one back."),
+        "record": ("cli.field", "Record sprays, scouting counts, a biofix and notes."),
+        "calibrate": ("cli.station", "Correct a station's sensors."),
+        "imports": ("cli.replay", "List imported files, or take one back."),
     },
     "One role": {
         "bridge": ("cli.bridge", "Send a serial port's lines to the hub."),
@@ -40,9 +43,9 @@ COMMANDS = {
         "serve": ("cli.run", "Serve the API and the dashboard."),
     },
     "Upkeep": {
-        "assets": ("cli.assets", "List assets and their events, or emit one."),
-        "jobs": ("cli.jobs", "List, run and pause jobs, or ask why one waits."),
-        "rebuild": ("cli.rebuild", "Derive everything again from the raw lines."),
+        "assets": ("cli.pipeline", "List assets and their events, or emit one."),
+        "jobs": ("cli.pipeline", "List, run and pause jobs, or ask why one waits."),
+        "rebuild": ("cli.data", "Derive everything again from the raw lines."),
         "backup": ("cli.backup", "Copy the hub's data while it runs."),
         "restore": ("cli.backup", "Bring a backup back."),
         "doctor": ("doctor.command", "Find what is wrong with this set-up, and how to fix it."),
@@ -86,7 +89,12 @@ def _add(panel: str, name: str, module: str, summary: str) -> None:
 
     @app.command(name, help=summary, rich_help_panel=panel, add_help_option=False, context_settings=passing_on)
     def _(context: typer.Context) -> None:
-        typer.main.get_command(load(name, module)).main(context.args, f"dewline {name}", obj=context.obj)
+        try:
+            typer.main.get_command(load(name, module)).main(context.args, f"dewline {name}", obj=context.obj)
+        except Exception as error:
+            logging.getLogger(__name__).debug("The command failed", exc_info=True)
+            print(f"dewline: {_worded(_explain(error), context.obj)}", file=sys.stderr)
+            sys.exit(2 if isinstance(error, BadInput) else 1)
 
 
 for _panel, _commands in COMMANDS.items():
@@ -97,18 +105,25 @@ for _panel, _commands in COMMANDS.items():
 def main(arguments: list[str] | None = None) -> None:
     # Dewline multiplies no large matrices, and each of numpy's threads costs memory and start-up time.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    try:
-        typer.main.get_command(app).main(arguments, "dewline")
-    except Exception as error:
-        logging.getLogger(__name__).debug("The command failed", exc_info=True)
-        print(f"dewline: {_explain(error)}", file=sys.stderr)
-        sys.exit(2 if isinstance(error, BadInput) else 1)
+    typer.main.get_command(app).main(arguments, "dewline")
 
 
-def _explain(error: Exception) -> str:
+def _explain(error: Exception) -> Message:
     match error:
-        case Failure() | OSError():
-            return str(error)
+        case Failure():
+            return error.message
+        case OSError() | BridgeError():
+            return message(str(error))
         case sqlite3.Error():
-            return f"The database failed: {error}. `dewline doctor` may say why."
-    return f"Unexpected {type(error).__name__}: {error}. Set DEWLINE_LOG_LEVEL=debug to see where."
+            return message("error.database.failed", problem=str(error))
+    return message("error.command.unexpected", kind=type(error).__name__, problem=str(error))
+
+
+def _worded(said: Message, data: Path | None) -> str:
+    """In the hub's language, or in English if the settings cannot be read."""
+    from dewline import settings  # not at the top, so that --help starts fast
+
+    with suppress(Failure):
+        hub = settings.read(data)
+        return render(said, hub.language, hub.units)
+    return render(said)

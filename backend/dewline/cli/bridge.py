@@ -1,18 +1,18 @@
 """`dewline bridge`. With a broker it loads nothing of the hub, so that it fits the smallest Pi."""
 
+import socket
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from dewline.cli.common import Serial, StationOption, load_settings, say
-from dewline.errors import BadInput, Failure, NotFound
-from dewline.roles.bridging import broker_transport, make_bridge, station_of
-from dewline.roles.supervision import supervise
+from dewline.errors import BadInput, NotFound
+from dewline.roles import Role, supervise
 from dewline.settings import Settings
 from dewline_edge import bridge as bridges
-from dewline_edge.broker import BrokerError
-from dewline_edge.spool import SpoolError
+from dewline_edge.broker import AmqpTransport, BrokerError
+from dewline_edge.event import station_id_from
 from dewline_edge.state import read_states
 from dewline_edge.uplink import Transport
 
@@ -31,30 +31,55 @@ def bridge(
 ) -> None:
     """Send a serial port's lines to the hub: through RabbitMQ if one is set, or else into this data folder."""
     settings = load_settings(context, serial=serial, station=station)
-    try:
-        if resend and _resend(context, settings, then_run=serial is not None):
-            return
-    except (SpoolError, BrokerError) as error:
-        raise Failure(str(error)) from None
+    if resend and _resend(context, settings, then_run=serial is not None):
+        return
     if not settings.serial:
-        raise BadInput("Name the Arduino's port with --serial, such as /dev/ttyUSB0, or use --serial auto.")
-    if record:
-        _check_record(record)
+        raise BadInput("error.command.no_port")
+    try:
+        if record:
+            record.open("ab").close()
+    except OSError as error:
+        raise BadInput("error.command.record", path=record, problem=error.strerror) from None
     transport = _transport(context, settings)
     destination = "RabbitMQ" if settings.amqp_url else f"the hub in {settings.data}"
-    say(f"Sending lines from {settings.serial} to {destination} as the station {station_of(settings)}.")
-    supervise({"bridge": make_bridge(settings, settings.serial, transport, record).run})
+    say(f"Sending lines from {settings.serial} to {destination} as the station {_station(settings)}.")
+    supervise({"bridge": bridge_role(settings, settings.serial, transport, record)})
+
+
+def _station(settings: Settings) -> str:
+    return settings.station or station_id_from(socket.gethostname())
+
+
+def broker_transport(settings: Settings) -> Transport | None:
+    """None when no broker is set."""
+    try:
+        return AmqpTransport(settings.amqp_url.get_secret_value(), settings.ca_file) if settings.amqp_url else None
+    except BrokerError as error:
+        raise BadInput(str(error)) from None
+
+
+def bridge_role(settings: Settings, port: str, transport: Transport, record: Path | None = None) -> Role:
+    return bridges.Bridge(
+        settings.data,
+        _station(settings),
+        port,
+        transport,
+        baud=settings.baud,
+        interval=settings.interval,
+        record=record,
+        spool_limit=settings.spool_megabytes * 2**20,
+    ).run
 
 
 def _resend(context: typer.Context, settings: Settings, *, then_run: bool) -> bool:
-    """Say whether that was all there is to do."""
-    station = station_of(settings)
+    """Have the spool sent again, and say whether the command should end there."""
+    station = _station(settings)
     running = {state.station: state.running for state in read_states(settings.data)}
     if station not in running:
         if then_run:
             return False
-        others = f" Choose one with --station: {', '.join(running)}." if running else " Check --data."
-        raise NotFound(f"{settings.data} has no spool for the station {station}.{others}")
+        key = "error.command.other_spool" if running else "error.command.no_spool"
+        raise NotFound(key, folder=settings.data, station=station, others=list(running))
     count = bridges.resend(settings.data, station)
     lines = "1 line" if count == 1 else f"{count:,} lines"
     if running[station]:
@@ -68,13 +93,6 @@ def _resend(context: typer.Context, settings: Settings, *, then_run: bool) -> bo
     return True
 
 
-def _check_record(path: Path) -> None:
-    try:
-        path.open("ab").close()
-    except OSError as error:
-        raise BadInput(f"Cannot write --record {path}: {error.strerror}.") from None
-
-
 def _transport(context: typer.Context, settings: Settings) -> Transport:
     if transport := broker_transport(settings):
         return transport
@@ -83,6 +101,6 @@ def _transport(context: typer.Context, settings: Settings) -> Transport:
     from dewline.observations.consumers import Direct, HistoryConsumer, LiveConsumer
     from dewline.observations.live import SqliteLive
 
-    # Each line is in SQLite before the live side hears of it, so a cache would have nothing to add.
+    # No Redis: each line is in SQLite before the live consumer gets it, so a cache would add nothing.
     db = context.with_resource(Database(settings.data / database.FILE_NAME))
     return Direct(HistoryConsumer(db, settings, first_field(settings.crop)), LiveConsumer(db, SqliteLive(), settings))

@@ -1,12 +1,21 @@
 """`dewline run`, and the roles one at a time."""
 
+import logging
+import sqlite3
+import threading
+
 import typer
 
+from dewline.cli.bridge import bridge_role, broker_transport
 from dewline.cli.common import Host, Port, Serial, StationOption, Zone, open_hub, say
 from dewline.errors import BadInput
 from dewline.hub import Hub
-from dewline.roles import hub_roles
-from dewline.roles.supervision import Role, supervise
+from dewline.locales import message
+from dewline.observations import amqp
+from dewline.observations.consumers import Direct, LiveConsumer
+from dewline.roles import Role, supervise
+
+log = logging.getLogger(__name__)
 
 
 def run(
@@ -19,28 +28,60 @@ def run(
 ) -> None:
     """Run every role. Without --serial this is a hub with no bridge of its own."""
     hub = open_hub(context, serial=serial, station=station, tz=tz, host=host, port=port)
-    chosen = {"ingest": hub_roles.ingest(hub), "worker": hub_roles.worker(hub)}
-    if hub.settings.serial:
-        chosen["bridge"] = hub_roles.bridge(hub, hub.settings.serial)
-    supervise(chosen | {"serve": _server(hub)})
+    supervise(hub_roles(hub, hub.settings.serial) | {"serve": _server(hub)})
 
 
 def ingest(context: typer.Context, tz: Zone = None) -> None:
     """Store what arrives through RabbitMQ."""
     hub = open_hub(context, tz=tz)
     if not hub.settings.amqp_url:
-        raise BadInput("`ingest` reads from RabbitMQ: set DEWLINE_AMQP_URL. With no broker, use `dewline run`.")
-    supervise({"ingest": hub_roles.ingest(hub)})
+        raise BadInput("error.command.ingest")
+    supervise({"ingest": _ingest(hub)})
 
 
 def worker(context: typer.Context, tz: Zone = None) -> None:
     """Run the jobs as their assets are updated."""
-    supervise({"worker": hub_roles.worker(open_hub(context, tz=tz))})
+    supervise({"worker": _worker(open_hub(context, tz=tz))})
 
 
 def serve(context: typer.Context, host: Host = None, port: Port = None) -> None:
     """Serve the API and the dashboard."""
     supervise({"serve": _server(open_hub(context, host=host, port=port))})
+
+
+def hub_roles(hub: Hub, port: str | None) -> dict[str, Role]:
+    """Every role but the web server. There is a bridge only if there is a port."""
+    roles = {"ingest": _ingest(hub), "worker": _worker(hub)}
+    if port:
+        direct = Direct(hub.history_consumer(), LiveConsumer(hub.db, hub.live, hub.settings, hub.now))
+        roles["bridge"] = bridge_role(hub.settings, port, broker_transport(hub.settings) or direct)
+    return roles
+
+
+def _worker(hub: Hub) -> Role:
+    # A crop file may have been edited while nothing was running.
+    hub.engine.trigger("crops")
+    return hub.engine.serve
+
+
+def _ingest(hub: Hub) -> Role:
+    """Consume the broker's queues. With no broker the bridge calls the consumers, and only repairs are left to do."""
+    if hub.settings.crop not in (crops := hub.crops.names()):
+        raise BadInput("error.setting.bad", name="crop", problem=message("error.setting.choice", choices=crops))
+    history, live = hub.history_consumer(), LiveConsumer(hub.db, hub.live, hub.settings, hub.now)
+    if url := hub.settings.amqp_url:
+        return lambda stop: amqp.consume(url.get_secret_value(), history, live, stop, hub.settings.ca_file)
+
+    def repair(stop: threading.Event) -> None:
+        pause = 0.0
+        while not stop.wait(pause):
+            try:
+                pause = 0.05 if history.catch_up() else 1
+            except sqlite3.Error as error:
+                log.error("Cannot derive readings again: %s", error)
+                pause = 30
+
+    return repair
 
 
 def _server(hub: Hub) -> Role:

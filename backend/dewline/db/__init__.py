@@ -1,4 +1,4 @@
-"""What the hub keeps. Each module is plain functions over a connection from `Database`."""
+"""The hub's SQLite file: connections, migrations and backups. Each feature keeps its own SQL."""
 
 from dewline.db.database import Database
 

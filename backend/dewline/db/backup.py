@@ -10,10 +10,13 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
+from filelock import FileLock
+
 from dewline import settings, times
 from dewline.db import database
 from dewline.db.database import Database
 from dewline.errors import BadInput, Failure
+from dewline.locales import message
 
 # What people write in the data folder: settings, crops and jobs. Spools are left out: they belong to their bridges.
 _FILES = (settings.FILE_NAME, "crops/*.toml", "*.py", "jobs/*.py")
@@ -45,9 +48,9 @@ def create(data: Path, target: Path) -> None:
     """Copy one moment of a hub, running or not. `target` appears only when it is whole and has been checked."""
     source = data / database.FILE_NAME
     if not source.exists():
-        raise BadInput(f"There is no database in {data}. Name the hub's data folder with --data.")
+        raise BadInput("error.backup.no_database", folder=data)
     if target.exists():
-        raise BadInput(f"{target} exists already. Choose another name.")
+        raise BadInput("error.backup.exists", path=target)
     try:
         _check_room(target.parent, sum(path.stat().st_size for path in _existing(data, _DATABASE_FILES)))
         with _scratch(target.parent) as scratch:
@@ -57,22 +60,22 @@ def create(data: Path, target: Path) -> None:
                 live.backup(db)
                 db.execute("PRAGMA journal_mode = DELETE")
                 if damage := find_damage(db):
-                    raise Failure(f"{source} is damaged ({damage}), so it was not copied. Restore an earlier backup.")
+                    raise Failure("error.backup.damaged", path=source, problem=damage)
                 with db:
                     db.execute("CREATE TABLE backup_files (name TEXT PRIMARY KEY, data BLOB NOT NULL)")
                     files = ((str(path.relative_to(data)), path.read_bytes()) for path in _existing(data, _FILES))
                     db.executemany("INSERT INTO backup_files VALUES (?, ?)", files)
             _put(draft, target)
     except (OSError, sqlite3.Error) as error:
-        raise Failure(f"Cannot back up {source} to {target}: {_cause(error)}.") from None
+        raise Failure("error.backup.failed", source=source, target=target, problem=_cause(error)) from None
 
 
 def restore(backup: Path, data: Path, now: int) -> Path | None:
     """Make `data` what the backup holds. Whatever that replaces is moved to the folder returned."""
     if not backup.is_file():
-        raise BadInput(f"There is no file {backup}.")
+        raise BadInput("error.backup.no_file", path=backup)
     if os.geteuid() == 0 and data.stat().st_uid != 0:
-        raise Failure(f"Run this as the owner of {data}. Dewline could not write to files that root had restored.")
+        raise Failure("error.backup.as_root", folder=data)
     try:
         _check_room(data, backup.stat().st_size)
         with _unused(data / database.FILE_NAME), _scratch(data) as scratch:
@@ -86,7 +89,7 @@ def restore(backup: Path, data: Path, now: int) -> Path | None:
                 _put(scratch / name, data / name)
             return aside
     except OSError as error:
-        raise Failure(f"Cannot restore {backup} to {data}: {_cause(error)}.") from None
+        raise Failure("error.backup.restore_failed", source=backup, target=data, problem=_cause(error)) from None
 
 
 def find_damage(connection: sqlite3.Connection) -> str | None:
@@ -107,19 +110,19 @@ def _unpack(backup: Path, folder: Path) -> list[str]:
         with closing(sqlite3.connect(path)) as db:
             version, owner = db.execute("SELECT * FROM pragma_user_version, pragma_application_id").fetchone()
             if owner != database.APPLICATION_ID:
-                raise sqlite3.DatabaseError("it is another program's database, or empty")
+                raise BadInput("error.backup.unsound", path=backup, problem=message("error.backup.foreign"))
             if version > max(database.migrations()):
-                raise BadInput(f"{backup} was made by a newer Dewline. Upgrade Dewline to restore it.")
+                raise BadInput("error.backup.newer", path=backup)
             if damage := find_damage(db):
                 raise sqlite3.DatabaseError(damage)
             files = dict(db.execute("SELECT CAST(name AS TEXT), CAST(data AS BLOB) FROM backup_files"))
             if not all(map(_FILE_NAME.fullmatch, files)):
-                raise sqlite3.DatabaseError("it names a file outside the data folder")
+                raise BadInput("error.backup.unsound", path=backup, problem=message("error.backup.outside"))
             db.execute("DROP TABLE backup_files")
     except sqlite3.Error as error:
-        raise BadInput(f"{backup} is not a sound Dewline backup ({error}). Nothing was changed.") from None
+        raise BadInput("error.backup.unsound", path=backup, problem=str(error)) from None
 
-    # Redis may hold readings from after the backup.
+    # A new generation makes Redis's entries unusable, as they may hold readings from after the backup.
     with Database(path) as restored, restored.write() as connection:
         connection.execute("UPDATE stations SET generation = hex(randomblob(6))")
     for name, content in files.items():
@@ -131,7 +134,7 @@ def _unpack(backup: Path, folder: Path) -> list[str]:
 
 @contextmanager
 def _unused(path: Path) -> Iterator[None]:
-    """Every open connection holds a lock on the file. Asking the kernel works on a damaged database too."""
+    """Keep others out, by the POSIX lock that every SQLite connection holds. This works on a damaged file too."""
     if not path.exists():
         yield
         return
@@ -139,9 +142,7 @@ def _unused(path: Path) -> Iterator[None]:
         try:
             fcntl.lockf(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except (BlockingIOError, PermissionError):
-            raise Failure(
-                f"Dewline is running on {path.parent}. Stop it first, as with `sudo systemctl stop dewline`."
-            ) from None
+            raise Failure("error.backup.in_use", folder=path.parent) from None
         yield
 
 
@@ -149,25 +150,11 @@ def _unused(path: Path) -> Iterator[None]:
 def _scratch(parent: Path) -> Iterator[Path]:
     """A folder on the same disk. Each holds a lock while in use, so what a power cut left behind can be removed."""
     for left in parent.glob(".dewline-partial-*"):
-        with suppress(OSError), _locked(left) as abandoned:  # in /tmp it may be another user's
-            if abandoned:
-                shutil.rmtree(left, ignore_errors=True)
-    with tempfile.TemporaryDirectory(prefix=".dewline-partial-", dir=parent) as name, _locked(Path(name)):
+        # It fails if the folder is in use or, as may be in /tmp, another user's.
+        with suppress(OSError), FileLock(left / "lock", blocking=False):
+            shutil.rmtree(left, ignore_errors=True)
+    with tempfile.TemporaryDirectory(prefix=".dewline-partial-", dir=parent) as name, FileLock(Path(name, "lock")):
         yield Path(name)
-
-
-@contextmanager
-def _locked(folder: Path) -> Iterator[bool]:
-    descriptor = os.open(folder, os.O_RDONLY)
-    try:
-        try:
-            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            held = True
-        except OSError:
-            held = False
-        yield held
-    finally:
-        os.close(descriptor)
 
 
 def _put(source: Path, target: Path) -> None:
@@ -187,10 +174,9 @@ def _flush(path: Path) -> None:
 
 
 def _check_room(folder: Path, size: int) -> None:
-    free = shutil.disk_usage(folder).free
-    if free < size + SPARE_BYTES:
-        needed = (size + SPARE_BYTES) // 2**20
-        raise Failure(f"{folder} has {free // 2**20} MiB free, and this needs {needed} MiB. Make room there.")
+    free, needed = shutil.disk_usage(folder).free, size + SPARE_BYTES
+    if free < needed:
+        raise Failure("error.backup.no_room", folder=folder, free=free // 2**20, needed=needed // 2**20)
 
 
 def _existing(data: Path, patterns: tuple[str, ...]) -> list[Path]:

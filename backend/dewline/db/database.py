@@ -1,15 +1,17 @@
-"""The hub's SQLite file: connections, transactions and migrations."""
+"""Connections, transactions and migrations.
+
+The hub and the trigger engine number their migrations apart, since an engine also works in anyone else's database.
+"""
 
 import sqlite3
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib import resources
 from pathlib import Path
 from typing import Self
 
-from dewline.assets import schema
-from dewline.db import wakeup
 from dewline.errors import Failure
 
 FILE_NAME = "dewline.db"
@@ -17,12 +19,24 @@ APPLICATION_ID = 0x4445574C  # "DEWL"
 BUSY_SECONDS = 30
 # A commit writes whole pages and a reading touches several tables, so small pages spare the SD card.
 PAGE_BYTES = 1024
+WAL_BYTES = 16 * 2**20
+
+# Set after each commit, to wake this process's workers at once. Those of other processes find out by polling.
+commit_listeners: set[threading.Event] = set()
 
 
-def migrations() -> dict[int, str]:
+def migrations(folder: str = "migrations") -> dict[int, str]:
     """The SQL that leads to each schema version, in order."""
-    files = (resources.files("dewline.db") / "migrations").iterdir()
+    files = (resources.files("dewline.db") / folder).iterdir()
     return dict(sorted((int(file.name[:4]), file.read_text(encoding="utf-8")) for file in files))
+
+
+ENGINE_MIGRATIONS = migrations("engine_migrations")
+
+
+def wake_workers() -> None:
+    for listener in commit_listeners.copy():
+        listener.set()
 
 
 class Database:
@@ -30,17 +44,13 @@ class Database:
 
     def __init__(self, path: Path) -> None:
         self.path = path
-        self._idle: list[sqlite3.Connection] = []
         self._closed = False
         # Threads queue here rather than in SQLite's busy handler, which sleeps and is not fair.
         self._writing = threading.Lock()
         try:
-            self._migrate()
-        except BaseException as error:
-            self.close()
-            if isinstance(error, sqlite3.Error):
-                raise Failure(f"Cannot open the database {path}: {error}.") from None
-            raise
+            self._idle = [open_migrated(path, hub=True)]
+        except sqlite3.Error as error:
+            raise Failure("error.database.open", path=path, problem=str(error)) from None
 
     @contextmanager
     def read(self) -> Iterator[sqlite3.Connection]:
@@ -59,7 +69,7 @@ class Database:
             connection.execute(f"PRAGMA synchronous = {'FULL' if durable else 'NORMAL'}")
             connection.execute("BEGIN IMMEDIATE")
             yield connection
-        wakeup.notify()
+        wake_workers()
 
     def close(self) -> None:
         self._closed = True
@@ -77,8 +87,7 @@ class Database:
         try:
             connection = self._idle.pop()
         except IndexError:
-            connection = sqlite3.connect(self.path, BUSY_SECONDS, isolation_level=None, check_same_thread=False)
-            self._configure(connection)
+            connection = connect(self.path)
         try:
             yield connection
         finally:
@@ -86,43 +95,65 @@ class Database:
             if self._closed:
                 self.close()
 
-    @staticmethod
-    def _configure(connection: sqlite3.Connection) -> None:
+
+def connect(
+    path: Path, timeout: float = BUSY_SECONDS, kind: type[sqlite3.Connection] = sqlite3.Connection
+) -> sqlite3.Connection:
+    connection = kind(path, timeout, isolation_level=None, check_same_thread=False)
+    connection.execute("PRAGMA foreign_keys = ON")
+    connection.execute(f"PRAGMA journal_size_limit = {WAL_BYTES}")
+    return connection
+
+
+def open_migrated(path: Path, *, hub: bool) -> sqlite3.Connection:
+    """Connect, and bring the engine's tables up to date, with the hub's if asked. Writes nothing if they are."""
+    connection = connect(path)
+    try:
+        if hub:
+            query = "SELECT 1 FROM pragma_application_id, sqlite_schema WHERE application_id != ?"
+            if connection.execute(query, (APPLICATION_ID,)).fetchall():
+                raise Failure("error.database.foreign", path=path)
+            connection.execute(f"PRAGMA page_size = {PAGE_BYTES}")  # only a new file takes it
+            record = f"PRAGMA application_id = {APPLICATION_ID};\nPRAGMA user_version = {{}};"
+            _migrate(connection, path, migrations(), "pragma_user_version", record)
+        _migrate(connection, path, ENGINE_MIGRATIONS, "asset_schema", "UPDATE asset_schema SET version = {};")
+        _use_wal(connection)
+    except BaseException:
+        connection.close()
+        raise
+    return connection
+
+
+def _migrate(db: sqlite3.Connection, path: Path, steps: dict[int, str], table: str, record: str) -> None:
+    """Apply the steps after the version in `table`, in one transaction with `record`, which stores the new version."""
+
+    def version() -> int:
+        exists = db.execute(f"PRAGMA table_info({table})").fetchall()
+        return int(db.execute(f"SELECT * FROM {table}").fetchall()[0][0]) if exists else 0
+
+    if version() == max(steps):
+        return
+    with db:
+        db.execute("BEGIN IMMEDIATE")
+        current = version()  # again, under the lock: another process may have been starting too
+        if current > max(steps):
+            raise Failure("error.database.newer", path=path, version=current, known=max(steps))
+        missing = [script for number, script in steps.items() if number > current]
+        for statement in _statements("\n".join([*missing, record.format(max(steps))])):
+            db.execute(statement)
+
+
+def _use_wal(connection: sqlite3.Connection) -> None:
+    """Changing the journal mode ignores the busy timeout, so processes that start together must try again."""
+    give_up = time.monotonic() + BUSY_SECONDS
+    while True:
         try:
-            for pragma in ("synchronous = FULL", "foreign_keys = ON", f"journal_size_limit = {schema.WAL_BYTES}"):
-                connection.execute(f"PRAGMA {pragma}")
-        except sqlite3.Error:
-            connection.close()
-            raise
-
-    def _migrate(self) -> None:
-        steps = migrations()
-        with self._borrow() as connection:
-            if self._version(connection, max(steps)) < max(steps):
-                connection.execute(f"PRAGMA page_size = {PAGE_BYTES}")
-                with connection:
-                    connection.execute("BEGIN IMMEDIATE")
-                    # Asked again under the lock, as another process may have been starting too.
-                    current = self._version(connection, max(steps))
-                    for version in (version for version in steps if version > current):
-                        for statement in _statements(steps[version]):
-                            connection.execute(statement)
-                        connection.execute(f"PRAGMA user_version = {version}")
-                    connection.execute(f"PRAGMA application_id = {APPLICATION_ID}")
-            schema.use_wal(connection)
-            schema.install(connection)
-
-    def _version(self, connection: sqlite3.Connection, newest: int) -> int:
-        query = "SELECT *, EXISTS (SELECT 1 FROM sqlite_schema) FROM pragma_user_version, pragma_application_id"
-        version, owner, used = connection.execute(query).fetchone()
-        if used and owner != APPLICATION_ID:
-            raise Failure(f"{self.path} is not a Dewline database. Choose another folder with --data.")
-        if version > newest:
-            raise Failure(
-                f"{self.path} was written by a newer Dewline (schema {version}; this one knows up to {newest}). "
-                "It has not been touched. Upgrade Dewline to open it."
-            )
-        return int(version)
+            connection.execute("PRAGMA journal_mode = WAL").fetchall()
+            return
+        except sqlite3.OperationalError as error:
+            if error.sqlite_errorcode != sqlite3.SQLITE_BUSY or time.monotonic() > give_up:
+                raise
+            time.sleep(0.05)
 
 
 def _statements(script: str) -> Iterator[str]:

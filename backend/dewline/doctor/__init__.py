@@ -1,4 +1,4 @@
-"""What a check of `dewline doctor` comes back with."""
+"""`dewline doctor`, and the result of one of its checks."""
 
 from typing import Literal, NamedTuple
 
@@ -8,5 +8,5 @@ class Check(NamedTuple):
 
     part: str
     state: Literal["ok", "skipped", "warning", "problem"]
-    finding: str
+    text: str
     fix: str | None = None

@@ -1,11 +1,28 @@
-"""`dewline doctor`."""
+"""`dewline doctor`: each part is checked by itself, so that one that is broken hides nothing about the others."""
+
+import shutil
+import sqlite3
+import tempfile
+from collections.abc import Callable, Iterator
+from contextlib import closing
 
 import typer
 
+from dewline import times
 from dewline.cli.common import Json, Serial, load_settings, print_json, say
-from dewline.doctor.hub_checks import examine
+from dewline.db import Database, backup, database
+from dewline.doctor import Check, board, network
+from dewline.errors import Failure
+from dewline.health import LARGE_WAL, LOW_DISK, MEGABYTE
+from dewline.install import service
 from dewline.install.machine import Machine
-from dewline_edge.clock import SystemClock
+from dewline.locales import render
+from dewline.observations import health
+from dewline.settings import Settings
+from dewline_edge.clock import Clock, SystemClock
+
+MOST_STATIONS = 10
+FULL_DISK = 50 * MEGABYTE
 
 
 def doctor(context: typer.Context, serial: Serial = None, as_json: Json = False) -> None:
@@ -15,10 +32,129 @@ def doctor(context: typer.Context, serial: Serial = None, as_json: Json = False)
         checks.append(check)
         if not as_json:
             state = check.state.upper() if check.state == "problem" else check.state
-            say(f"{state:<8} {check.part:<9} {check.finding}")
+            say(f"{state:<8} {check.part:<9} {check.text}")
             if check.fix:
                 say(f"{'':<18} Fix: {check.fix}")
     if as_json:
-        print_json(checks)
+        print_json([dict(zip(("part", "state", "finding", "fix"), check, strict=True)) for check in checks])
     if any(check.state == "problem" for check in checks):
         raise typer.Exit(1)
+
+
+def examine(settings: Settings, machine: Machine, clock: Clock) -> Iterator[Check]:
+    now = clock.time()
+    parts: dict[str, Callable[[], Iterator[Check]]] = {
+        "service": lambda: _service(settings, machine),
+        "port": lambda: board.port(settings, now),
+        "spool": lambda: board.spools(settings),
+        "rivals": lambda: board.rivals(machine),
+        "clock": lambda: _clock(machine, clock),
+        "disk": lambda: _disk(settings),
+        "broker": lambda: network.broker(settings),
+    }
+    if not (service.is_bridge_only(machine) and service.installed_data(machine) == settings.data):
+        parts |= {
+            "database": lambda: _database(settings, now),
+            "backups": lambda: _backups(settings, now),
+            "redis": lambda: network.redis(settings),
+            "alerts": lambda: network.targets(settings),
+        }
+    for part, check in parts.items():
+        try:
+            yield from check()
+        except (Failure, OSError, sqlite3.Error) as error:
+            yield Check(part, "problem", str(error), "Put that right, and run this again.")
+
+
+def _service(settings: Settings, machine: Machine) -> Iterator[Check]:
+    data = service.installed_data(machine)
+    if data is None:
+        yield Check("service", "skipped", "Not installed. `sudo dewline install` makes Dewline start at every boot.")
+    elif data != settings.data:
+        text = f"The service keeps its data in {data}, and these checks are of {settings.data}."
+        yield Check("service", "warning", text, f"To check the service, run `{service.LAUNCHER} doctor`.")
+    elif service.is_running(machine):
+        yield Check("service", "ok", "The service is running.")
+    else:
+        fix = "Run `sudo systemctl restart dewline`. If it stops again, `journalctl -u dewline -n 20` says why."
+        yield Check("service", "problem", "The service is not running.", fix)
+
+
+def _clock(machine: Machine, clock: Clock) -> Iterator[Check]:
+    shown = times.iso(clock.time() // times.SECOND * times.SECOND)
+    if clock.synced():
+        yield Check("clock", "ok", f"It is {shown}, by a time server.")
+        return
+    fix = "Join a network and run `sudo timedatectl set-ntp true`. This boot's readings are then re-timed."
+    if not any(machine.at("/sys/class/rtc").glob("rtc*")):
+        fix += " With no network, fit a real-time clock, or the time is wrong after each power cut."
+    yield Check("clock", "warning", f"It says {shown}, and no time server has confirmed that.", fix)
+
+
+def _disk(settings: Settings) -> Iterator[Check]:
+    free = shutil.disk_usage(settings.data).free
+    text = f"{settings.data} has {free // MEGABYTE:,} MiB free."
+    if free < LOW_DISK:
+        fix = "Delete old backups or lower backup.keep, or move to a larger card."
+        yield Check("disk", "problem" if free < FULL_DISK else "warning", text, fix)
+        return
+    try:
+        tempfile.TemporaryFile(dir=settings.data).close()
+    except OSError as error:
+        fix = "Run this as the folder's owner. A card that has turned read-only is worn out: copy it and replace it."
+        yield Check("disk", "problem", f"{settings.data} cannot be written: {error.strerror}.", fix)
+    else:
+        yield Check("disk", "ok", text)
+
+
+def _database(settings: Settings, now: int) -> Iterator[Check]:
+    path = settings.data / database.FILE_NAME
+    if not path.exists():
+        yield Check("database", "skipped", f"There is none in {settings.data} yet.")
+        return
+    with closing(sqlite3.connect(path, database.BUSY_SECONDS)) as connection:
+        damage = backup.find_damage(connection)
+    if damage:
+        newest = ["FILE", *backup.nightly_backups(backup.folder_of(settings))][-1]
+        fix = f"Stop Dewline and run `dewline restore {newest}`. The card may be wearing out."
+        yield Check("database", "problem", f"{path} is damaged: {damage}.", fix)
+        return
+    with Database(path) as db, db.read() as connection:
+        stations = health.every(connection, now)
+        wal = path.with_name(f"{path.name}-wal").stat().st_size
+    if wal > LARGE_WAL:
+        fix = "Close any other program that has the database open, then restart Dewline."
+        yield Check("database", "warning", f"Its write-ahead log has grown to {wal // MEGABYTE:,} MiB.", fix)
+    else:
+        yield Check("database", "ok", f"{path} is sound ({path.stat().st_size / MEGABYTE:,.1f} MiB).")
+    yield from _stations(stations, settings)
+
+
+def _stations(stations: list[health.StationHealth], settings: Settings) -> Iterator[Check]:
+    """These checks need no fix of their own, since each finding already says what to do."""
+    troubled = [
+        Check("station", "warning", f"{station.id}: {render(finding.message, 'en', settings.units)}")
+        for station in stations
+        for finding in station.findings
+        if finding.severity == "warning"
+    ]
+    yield from troubled[:MOST_STATIONS]
+    if len(troubled) > MOST_STATIONS:
+        yield Check("station", "warning", f"And {len(troubled) - MOST_STATIONS:,} more.", "`dewline status` lists all.")
+    elif not troubled and (live := sum(station.state == "live" for station in stations)):
+        yield Check("station", "ok", f"Readings are arriving from {live:,} of {len(stations):,} stations.")
+
+
+def _backups(settings: Settings, now: int) -> Iterator[Check]:
+    folder = backup.folder_of(settings)
+    if not settings.backup.keep:
+        yield Check("backups", "skipped", "Nightly backups are off, as backup.keep is 0.")
+    elif not folder.parent.is_dir():
+        yield Check("backups", "warning", f"{folder.parent} is missing.", "Mount the drive, or correct backup.folder.")
+    elif not (found := backup.nightly_backups(folder)):
+        yield Check("backups", "skipped", f"There is no nightly backup in {folder} yet.")
+    elif found[-1] < backup.nightly_path(folder, now - 2 * times.DAY):
+        fix = "`dewline jobs why backup` says why. `dewline backup` makes one now."
+        yield Check("backups", "warning", f"The newest, {found[-1]}, is over two days old.", fix)
+    else:
+        yield Check("backups", "ok", f"The newest is {found[-1]}.")

@@ -1,17 +1,33 @@
 """`dewline install` and `dewline uninstall`."""
 
 import os
+import socket
 import sys
-from collections.abc import Callable
-from typing import Annotated
+from collections.abc import Callable, Mapping
+from functools import partial
+from pathlib import Path
+from typing import Annotated, Any
 
 import typer
 
+from dewline import settings as deployment
+from dewline.agronomy.crops import Crops
 from dewline.cli.common import Host, Port, StationOption, Zone, say
+from dewline.db import database
 from dewline.errors import BadInput, Failure
-from dewline.install import choices, service
-from dewline.install.choices import Choices
+from dewline.install import service
 from dewline.install.machine import Machine, Step, describe
+from dewline.install.service import Program, Service
+from dewline.settings import FILE_NAME, Settings
+from dewline.web import access
+
+# Takes a question, its default (None for a secret) and a check that raises BadInput. Returns an answer that passed.
+Ask = Callable[[str, str | None, Callable[[str], object]], str]
+
+_SETTINGS = ("serial", "station", "tz", "crop", "host", "port")
+_NO_PORT = "none"
+_LOOPBACK = ("127.0.0.1", "::1", "localhost")
+_EVERYWHERE = "0.0.0.0"
 
 DryRun = Annotated[bool, typer.Option("--dry-run", help="Print the files and commands, and change nothing.")]
 
@@ -35,13 +51,13 @@ def install(
 ) -> None:
     """Set Dewline up as a systemd service and start it. On a terminal, it asks for what the flags leave open."""
     machine = _machine(dry_run)
-    flags = {"serial": serial, "station": station, "tz": tz, "crop": crop, "host": host, "port": port}
     password = sys.stdin.readline().rstrip("\r\n") if password_stdin else None
     ask = _ask if sys.stdin.isatty() and not password_stdin else None
-    wanted = choices.decide(machine, Choices(context.obj, user, bridge, flags, password), os.environ, ask)
+    given = context.params | {"data": context.obj, "password": password}
+    wanted = decide(machine, Program.running(), given, os.environ, ask)
     obstacle = service.obstacle(machine, wanted)
     if obstacle and not dry_run:
-        raise BadInput(obstacle)
+        raise obstacle
     _carry_out(machine, service.install(machine, wanted), dry_run)
     if dry_run:
         if obstacle:
@@ -65,12 +81,88 @@ def uninstall(dry_run: DryRun = False) -> None:
         say("The service is removed." + (f" Its data is still in {data}." if data else ""))
 
 
+def decide(
+    machine: Machine, program: Program, given: Mapping[str, Any], environ: Mapping[str, str], ask: Ask | None
+) -> Service:
+    """Describe the service, from the flags `given`, the variables, an earlier installation and the user's answers."""
+    user = service.choose_user(machine, program, given.get("user"), environ.get("SUDO_USER"))
+    data = Path(given.get("data") or environ.get("DEWLINE_DATA") or service.default_data(machine, user)).absolute()
+    bridge_only = given.get("bridge") or service.is_bridge_only(machine)
+    changes = {key: given[key] for key in _SETTINGS if given.get(key) is not None}
+    # An address with a password in it has no flag, where any user could read it.
+    changes |= {key: url for key in ("amqp_url", "redis_url") if (url := environ.get(deployment.variable(key)))}
+    first_time = machine.read(data / FILE_NAME) is None
+    trial = partial(_settings_with, machine.at(data))
+    before = trial(changes)
+
+    def ask_if_missing(key: str, question: str, default: str | None) -> None:
+        if key not in changes and ask:
+            changes[key] = ask(question, default, lambda answer: trial(changes | {key: answer}))
+        elif key not in changes and default:
+            changes[key] = default
+
+    ask_if_missing(
+        "serial", "Serial port (auto, a path, or none)", before.serial or ("auto" if first_time else _NO_PORT)
+    )
+    password = None
+    if bridge_only:
+        if not before.amqp_url:
+            ask_if_missing("amqp_url", "The hub's broker (amqps://user:password@host:port/vhost)", None)
+    else:
+        ask_if_missing("tz", "Time zone", before.tz)
+        ask_if_missing("crop", "Crop", before.crop)
+        password = _password(given.get("password"), ask if first_time else None, before)
+        if password and "host" not in before.model_fields_set:
+            changes["host"] = _EVERYWHERE
+
+    after = trial(changes)
+    _check_complete(after, bridge_only, has_password=bool(password) or machine.at(data / database.FILE_NAME).exists())
+    if changes.get("serial") in (_NO_PORT, ""):
+        changes["serial"] = None
+    backups = after.backup.folder and data / after.backup.folder
+    url = None if bridge_only else _url(after)
+    return Service(program, user, data, bridge_only, after.serial, changes, password, backups, url)
+
+
+def _password(given: str | None, ask: Ask | None, settings: Settings) -> str | None:
+    if given is not None and settings.password:
+        raise BadInput("error.install.two_passwords")
+    if given is not None:
+        access.hash_password(given)
+    elif ask:
+        question = "Password to open the dashboard from other devices (leave empty for this computer only)"
+        return ask(question, None, lambda answer: answer and access.hash_password(answer)) or None
+    return given
+
+
+def _check_complete(settings: Settings, bridge_only: bool, has_password: bool) -> None:
+    if bridge_only and not settings.amqp_url:
+        raise BadInput("error.install.no_broker")
+    if bridge_only and not settings.serial:
+        raise BadInput("error.install.no_port")
+    if not bridge_only and settings.host not in _LOOPBACK and not (has_password or settings.password):
+        raise BadInput("error.install.no_password", host=settings.host)
+
+
+def _settings_with(folder: Path, changes: Mapping[str, Any]) -> Settings:
+    """The settings that the service would have. Raises BadInput if a change is unsound."""
+    settings = deployment.read(folder, {}, **changes)
+    if "crop" in changes:
+        Crops(folder).get(settings.crop)
+    return settings.model_copy(update={"serial": None}) if settings.serial in (_NO_PORT, "") else settings
+
+
+def _url(settings: Settings) -> str:
+    host = f"{socket.gethostname()}.local" if settings.host in (_EVERYWHERE, "::") else settings.host
+    return settings.public_url or f"http://{f'[{host}]' if ':' in host else host}:{settings.port}"
+
+
 def _machine(dry_run: bool) -> Machine:
     machine = Machine()
     if not dry_run and os.geteuid() != 0:
-        raise Failure("This changes the system, so run it with sudo. To see what it would do, add --dry-run.")
+        raise Failure("error.install.sudo")
     if not dry_run and not machine.at("/run/systemd/system").is_dir():
-        raise Failure("This computer does not run systemd. Have its own service manager start `dewline run`.")
+        raise Failure("error.install.no_systemd")
     return machine
 
 

@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from dewline.errors import Failure
+from dewline.locales import message
 
 
 @dataclass(frozen=True)
@@ -18,8 +19,7 @@ class Write:
     text: str = field(repr=False)
     mode: int = 0o644
     owner: str | None = None
-    # What a dry run prints, when the text holds a secret.
-    shown: str | None = None
+    shown: str | None = None  # what a dry run prints, when the text holds a secret
 
 
 @dataclass(frozen=True)
@@ -37,8 +37,7 @@ class Remove:
 class Run:
     command: tuple[str, ...]
     stdin: str = field(default="", repr=False)
-    # What to tell the user if it fails.
-    hint: str = ""
+    complaint: str = ""  # the key of a message that adds advice to its error
 
 
 Step = Write | MakeFolder | Remove | Run
@@ -105,12 +104,13 @@ class Machine:
         try:
             done = subprocess.run(step.command, input=step.stdin, capture_output=True, text=True, cwd="/")
         except FileNotFoundError:
-            raise Failure(f"The program {step.command[0]} is missing. Install it, and run this again.") from None
+            raise Failure("error.install.no_program", program=step.command[0]) from None
         if done.returncode:
-            raise Failure(f"`{shlex.join(step.command)}` failed: {done.stderr.strip()} {step.hint}".strip())
+            problem = message(step.complaint, problem=done.stderr.strip()) if step.complaint else done.stderr.strip()
+            raise Failure("error.install.failed", command=shlex.join(step.command), problem=problem)
 
     def _write(self, step: Write) -> None:
-        """A new file takes the name, so a power cut leaves a whole one and a link in its place is not followed."""
+        """Write a draft and rename it, so that a power cut leaves a whole file and a symlink is not followed."""
         path = self.at(step.path)
         path.parent.mkdir(parents=True, exist_ok=True)
         descriptor, draft = tempfile.mkstemp(dir=path.parent, prefix=".dewline-")
@@ -126,5 +126,5 @@ class Machine:
         if owner:
             account = self.user(owner)
             if not account:
-                raise Failure(f"The user {owner} was not created.")
+                raise Failure("error.install.user_not_made", user=owner)
             os.fchown(descriptor, account.pw_uid, account.pw_gid)

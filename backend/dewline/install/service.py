@@ -1,13 +1,13 @@
 """What `dewline install` and `uninstall` do, as lists of steps that can be printed or carried out."""
 
-import json
 import re
 import stat
 import sys
-import tomllib
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
+
+import tomlkit
 
 import dewline
 import dewline_edge
@@ -66,25 +66,20 @@ def choose_user(machine: Machine, program: Program, asked: str | None, sudo_user
     installed = re.search(r"^User=(.+)$", machine.read(UNIT) or "", re.MULTILINE)
     name = asked or (installed[1] if installed else NAME)
     if not _USER_NAME.fullmatch(name):
-        raise BadInput(f"{name!r} is not a user name. Check --user.")
+        raise BadInput("error.install.user_name", user=name)
     if (account := machine.user(name)) and account.pw_uid == 0:
-        raise BadInput("The service must not run as root. Leave out --user.")
+        raise BadInput("error.install.root")
     if not account and name != NAME:
-        raise BadInput(f"There is no user {name}. Leave out --user, and one is made for the service.")
+        raise BadInput("error.install.no_user", user=name)
     if not asked and not installed and sudo_user not in (None, "root") and _closed_folder(machine, program, name):
         return choose_user(machine, program, sudo_user, None)
     return name
 
 
-def obstacle(machine: Machine, service: Service) -> str | None:
+def obstacle(machine: Machine, service: Service) -> BadInput | None:
     """Why this copy of Dewline cannot be installed from where it is. Its files can still be shown."""
     closed = _closed_folder(machine, service.program, service.user)
-    if closed is None:
-        return None
-    return (
-        f"The user {service.user} may not enter {closed}, where this Dewline or its Python is. "
-        "Put Dewline in /opt/dewline, on the system's Python, or name that folder's owner with --user."
-    )
+    return BadInput("error.install.closed_folder", user=service.user, folder=closed) if closed else None
 
 
 def installed_data(machine: Machine) -> Path | None:
@@ -93,7 +88,7 @@ def installed_data(machine: Machine) -> Path | None:
 
 
 def default_data(machine: Machine, user: str) -> Path:
-    """Where the installed service keeps it; else, for a person, where their own commands already look."""
+    """The installed service's folder, or else the one that this user's own commands use."""
     account = machine.user(user)
     usual = HOME if user == NAME or not account else Path(account.pw_dir, ".local/share/dewline")
     return installed_data(machine) or usual
@@ -105,7 +100,7 @@ def install(machine: Machine, service: Service) -> list[Step]:
     readable = _outermost(folder for folder in program.folders if any(map(folder.is_relative_to, _HIDDEN)))
     for path in (program.python, *writable, *readable):
         if _UNFIT_FOR_A_UNIT.search(str(path)):
-            raise BadInput(f"systemd cannot use {str(path)!r}. Choose a folder with no quote, colon or backslash.")
+            raise BadInput("error.install.path", path=str(path))
     group, boards = _port(machine, service.serial)
     on_data = (*program.command, "--data", str(data))
 
@@ -117,7 +112,7 @@ def install(machine: Machine, service: Service) -> list[Step]:
     steps.append(Write(data / FILE_NAME, text, 0o600, user, shown=_without_secrets(service.settings)))
     if service.password:
         steps.append(Run(("runuser", "-u", user, "--", *on_data, "password"), stdin=service.password + "\n"))
-    # pip may have put the real command there.
+    # Only our own launcher is replaced: pip may have put the real command there.
     if templates.MARK in (machine.read(LAUNCHER) or templates.MARK):
         steps.append(Write(LAUNCHER, templates.launcher(program.command, user, data), 0o755))
     command = (*on_data, "bridge" if service.bridge_only else "run")
@@ -128,7 +123,7 @@ def install(machine: Machine, service: Service) -> list[Step]:
         *_reload_udev(machine),
         Run(("systemctl", "daemon-reload")),
         Run(("systemctl", "enable", UNIT.name)),
-        Run(("systemctl", "restart", UNIT.name), hint="`journalctl -u dewline -n 20` says why."),
+        Run(("systemctl", "restart", UNIT.name), complaint="error.install.see_log"),
     ]
 
 
@@ -155,27 +150,18 @@ def is_bridge_only(machine: Machine) -> bool:
 
 def with_settings(text: str, changes: Mapping[str, str | int | None]) -> str:
     """A dewline.toml with these top-level settings changed, and its comments and all else as they were."""
-    lines = text.splitlines(keepends=True)
-    tables = next((index for index, line in enumerate(lines) if line.lstrip().startswith("[")), len(lines))
-    kept = [line for line in lines[:tables] if line.partition("=")[0].strip(" \t\"'") not in changes]
-    added = [_assignment(key, value) for key, value in changes.items() if value is not None]
-    result = "".join(added + kept + lines[tables:])
-    try:
-        wanted = {key: value for key, value in (tomllib.loads(text) | dict(changes)).items() if value is not None}
-        if tomllib.loads(result) == wanted:
-            return result
-    except tomllib.TOMLDecodeError:
-        pass
-    raise BadInput(f"Cannot change {', '.join(changes)} in {FILE_NAME}. Put each of its settings on one line.")
-
-
-def _assignment(key: str, value: str | int) -> str:
-    return f"{key} = {json.dumps(value, ensure_ascii=False)}\n"
+    document = tomlkit.parse(text)
+    for key, value in changes.items():
+        if value is None:
+            document.pop(key, None)
+        else:
+            document[key] = value
+    return tomlkit.dumps(document)
 
 
 def _without_secrets(changes: Mapping[str, str | int | None]) -> str:
     shown = {key: "(hidden)" if key.endswith("_url") else value for key, value in changes.items() if value is not None}
-    return "".join(map(_assignment, shown, shown.values())) + "# Any other setting in the file is kept.\n"
+    return tomlkit.dumps(shown) + "# Any other setting in the file is kept.\n"
 
 
 def _folders(machine: Machine, user: str, data: Path) -> list[Step]:
@@ -184,9 +170,7 @@ def _folders(machine: Machine, user: str, data: Path) -> list[Step]:
     if folder.exists() and machine.owner(data) == user:
         return []
     if folder.exists() and any(folder.iterdir()):
-        raise BadInput(
-            f"{data} holds files and does not belong to {user}. Name its owner with --user, or choose another --data."
-        )
+        raise BadInput("error.install.not_owner", folder=data, user=user)
     # ~/.local and ~/.local/share may be new too, and must not end up as root's.
     in_home = [each for each in data.parents if account and each.is_relative_to(account.pw_dir)]
     missing = [each for each in reversed(in_home) if not machine.at(each).exists()]

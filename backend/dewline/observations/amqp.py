@@ -12,7 +12,7 @@ from dewline.errors import BadInput, Failure
 from dewline.observations.consumers import HistoryConsumer, LiveConsumer
 from dewline_edge.broker import HISTORY, LIVE, Broker, BrokerError, Session
 from dewline_edge.event import BadEvent, RawEvent, decode
-from dewline_edge.problems import Problems
+from dewline_edge.state import Problems
 
 log = logging.getLogger(__name__)
 

@@ -6,10 +6,10 @@ from typing import Annotated, Any, Literal
 from pydantic import Field
 
 from dewline import assets
-from dewline.assets import inspect, why
+from dewline.assets import operations
 from dewline.text import encodable
 from dewline.web.routing import Call, Routes
-from dewline.web.schemas import Body, Limit, Log, Name, Number, Reply, Time, about
+from dewline.web.schemas import Body, Limit, Log, Name, Number, Reply, Time, Worded, about
 
 routes = Routes("Pipeline")
 
@@ -36,13 +36,13 @@ class Run(Reply):
     state: Literal["success", "skipped", "failed", "interrupted"]
     started: Time
     finished: Time
-    message: str = about("The error, or the reason for a skip.")
+    message: Worded = Field(validation_alias="reason", description="The error, or the reason for a skip.")
     events: int = about("How many it was given.")
 
 
 class Why(Reply):
     key: str = Field(examples=["running", "ready", "paused", "retrying", "failed", "deferred", "waiting", "scheduled"])
-    text: str
+    text: Worded
 
 
 class Job(Reply):
@@ -103,12 +103,8 @@ class Lineage(Reply):
 @routes.get("/api/v1/pipeline")
 def get_pipeline(call: Call) -> Graph:
     """Every asset and job, and so the graph."""
-    engine = call.hub.engine
-    return Graph(
-        zone=call.hub.settings.tz,
-        assets=[Asset.model_validate(asset) for asset in inspect.assets(engine)],
-        jobs=[_job(call, job) for job in inspect.jobs(engine)],
-    )
+    graph = {"assets": operations.assets(call.hub.engine), "jobs": operations.jobs(call.hub.engine)}
+    return call.reply(Graph, graph | {"zone": call.hub.settings.tz})
 
 
 @routes.get("/api/v1/events")
@@ -116,30 +112,29 @@ def list_events(
     call: Call, asset: AssetName | None = None, before: Number | None = None, limit: EventLimit = 50
 ) -> Log[Event]:
     """Asset events."""
-    engine = call.hub.engine
-    found = inspect.events(engine, inspect.find_asset(engine, asset) if asset else None, before=before, limit=limit)
+    found = operations.events(call.hub.engine, asset, before=before, limit=limit)
     return Log[Event](items=list(map(_event, found)), next=found[-1].id if len(found) == limit else None)
 
 
 @routes.post("/api/v1/events", status=201)
 def emit_event(call: Call, body: NewEvent) -> Emitted:
     """Announce that an asset has been updated."""
-    return Emitted(id=call.hub.engine.emit(inspect.find_asset(call.hub.engine, body.asset), body.extra))
+    return Emitted(id=operations.emit(call.hub.engine, body.asset, body.extra)[0])
 
 
 @routes.get("/api/v1/events/{id}/lineage")
 def get_lineage(call: Call, id: Number, limit: EventLimit = 100) -> Lineage:
     """Follow an event back, through runs and their events, to the readings and records behind it."""
-    found = inspect.lineage(call.hub.engine, id, limit=limit)
-    runs = [Step(**dict(Run.model_validate(run)), inputs=found.inputs[run.id]) for run in found.runs]
+    found = operations.lineage(call.hub.engine, id, limit=limit)
+    runs = [call.reply(Step, vars(run) | {"inputs": found.inputs[run.id]}) for run in found.runs]
     return Lineage(events=list(map(_event, found.events)), runs=runs, complete=found.complete)
 
 
 @routes.get("/api/v1/runs")
 def list_runs(call: Call, job: Name | None = None, before: Number | None = None, limit: Limit = 50) -> Log[Run]:
     """The runs that have ended."""
-    found = inspect.runs(call.hub.engine, job, before=before, limit=limit)
-    return Log[Run](items=list(map(Run.model_validate, found)), next=found[-1].id if len(found) == limit else None)
+    found = operations.runs(call.hub.engine, job, before=before, limit=limit)
+    return call.reply(Log[Run], {"items": found, "next": found[-1].id if len(found) == limit else None})
 
 
 @routes.post("/api/v1/jobs/{name}/run")
@@ -158,11 +153,6 @@ def pause_job(call: Call, name: Name) -> None:
 def resume_job(call: Call, name: Name) -> None:
     """Let a paused job run again."""
     call.hub.engine.resume(name)
-
-
-def _job(call: Call, job: inspect.JobInfo) -> Job:
-    text = call.say(why.explain(job.why, call.hub.settings.tz, call.hub.now()))
-    return Job(**vars(job) | {"why": Why(key=job.why.key, text=text)})
 
 
 def _event(event: assets.Event) -> Event:

@@ -1,16 +1,18 @@
-"""Read-only views of an engine, for the commands and the API. Times are in milliseconds since the epoch."""
+"""What the commands and the API do with an engine. Times are in milliseconds since the epoch."""
 
+import re
 from collections import deque
 from dataclasses import dataclass
+from typing import Any, NamedTuple
 
+from dewline import times
 from dewline.assets import events as log
-from dewline.assets import state
-from dewline.assets.conditions import Asset
+from dewline.assets import rules, store
 from dewline.assets.engine import Engine
-from dewline.assets.events import Event
-from dewline.assets.state import RunRecord
-from dewline.assets.why import Why, why
+from dewline.assets.events import Asset, Event
+from dewline.assets.store import RunRecord
 from dewline.errors import BadInput, NotFound, did_you_mean
+from dewline.locales import Message, message
 
 MAX_PAGE = 1000
 MAX_ID = 2**63 - 1
@@ -26,6 +28,11 @@ class AssetInfo:
     stale: bool  # it has a fresh_for, and no update that recent
     producers: list[str]
     consumers: list[str]
+
+
+class Why(NamedTuple):
+    key: str
+    text: Message
 
 
 @dataclass(frozen=True)
@@ -56,8 +63,8 @@ class Lineage:
 
 def assets(engine: Engine) -> list[AssetInfo]:
     """Every asset that a job names or that has an event. With `jobs`, this is the graph."""
-    _, moment = engine.view.look()
-    with engine.view.read() as connection:
+    _, moment = engine.store.look()
+    with engine.store.read() as connection:
         newest = {event.asset: event for event in log.by_id(connection, moment.newest.values())}
     jobs = engine.jobs.values()
     named = [asset for job in jobs for asset in (*job.triggers, *job.inlets, *job.outlets)]
@@ -81,9 +88,7 @@ def assets(engine: Engine) -> list[AssetInfo]:
 
 def jobs(engine: Engine) -> list[JobInfo]:
     """Every job, each after those that trigger it."""
-    states, _ = engine.view.look()
-    with engine.view.read() as connection:
-        last = {name: state.select_runs(connection, "id = ?", (states[name].last_run,)) for name in engine.jobs}
+    states, _ = engine.store.look()
     return [
         JobInfo(
             name=name,
@@ -96,7 +101,7 @@ def jobs(engine: Engine) -> list[JobInfo]:
             outlets=[asset.uri for asset in job.outlets],
             paused=states[name].paused,
             failures=states[name].failures,
-            last_run=next(iter(last[name]), None),
+            last_run=_last_run(engine, states[name]),
             why=why(engine, name),
         )
         for name, job in engine.jobs.items()
@@ -108,32 +113,40 @@ def find_asset(engine: Engine, text: str) -> Asset:
     known = assets(engine)
     found = [each for each in known if each.uri == Asset(text).uri] or [each for each in known if each.name == text]
     if len(found) > 1:
-        raise BadInput(f"{text!r} could be {' or '.join(each.uri for each in found)}; give the whole URI.")
+        raise BadInput("error.asset.ambiguous", name=text, uris=[each.uri for each in found])
     if not found:
-        raise NotFound(f"There is no asset {text!r}.{did_you_mean(text, (each.name for each in known))}")
+        raise NotFound("error.asset.unknown", name=text, hint=did_you_mean(text, (each.name for each in known)))
     return Asset(found[0].uri)
 
 
-def events(engine: Engine, asset: Asset | None = None, *, before: int | None = None, limit: int = 50) -> list[Event]:
+def emit(engine: Engine, asset: str, extra: dict[str, Any]) -> tuple[int, Asset]:
+    """Add an event, and give its id and asset. A whole URI may be new; a name must be that of a known asset."""
+    chosen = Asset(asset) if "://" in asset else find_asset(engine, asset)
+    return engine.emit(chosen, extra), chosen
+
+
+def events(
+    engine: Engine, asset: Asset | str | None = None, *, before: int | None = None, limit: int = 50
+) -> list[Event]:
     """A page of events, newest first. For the next page, pass the last one's id as `before`."""
-    uri = None if asset is None else asset.uri
-    with engine.view.read() as connection:
-        return log.select(connection, *_page("asset", uri, before, limit))
+    chosen = find_asset(engine, asset) if isinstance(asset, str) else asset
+    with engine.store.read() as connection:
+        return log.select(connection, *_page("asset", None if chosen is None else chosen.uri, before, limit))
 
 
 def runs(engine: Engine, job: str | None = None, *, before: int | None = None, limit: int = 50) -> list[RunRecord]:
     """A page of the runs that have ended, newest first. For the next page, pass the last one's id as `before`."""
     name = None if job is None else engine.job(job).name
-    with engine.view.read() as connection:
-        return state.select_runs(connection, *_page("job", name, before, limit))
+    with engine.store.read() as connection:
+        return store.select_runs(connection, *_page("job", name, before, limit))
 
 
 def lineage(engine: Engine, event_id: int, *, limit: int = MAX_PAGE) -> Lineage:
     """Follow an event back through runs and their events to those that no job emitted."""
-    with engine.view.read() as connection:
+    with engine.store.read() as connection:
         found = {event.id: event for event in log.by_id(connection, [event_id])}
         if not found:
-            raise NotFound(f"There is no event {event_id}. Old ones are pruned.")
+            raise NotFound("error.asset.no_event", id=event_id)
         queue, complete = deque(found.values()), True
         seen: dict[int, RunRecord] = {}
         inputs: dict[int, list[int]] = {}
@@ -141,7 +154,7 @@ def lineage(engine: Engine, event_id: int, *, limit: int = MAX_PAGE) -> Lineage:
             source = queue.popleft().source
             if source is None or source.run in seen:
                 continue
-            records = state.select_runs(connection, "id = ?", (source.run,))
+            records = store.select_runs(connection, "id = ?", (source.run,))
             if not records or len(found) >= limit:
                 complete = False
                 continue
@@ -154,16 +167,59 @@ def lineage(engine: Engine, event_id: int, *, limit: int = MAX_PAGE) -> Lineage:
             inputs[run.id] = sorted(kept)
             queue.extend(event for event in kept.values() if event.id not in found)
             found |= kept
-    return Lineage(
-        events=[found[number] for number in sorted(found, reverse=True)],
-        runs=[seen[number] for number in sorted(seen, reverse=True)],
-        inputs=inputs,
-        complete=complete,
-    )
+    newest_first = [found[number] for number in sorted(found, reverse=True)]
+    return Lineage(newest_first, [seen[number] for number in sorted(seen, reverse=True)], inputs, complete)
+
+
+def why(engine: Engine, name: str) -> Why:
+    """Why a job is or is not running."""
+    job, (states, moment) = engine.job(name), engine.store.look()
+    state = states[name]
+    if state.running and engine.runners[name].is_locked():
+        return _why("running", since=_clock_time(state.started, moment))
+    if state.paused and not state.requested:
+        return _why("paused")
+    if state.running or rules.due(job, state, moment):
+        return _why("ready")
+    if state.failures and (run := _last_run(engine, state)):
+        count = message("why.once") if state.failures == 1 else message("why.times", count=state.failures)
+        if state.retry and (until := rules.retry_at(job, state, moment.now)):
+            return _why("retrying", count=count, error=run.reason, until=_clock_time(until, moment))
+        return _why("failed", count=count, error=run.reason)
+    if rules.is_met(job, state, moment) and (until := rules.deferred_until(job, state, moment.now)):
+        return _why("deferred", until=_clock_time(until, moment))
+
+    next_run = job.cron and _clock_time(rules.next_cron(job.cron, state.cron_from, moment.zone), moment)
+    if job.schedule is None:
+        return _why("scheduled", until=next_run) if next_run else _why("manual")
+    updated = rules.updated(state, moment)
+    joining = {"&": message("why.and"), "|": message("why.or")}
+    words = re.split(r" ([&|]) ", str(job.schedule.missing(updated)))
+    missing = message("risk.joined", parts=[joining.get(word, word) for word in words])
+    with engine.store.read() as connection:
+        pending = log.by_id(connection, (moment.newest[uri] for uri in updated))
+    if pending:
+        names, age = [event.asset.name for event in pending], max(moment.now - pending[-1].time, 0) / times.SECOND
+        return _why("waiting_for_rest", missing=missing, updated=names, age=age)
+    return _why("waiting_or_scheduled" if next_run else "waiting", missing=missing, until=next_run)
+
+
+def _why(key: str, **values: object) -> Why:
+    return Why(key, message(f"why.{key}", **values))
+
+
+def _clock_time(time: int, moment: rules.Moment) -> Message | str:
+    then, now = (times.to_datetime(each).astimezone(moment.zone) for each in (time, moment.now))
+    return f"{then:%H:%M}" if then.date() == now.date() else message("why.another_day", time=then.isoformat())
+
+
+def _last_run(engine: Engine, state: rules.JobState) -> RunRecord | None:
+    with engine.store.read() as connection:
+        return next(iter(store.select_runs(connection, "id = ?", (state.last_run,))), None)
 
 
 def _page(column: str, value: str | None, before: int | None, limit: int) -> tuple[str, tuple[object, ...]]:
     if not 1 <= limit <= MAX_PAGE:
-        raise BadInput(f"A page holds 1 to {MAX_PAGE} rows, not {limit}.")
+        raise BadInput("error.asset.page", most=MAX_PAGE, limit=limit)
     before = MAX_ID if before is None else max(0, min(before, MAX_ID))
     return f"id < ? AND {column} = coalesce(?, {column}) ORDER BY id DESC LIMIT ?", (before, value, limit)

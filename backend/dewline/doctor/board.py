@@ -1,4 +1,4 @@
-"""The doctor's checks of the station: its port, the programs that fight for it, and the lines that arrive."""
+"""The doctor's checks of the station: its port, other programs that may take it, and the lines that arrive."""
 
 import time
 from collections.abc import Iterator
@@ -8,7 +8,7 @@ from dewline import formats, times
 from dewline.doctor import Check
 from dewline.install import service
 from dewline.install.machine import Machine
-from dewline.observations.health import SILENT_AFTER
+from dewline.observations.health import is_silent
 from dewline.settings import Settings
 from dewline_edge.port import Port, PortError
 from dewline_edge.state import BridgeState, read_states
@@ -17,10 +17,14 @@ from dewline_edge.state import BridgeState, read_states
 BOOT_SECONDS = 5
 LONGEST_LISTEN_SECONDS = 30
 
-_DHT_FIXES = {
-    b"err=dht_timeout": "Check the DHT's three wires (data on D3), and that the firmware was built for its type.",
-    b"err=dht_checksum": "If this lasts, shorten or dry the DHT's cable.",
-    b"err=dht_range": "Build the firmware for this type of DHT (DHT=11 or DHT=22), or replace the sensor.",
+_SENSOR_FIXES = {
+    "dht_timeout": "Check the DHT's three wires (data on D3), and that the firmware was built for its type.",
+    "dht_checksum": "If this lasts, shorten or dry the DHT's cable.",
+    "dht_range": "Build the firmware for this type of DHT (DHT=11 or DHT=22), or replace the sensor.",
+    "sht_timeout": "Check the SHT's four wires, that SDA and SCL are not swapped, and the firmware's SHT setting.",
+    "sht_bus": "Check the SHT's power, its pull-up resistors, and the cable for water or a short.",
+    "sht_checksum": "If this lasts, shorten or dry the SHT's cable.",
+    "sht_range": "Replace the SHT.",
 }
 
 
@@ -42,6 +46,17 @@ def port(settings: Settings, now: int) -> Iterator[Check]:
             return
     yield Check("port", "ok", f"{opened.device} opens.")
     yield _frames(heard, settings, now)
+
+
+def spools(settings: Settings) -> Iterator[Check]:
+    """What each bridge has been through, running or not. A present problem is for `port` to report."""
+    for state in read_states(settings.data):
+        if state.dropped_from and state.dropped_to:
+            span = " to ".join(times.iso(time, settings.tz) for time in (state.dropped_from, state.dropped_to))
+            text = f"{state.station} dropped {state.dropped:,} unsent lines, from {span}."
+            yield Check("spool", "warning", text, "Make room on the disk, or raise spool_megabytes.")
+        if state.last_problem and not state.problem:
+            yield Check("spool", "ok", f"The last problem of {state.station}'s bridge was: {state.last_problem}")
 
 
 def rivals(machine: Machine) -> Iterator[Check]:
@@ -68,10 +83,10 @@ def _bridge(state: BridgeState, settings: Settings, now: int) -> Check:
     if state.last_line is None:
         return Check("bridge", "warning", f"{state.station} has had no line from {state.port} yet.", "Ask again soon.")
     age = (now - state.last_line) // times.SECOND
-    finding = f"{state.station} is reading {state.port}. Its last line came {age} s ago"
-    if age > max(SILENT_AFTER / times.SECOND, 5 * settings.interval):
-        return Check("bridge", "problem", f"{finding}.", "Check the USB cable, and that the board's LED blinks.")
-    return Check("bridge", "ok", f"{finding}, and {state.backlog:,} wait to be sent.")
+    text = f"{state.station} is reading {state.port}. Its last line came {age} s ago"
+    if is_silent(now - state.last_line, settings.interval * times.SECOND):
+        return Check("bridge", "problem", f"{text}.", "Check the USB cable, and that the board's LED blinks.")
+    return Check("bridge", "ok", f"{text}, and {state.backlog:,} wait to be sent.")
 
 
 def _listen(opened: Port, seconds: float, now: int) -> list[bytes]:
@@ -97,9 +112,11 @@ def _frames(heard: list[bytes], settings: Settings, now: int) -> Check:
         fix = f"Run `make -C firmware flash`, or check that your own sketch prints at {settings.baud} baud."
         return Check("frames", "problem", "No line arrived.", fix)
     last = heard[-1].strip().decode("ascii", "replace")[:120]
-    for error, fix in _DHT_FIXES.items():
-        if error in heard[-1]:
-            return Check("frames", "problem", f"Frames arrive, but the DHT gives no reading: {last}", fix)
+    for error, fix in _SENSOR_FIXES.items():
+        if f"err={error}".encode() in heard[-1]:
+            return Check(
+                "frames", "problem", f"Frames arrive, but the {error[:3].upper()} gives no reading: {last}", fix
+            )
     if _gives_a_reading(heard, now):
         return Check("frames", "ok", f"A reading arrived: {last}")
     fix = (

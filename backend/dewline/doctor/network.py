@@ -24,12 +24,12 @@ def broker(settings: Settings) -> Iterator[Check]:
         fix = "Check amqp_url, the network and that RabbitMQ runs. Bridges keep their lines until it is back."
         yield Check("broker", "problem", str(error), fix)
         return
-    finding = f"{server.name} answers, and holds {queue.message_count:,} messages"
+    text = f"{server.name} answers, and holds {queue.message_count:,} messages"
     if queue.consumer_count:
-        yield Check("broker", "ok", f"{finding}.")
+        yield Check("broker", "ok", f"{text}.")
     else:
         fix = "Start `dewline run` or `dewline ingest` on the hub."
-        yield Check("broker", "warning", f"{finding}. No hub is reading them.", fix)
+        yield Check("broker", "warning", f"{text}. No hub is reading them.", fix)
 
 
 def redis(settings: Settings) -> Iterator[Check]:
@@ -73,8 +73,8 @@ def _target(number: int, url: str) -> Check:
     try:
         socket.create_connection(address, TIMEOUT_SECONDS).close()
     except OSError as error:
-        finding = f"{name} cannot be reached at {address[0]}:{address[1]}: {error.strerror or error}."
-        return Check("alerts", "problem", finding, "Check the address and the network, then run `dewline alerts test`.")
+        text = f"{name} cannot be reached at {address[0]}:{address[1]}: {error.strerror or error}."
+        return Check("alerts", "problem", text, "Check the address and the network, then run `dewline alerts test`.")
     return Check("alerts", "ok", f"{name} can be reached. `dewline alerts test` sends to it.")
 
 

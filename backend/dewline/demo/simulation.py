@@ -1,19 +1,94 @@
-"""Made-up weather for a soybean field in a warm summer. It is for showing and testing, and describes no real place."""
+"""A simulated station: made-up weather for a soybean field in summer, the firmware's frames, and a serial port.
 
+The weather is for showing and testing, and describes no real place.
+"""
+
+import contextlib
 import math
+import os
 import random
-from collections.abc import Iterator
+import select
+import threading
+import tty
+from binascii import crc_hqx
+from collections.abc import Callable, Iterator
 from datetime import UTC, datetime
 from functools import lru_cache
-from typing import NamedTuple
+from time import monotonic
+from typing import NamedTuple, Self
 from zoneinfo import ZoneInfo
 
-from dewline.demo.board import Sample, Station
+from dewline.times import DAY, HOUR
 
-_HOUR = 3_600_000
-_DAY = 24 * _HOUR
+_POLL_SECONDS = 0.05
+# pyserial empties the port just after opening it, so a line sent at once would be lost.
+_BOOT_SECONDS = 0.3
 _WARMEST_HOUR = 14
 _HOURS_OF_COOLING = 15.5
+
+
+class Sample(NamedTuple):
+    """What the sensors give at one moment. Temperature and humidity are None when the DHT does not answer."""
+
+    temperature: float | None
+    humidity: float | None
+    soil: int
+    light: int
+
+
+class Station:
+    """One boot of the firmware."""
+
+    def __init__(self, boot: int = 1) -> None:
+        self._boot = boot
+        self._seq = 0
+
+    def frame(self, sample: Sample) -> bytes:
+        """The next line, with its ending."""
+        if sample.temperature is None or sample.humidity is None:
+            air, error = "t=,rh=", ",err=dht_timeout"
+        else:
+            air, error = f"t={sample.temperature:z.1f},rh={round(sample.humidity, 1):g}", ""
+        body = f"DEW,v=1,boot={self._boot},seq={self._seq},{air},soil={sample.soil},light={sample.light}{error}"
+        self._seq += 1
+        return f"${body}*{crc_hqx(body.encode(), 0xFFFF):04X}\r\n".encode()
+
+
+class SimulatedPort:
+    """While a program has `path` open, it gets `next_line()` at once and then every `interval` seconds."""
+
+    def __init__(self, next_line: Callable[[], bytes], interval: float = 10.0) -> None:
+        self._next_line = next_line
+        self._interval = interval
+        self._master, slave = os.openpty()
+        tty.setraw(slave)
+        self.path = os.ttyname(slave)
+        os.close(slave)
+        os.set_blocking(self._master, False)
+        self._stop = threading.Event()
+        self._thread = threading.Thread(target=self._play, name="simulated station", daemon=True)
+
+    def __enter__(self) -> Self:
+        self._thread.start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._stop.set()
+        self._thread.join()
+        os.close(self._master)
+
+    def _play(self) -> None:
+        hang_up = select.poll()
+        hang_up.register(self._master, select.POLLHUP)
+        due = monotonic() + _BOOT_SECONDS
+        while not self._stop.wait(min(_POLL_SECONDS, self._interval)):
+            now = monotonic()
+            if hang_up.poll(0):
+                due = now + _BOOT_SECONDS
+            elif now >= due:
+                due = max(due + self._interval, now)
+                with contextlib.suppress(OSError):  # like a real port, it drops what nobody reads
+                    os.write(self._master, self._next_line())
 
 
 class _Weather(NamedTuple):
@@ -32,8 +107,8 @@ _KINDS = {
     "d": _Weather(high=29.5, low=19.5, driest=55, dampest=95, sun=0.85, rain=0.0),  # dew: about 8 wet hours
     "R": _Weather(high=26.0, low=20.5, driest=76, dampest=97, sun=0.45, rain=1.0),  # rain: about 12
 }
-# A letter a night, up to the last whole one before the season ends; then it starts over. The closing
-# wet spell takes soybean rust from low to high within the last week.
+# One letter of _KINDS for each night before the season's end, after which the pattern repeats.
+# The closing wet spell takes soybean rust from low to high within the last week.
 _NIGHTS = "RRd.......dd.Rd............dRRRRRd.......d..R.......ddRRR"
 _DAYS = len(_NIGHTS)
 
@@ -47,7 +122,7 @@ class Season:
 
     def __init__(self, end: int, zone: str, seed: int = 0) -> None:
         self.end = end
-        self.start = (end - (_DAYS - 1) * _DAY) // _HOUR * _HOUR
+        self.start = (end - (_DAYS - 1) * DAY) // HOUR * HOUR
         self._zone = ZoneInfo(zone)
         self._seed = seed
         # Wetness models close their day at noon.
@@ -57,7 +132,7 @@ class Season:
         """The time and frame of each reading before the end, `interval` milliseconds apart."""
         before, after = Station(boot=1), Station(boot=2)
         for time in range(self.start, self.end, interval):
-            days_left = (self.end - time) / _DAY
+            days_left = (self.end - time) / DAY
             if days_left > _POWER_CUT[0]:
                 yield time, before.frame(self.sample(time))
             elif days_left <= _POWER_CUT[1]:
@@ -80,7 +155,7 @@ class Season:
         soil = round(_between(880, 330, moisture) + noise.gauss(0, 2))
         sun = max(0.0, math.sin((hours % 24 - 6) / 12.5 * math.pi))
         light = round(12 + 940 * afternoon.sun * sun**0.6 * noise.uniform(0.94, 1) + noise.uniform(0, 4))
-        if _DHT_LOCKED[1] < (self.end - time) / _DAY <= _DHT_LOCKED[0]:
+        if _DHT_LOCKED[1] < (self.end - time) / DAY <= _DHT_LOCKED[0]:
             return Sample(None, None, soil, light)
         temperature = _between(afternoon.high, today.low, coolness) + noise.gauss(0, 0.1)
         humidity = _between(afternoon.driest, today.dampest, coolness) + noise.gauss(0, 0.4)

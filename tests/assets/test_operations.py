@@ -1,14 +1,14 @@
 import pytest
 
-from dewline.assets import Asset, inspect
-from dewline.assets.why import explain, why
+from dewline.assets import Asset, operations
+from dewline.assets.operations import why
 from dewline.errors import BadInput, NotFound
 from dewline.locales import render
 from tests.support.engines import Probe, a, b, c, d
 
 
 def said_of(engine):
-    return render(explain(why(engine, "probe"), engine.zone.key, engine.view.look()[1].now))
+    return render(why(engine, "probe").text)
 
 
 @pytest.mark.parametrize(
@@ -34,7 +34,7 @@ def test_why_follows_a_job_through_its_states(start, clock):
     engine = start(probe := Probe(schedule=a & b, min_interval=180, retries=2, retry_delay=60, action=ask))
     engine.emit(a)
     clock.now += 120
-    assert why(engine, "probe").values == {"missing": "b", "updated": "a", "age": 120_000}
+    assert render(why(engine, "probe").text, "pt") == "aguardando b; atualização de a há 2 minutos"
     ask()
     engine.emit(b)
     ask()
@@ -73,7 +73,7 @@ def test_an_asset_is_stale_until_updated_and_after_fresh_for(start, clock):
     engine = start(Probe(schedule=a), Probe("maker", outlets=[Asset(a.uri, fresh_for=60), b]))
 
     def stale():
-        return [each.name for each in inspect.assets(engine) if each.stale]
+        return [each.name for each in operations.assets(engine) if each.stale]
 
     assert stale() == ["a"]
     engine.emit(a)
@@ -86,11 +86,11 @@ def test_an_asset_is_stale_until_updated_and_after_fresh_for(start, clock):
 def test_the_graph_comes_from_the_definitions(start):
     engine = start(Probe("last", schedule=b, inlets=[c]), Probe("first", schedule=a, outlets=[b]))
     engine.emit(d)
-    assert [(each.name, each.triggers, each.inlets, each.outlets) for each in inspect.jobs(engine)] == [
+    assert [(each.name, each.triggers, each.inlets, each.outlets) for each in operations.jobs(engine)] == [
         ("first", [a.uri], [], [b.uri]),
         ("last", [b.uri], [c.uri], []),
     ]
-    assert [(each.name, each.producers, each.consumers) for each in inspect.assets(engine)] == [
+    assert [(each.name, each.producers, each.consumers) for each in operations.assets(engine)] == [
         ("a", [], ["first"]),
         ("b", ["first"], ["last"]),
         ("c", [], []),
@@ -100,21 +100,21 @@ def test_the_graph_comes_from_the_definitions(start):
 
 def test_an_asset_is_found_by_uri_or_unambiguous_name(start):
     engine = start(Probe(schedule=a | b | Asset("redis://farm/b")))
-    assert (inspect.find_asset(engine, "a"), inspect.find_asset(engine, b.uri + "/")) == (a, b)
+    assert (operations.find_asset(engine, "a"), operations.find_asset(engine, b.uri + "/")) == (a, b)
     with pytest.raises(BadInput, match="whole URI"):
-        inspect.find_asset(engine, "b")
+        operations.find_asset(engine, "b")
     with pytest.raises(NotFound):
-        inspect.find_asset(engine, "z")
+        operations.find_asset(engine, "z")
 
 
 def test_events_come_in_pages(start):
     engine = start()
     for asset in (a, b) * 3:
         engine.emit(asset)
-    assert [event.id for event in inspect.events(engine, a, limit=2, before=10**30)] == [5, 3]
-    assert [event.id for event in inspect.events(engine, a, limit=2, before=3)] == [1]
+    assert [event.id for event in operations.events(engine, a, limit=2, before=10**30)] == [5, 3]
+    assert [event.id for event in operations.events(engine, a, limit=2, before=3)] == [1]
     with pytest.raises(BadInput, match="1 to 1000"):
-        inspect.events(engine, limit=1001)
+        operations.events(engine, limit=1001)
 
 
 @pytest.fixture
@@ -129,16 +129,16 @@ def chain(start):
 
 
 def test_lineage_leads_back_to_the_events_behind_a_result(chain):
-    lineage = inspect.lineage(chain, 8)
+    lineage = operations.lineage(chain, 8)
     assert [event.id for event in lineage.events] == [8, 7, 6, 5, 1]
     assert [(run.job, lineage.inputs[run.id]) for run in lineage.runs] == [("last", [1, 7]), ("first", [5, 6])]
     assert lineage.complete
 
 
 def test_lineage_says_when_it_is_cut_short(chain, farm):
-    assert not inspect.lineage(chain, 8, limit=4).complete
+    assert not operations.lineage(chain, 8, limit=4).complete
     farm.execute("DELETE FROM asset_events WHERE id = 5")
-    assert not inspect.lineage(chain, 8).complete
+    assert not operations.lineage(chain, 8).complete
     for missing in (5, 10**30):
         with pytest.raises(NotFound):
-            inspect.lineage(chain, missing)
+            operations.lineage(chain, missing)

@@ -1,0 +1,1 @@
+ALTER TABLE asset_runs ADD COLUMN reason TEXT;  -- `message` as JSON for the catalogues, or NULL for plain text

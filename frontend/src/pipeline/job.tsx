@@ -27,7 +27,7 @@ export function JobDialog({ job, zone, onClose }: { job: Schemas["Job"]; zone: s
       </Notice>
       <Facts>
         {job.schedule && <Fact name={t.runsOn}>{job.schedule}</Fact>}
-        {job.cron && <Fact name={`${t.cron} (${zone})`}>{job.cron}</Fact>}
+        {job.cron && <Fact name={`Cron (${zone})`}>{job.cron}</Fact>}
         {job.min_interval > 0 && <Fact name={t.minInterval}>{format.span(job.min_interval * 1000)}</Fact>}
       </Facts>
       <ErrorNotice error={mutation.error} />

@@ -7,21 +7,12 @@ import tomllib
 from collections.abc import Iterator, Mapping
 from datetime import time
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal
 from urllib.parse import urlsplit
 
 import platformdirs
 import tzlocal
-from pydantic import (
-    AfterValidator,
-    BaseModel,
-    BeforeValidator,
-    ConfigDict,
-    Field,
-    SecretStr,
-    ValidationError,
-    model_validator,
-)
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, SecretStr, ValidationError
 
 from dewline import locales
 from dewline.errors import BadInput, did_you_mean
@@ -90,11 +81,9 @@ class Alerts(_Section):
     heartbeat_url: Annotated[SecretStr, _HTTP] | None = None
     dry_soil: float | None = Field(None, ge=0, le=100)
 
-    @model_validator(mode="after")
-    def _check(self) -> Self:
+    def model_post_init(self, _: Any) -> None:
         if (self.quiet_from is None) != (self.quiet_to is None):
             raise BadInput("error.setting.pair", first="quiet_from", second="quiet_to")
-        return self
 
 
 class Forecast(_Section):
@@ -109,11 +98,9 @@ class Airflow(_Section):
     assets: Annotated[tuple[str, ...], _WORDS] = ("sqlite://dewline/hourly", "sqlite://dewline/records")
     min_interval: float = Field(300, ge=0)
 
-    @model_validator(mode="after")
-    def _check(self) -> Self:
+    def model_post_init(self, _: Any) -> None:
         if self.url and not (self.username and self.password):
             raise BadInput("error.setting.login")
-        return self
 
 
 class Backup(_Section):

@@ -8,7 +8,7 @@ import pytest
 from dewline import settings, times
 from dewline.db import Database, backup
 from dewline.demo.simulation import Sample, SimulatedPort, Station
-from dewline.doctor import board, command
+from dewline.doctor import command, connections
 from dewline.fields import first_field
 from dewline.install import service
 from dewline.observations.consumers import HistoryConsumer
@@ -88,7 +88,7 @@ def test_a_new_data_folder_has_no_problem_and_stays_empty(pi):
     ids=["frames", "no DHT", *map(bytes.decode, SHT_FIXES), "wrong speed", "silence"],
 )
 def test_it_listens_to_a_free_port(pi, line, state, words, monkeypatch):
-    monkeypatch.setattr(board, "BOOT_SECONDS", 30 if line else 0)
+    monkeypatch.setattr(connections, "BOOT_SECONDS", 30 if line else 0)
     with SimulatedPort(cycle([line]).__next__, interval=0.005) as port:
         assert says(pi.check("frames", serial=port.path, interval=0.1), state, words)
 

@@ -12,8 +12,9 @@ import pytest
 from dewline.cli import main
 from dewline.errors import BadInput, Failure
 from dewline.install import command, service, templates
-from dewline.install.machine import Machine, Run, describe
+from dewline.install.machine import Machine
 from dewline.install.service import HOME, LAUNCHER, RULES, UNIT, USERS, Program
+from dewline.locales import message
 from tests.support.machines import FakeMachine
 from tests.support.servers import program as find_program
 
@@ -37,7 +38,7 @@ def plan(pi, *, environ=None, ask=None, **flags):
 
 def install(pi, **options):
     for step in plan(pi, **options):
-        pi.apply(step)
+        step.apply()
 
 
 def settings_of(pi, data=HOME):
@@ -119,22 +120,28 @@ def test_it_asks_for_what_the_flags_leave_open_until_the_answer_is_sound(pi):
 
 
 def test_the_password_goes_to_the_service_user_on_standard_input_and_into_no_file(pi):
-    steps = plan(pi, password="a long password")
-    (setting,) = [step for step in steps if isinstance(step, Run) and step.stdin]
-    assert setting.command[:3] == ("runuser", "-u", "dewline")
-    assert setting.stdin == "a long password\n"
-    assert not any("a long password" in describe(step) + getattr(step, "text", "") for step in steps)
+    assert not any("a long password" in step.shown for step in plan(pi, password="a long password"))
+    install(pi, password="a long password")
+    given = [(arguments[:3], stdin) for arguments, stdin in pi.ran if stdin]
+    assert given == [(("runuser", "-u", "dewline"), "a long password\n")]
+    assert not any("a long password" in path.read_text() for path in pi.at("/").rglob("*") if path.is_file())
 
 
 def test_a_bridge_alone_keeps_its_broker_out_of_the_unit_and_the_dry_run(pi):
     options = {"bridge": True, "station": "north", "environ": {"DEWLINE_AMQP_URL": BROKER}}
-    assert "s3cret" not in "".join(map(describe, plan(pi, **options)))
+    assert "s3cret" not in "".join(step.shown for step in plan(pi, **options))
     install(pi, **options)
     assert settings_of(pi) == {"station": "north", "amqp_url": BROKER, "serial": "auto"}
     assert "s3cret" not in pi.read(UNIT)
 
     install(pi)
     assert service.is_bridge_only(pi)
+
+
+def test_a_new_setting_goes_above_the_files_tables():
+    text = service.with_settings('jobs = [\n  "a.py",\n]\n[backup]\nkeep = 2  # small card\n', {"port": 81, "tz": None})
+    assert tomllib.loads(text) == {"jobs": ["a.py"], "port": 81, "backup": {"keep": 2}}
+    assert "# small card" in text
 
 
 def test_installing_again_keeps_the_settings_and_comments(pi):
@@ -233,7 +240,7 @@ def test_uninstalling_removes_its_own_files_and_keeps_the_data(pi):
     install(pi)
     pi.ran.clear()
     for step in service.uninstall(pi):
-        pi.apply(step)
+        step.apply()
 
     assert pi.commands()[0] == "systemctl disable --now dewline.service"
     assert [pi.read(path) for path in (UNIT, RULES, USERS, LAUNCHER)] == [None, None, None, "put here by pip"]
@@ -255,7 +262,7 @@ def test_the_launcher_hands_the_data_folder_and_the_arguments_on(tmp_path):
 
 def test_a_failed_command_is_reported_with_its_output_and_the_hint():
     with pytest.raises(Failure, match=r"failed: no luck `journalctl"):
-        Machine().run(Run(("sh", "-c", "echo no luck >&2; exit 3"), complaint="error.install.see_log"))
+        Machine().run("sh", "-c", "echo no luck >&2; exit 3", hint=message("error.install.see_log")).apply()
 
 
 def test_a_dry_run_prints_the_files_and_makes_none(pi, monkeypatch, capsys):

@@ -41,15 +41,15 @@ class FakeMachine(Machine):
     def give(self, path, owner):
         self.owners[self.at(path).stat().st_ino] = owner
 
-    def run(self, step):
-        self.ran.append(step)
-        if self.failing in step.command:
+    def _run(self, command, stdin, hint):
+        self.ran.append((command, stdin))
+        if self.failing in command:
             raise Failure("it failed")
-        if step.command[0] == "systemd-sysusers":
+        if command[0] == "systemd-sysusers":
             self.add_user("dewline", "/var/lib/dewline")
 
     def commands(self):
-        return [" ".join(step.command) for step in self.ran]
+        return [" ".join(command) for command, _ in self.ran]
 
     def _hand_over(self, descriptor, mode, owner):
         super()._hand_over(descriptor, mode, None)

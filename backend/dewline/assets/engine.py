@@ -6,9 +6,9 @@ import sqlite3
 import threading
 import time
 from collections.abc import Callable, Iterable, Mapping
-from contextlib import nullcontext
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
-from typing import Any, Self
+from typing import Any
 from zoneinfo import ZoneInfo
 
 from dewline import times
@@ -26,7 +26,7 @@ GRACE_SECONDS = 1.0  # for runs to end when the worker stops; later ones are red
 TROUBLE_SECONDS = 5.0  # before trying again when the database itself fails
 
 
-class Engine:
+class Engine(AbstractContextManager["Engine"]):
     """Any number of engines, in any number of threads and processes, may share a database."""
 
     def __init__(
@@ -43,9 +43,6 @@ class Engine:
         self.store = store.Store(self.path, self.zone, clock)
         self.runners = {name: Runner(job, self.store) for name, job in self.jobs.items()}
         self._register()
-
-    def __enter__(self) -> Self:
-        return self
 
     def __exit__(self, *_: object) -> None:
         self.close()
@@ -114,7 +111,7 @@ class Engine:
                     self.store.prune_events()
                     if time.monotonic() >= next_sweep:
                         next_sweep += times.DAY / times.SECOND
-                        self._spawn("", busy, stop, self._forget_removed_jobs)
+                        self._spawn("", busy, stop, lambda: self.store.forget_removed_jobs(self.jobs))
                 except (sqlite3.Error, OSError) as error:
                     log.error("The worker cannot use %s: %s", self.path, error)
                     stop.wait(TROUBLE_SECONDS)
@@ -141,10 +138,6 @@ class Engine:
 
         busy[name] = thread = threading.Thread(target=target, name=f"job {name}", daemon=True)
         thread.start()
-
-    def _forget_removed_jobs(self) -> None:
-        with self.store.write() as connection:
-            store.forget_removed_jobs(connection, self.jobs, self.store.now())
 
     def _catch_up(self, name: str) -> None:
         """Return once the job has been offered every event that exists now."""

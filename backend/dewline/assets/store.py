@@ -140,6 +140,19 @@ class Store:
             self._horizon = horizon
         return more
 
+    def forget_removed_jobs(self, known: Container[str]) -> None:
+        """Stop keeping events for a job that no worker has defined for a month, which leaves time to mend a file."""
+        with self.write() as connection:
+            now = self.now()
+            for name, each in load_all(connection).items():
+                since = None if name in known else min(each.unknown_since or now, now)
+                if since is not None and now - since > FORGET_AFTER_MS:
+                    log.warning("Job %s has not been defined for 30 days; its pending events are dropped", name)
+                    connection.execute("DELETE FROM asset_jobs WHERE name = ?", (name,))
+                elif since != each.unknown_since:
+                    each.unknown_since = since
+                    save(connection, name, each)
+
     def close(self) -> None:
         with self._lock:
             self._reader.close()
@@ -179,15 +192,3 @@ def select_runs(connection: sqlite3.Connection, where: str, values: Sequence[obj
     query = f"SELECT *, coalesce(reason, json_object('en', message)) FROM asset_runs WHERE {where}"
     rows = connection.execute(query, values)
     return [RunRecord(*(*row, *map(json.loads, (assets, inlets, said)))) for *row, assets, inlets, _, said in rows]
-
-
-def forget_removed_jobs(connection: sqlite3.Connection, known: Container[str], now: int) -> None:
-    """Stop keeping events for a job that no worker has defined for a month, which leaves time to mend a job file."""
-    for name, each in load_all(connection).items():
-        since = None if name in known else min(each.unknown_since or now, now)
-        if since is not None and now - since > FORGET_AFTER_MS:
-            log.warning("Job %s has not been defined for 30 days; its pending events are dropped", name)
-            connection.execute("DELETE FROM asset_jobs WHERE name = ?", (name,))
-        elif since != each.unknown_since:
-            each.unknown_since = since
-            save(connection, name, each)

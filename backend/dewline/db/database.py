@@ -7,10 +7,9 @@ import sqlite3
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from importlib import resources
 from pathlib import Path
-from typing import Self
 
 from dewline.errors import Failure
 
@@ -39,7 +38,7 @@ def wake_workers() -> None:
         listener.set()
 
 
-class Database:
+class Database(AbstractContextManager["Database"]):
     """Safe to share between threads: each transaction borrows a connection."""
 
     def __init__(self, path: Path) -> None:
@@ -75,9 +74,6 @@ class Database:
         self._closed = True
         while self._idle:
             self._idle.pop().close()
-
-    def __enter__(self) -> Self:
-        return self
 
     def __exit__(self, *_: object) -> None:
         self.close()

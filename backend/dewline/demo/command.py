@@ -38,7 +38,7 @@ AsBridge = Annotated[
 
 
 def demo(context: typer.Context, host: Host = None, port: Port = None, bridge: AsBridge = False) -> None:
-    """Serve the dashboard on a simulated station and season. Each start is a fresh one, apart from your real data."""
+    """Serve the dashboard on a simulated station and season. It starts afresh each time, and leaves your data alone."""
     real = load_settings(context, host=host, port=port)
     (_bridge if bridge else _hub)(real)
 
@@ -62,8 +62,7 @@ def _hub(real: Settings) -> None:
 
 
 def _bridge(real: Settings) -> None:
-    transport = broker_transport(real)
-    if not transport:
+    if not (transport := broker_transport(real)):
         raise BadInput("error.command.demo_broker")
     settings = settings_within(real)
     with season_in(settings, times.now(), afresh=False) as season, port_of(season) as station:
@@ -74,11 +73,10 @@ def _bridge(real: Settings) -> None:
 def fill(hub: "Hub", season: Season) -> None:
     """Leave the hub as a grower would have: a season of readings, a confirmed field and a few records."""
     from dewline import fields
-    from dewline.agronomy.crops import Crops
     from dewline.fields import records
 
     hub.history_consumer().store(past_events(season))
-    crops, today = Crops(), times.to_datetime(season.end, hub.settings.tz).date()
+    crops, today = hub.crops, times.to_datetime(season.end, hub.settings.tz).date()
     # The first whole day of readings.
     planted = times.to_datetime(season.start + times.DAY, hub.settings.tz).date()
     with hub.db.write() as connection:

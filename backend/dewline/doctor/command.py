@@ -11,7 +11,8 @@ import typer
 from dewline import times
 from dewline.cli.common import Json, Serial, load_settings, print_json, say
 from dewline.db import Database, backup, database
-from dewline.doctor import Check, board, network
+from dewline.doctor import connections
+from dewline.doctor.connections import Check
 from dewline.errors import Failure
 from dewline.health import LARGE_WAL, LOW_DISK, MEGABYTE
 from dewline.install import service
@@ -45,19 +46,19 @@ def examine(settings: Settings, machine: Machine, clock: Clock) -> Iterator[Chec
     now = clock.time()
     parts: dict[str, Callable[[], Iterator[Check]]] = {
         "service": lambda: _service(settings, machine),
-        "port": lambda: board.port(settings, now),
-        "spool": lambda: board.spools(settings),
-        "rivals": lambda: board.rivals(machine),
+        "port": lambda: connections.port(settings, now),
+        "spool": lambda: connections.spools(settings),
+        "rivals": lambda: connections.rivals(machine),
         "clock": lambda: _clock(machine, clock),
         "disk": lambda: _disk(settings),
-        "broker": lambda: network.broker(settings),
+        "broker": lambda: connections.broker(settings),
     }
     if not (service.is_bridge_only(machine) and service.installed_data(machine) == settings.data):
         parts |= {
             "database": lambda: _database(settings, now),
             "backups": lambda: _backups(settings, now),
-            "redis": lambda: network.redis(settings),
-            "alerts": lambda: network.targets(settings),
+            "redis": lambda: connections.redis(settings),
+            "alerts": lambda: connections.targets(settings),
         }
     for part, check in parts.items():
         try:

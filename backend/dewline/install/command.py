@@ -16,7 +16,7 @@ from dewline.cli.common import Host, Port, StationOption, Zone, say
 from dewline.db import database
 from dewline.errors import BadInput, Failure
 from dewline.install import service
-from dewline.install.machine import Machine, Step, describe
+from dewline.install.machine import Machine, Step
 from dewline.install.service import Program, Service
 from dewline.settings import FILE_NAME, Settings
 from dewline.web import access
@@ -55,12 +55,13 @@ def install(
     ask = _ask if sys.stdin.isatty() and not password_stdin else None
     given = context.params | {"data": context.obj, "password": password}
     wanted = decide(machine, Program.running(), given, os.environ, ask)
-    obstacle = service.obstacle(machine, wanted)
-    if obstacle and not dry_run:
+    closed = service.closed_folder(machine, wanted.program, wanted.user)
+    obstacle = BadInput("error.install.closed_folder", user=wanted.user, folder=closed)
+    if closed and not dry_run:
         raise obstacle
-    _carry_out(machine, service.install(machine, wanted), dry_run)
+    _carry_out(service.install(machine, wanted), dry_run)
     if dry_run:
-        if obstacle:
+        if closed:
             typer.echo(f"dewline: Without --dry-run this would be refused. {obstacle}", err=True)
         return
     say(f"Dewline is running as the user {wanted.user}, with its data in {wanted.data}. It starts at every boot.")
@@ -74,7 +75,7 @@ def uninstall(dry_run: DryRun = False) -> None:
     machine = _machine(dry_run)
     data = service.installed_data(machine)
     steps = service.uninstall(machine)
-    _carry_out(machine, steps, dry_run)
+    _carry_out(steps, dry_run)
     if not steps:
         say("Dewline is not installed as a service.")
     elif not dry_run:
@@ -166,12 +167,12 @@ def _machine(dry_run: bool) -> Machine:
     return machine
 
 
-def _carry_out(machine: Machine, steps: list[Step], dry_run: bool) -> None:
+def _carry_out(steps: list[Step], dry_run: bool) -> None:
     for step in steps:
         if dry_run:
-            say(describe(step))
+            say(step.shown)
         else:
-            machine.apply(step)
+            step.apply()
 
 
 def _ask(question: str, default: str | None, check: Callable[[str], object]) -> str:

@@ -6,53 +6,19 @@ import pwd
 import shlex
 import subprocess
 import tempfile
-from dataclasses import dataclass, field
+from collections.abc import Callable
 from pathlib import Path
+from typing import NamedTuple
 
 from dewline.errors import Failure
-from dewline.locales import message
+from dewline.locales import Message
 
 
-@dataclass(frozen=True)
-class Write:
-    path: Path
-    text: str = field(repr=False)
-    mode: int = 0o644
-    owner: str | None = None
-    shown: str | None = None  # what a dry run prints, when the text holds a secret
+class Step(NamedTuple):
+    """A change that has been planned and not yet made."""
 
-
-@dataclass(frozen=True)
-class MakeFolder:
-    path: Path
-    owner: str
-
-
-@dataclass(frozen=True)
-class Remove:
-    path: Path
-
-
-@dataclass(frozen=True)
-class Run:
-    command: tuple[str, ...]
-    stdin: str = field(default="", repr=False)
-    complaint: str = ""  # the key of a message that adds advice to its error
-
-
-Step = Write | MakeFolder | Remove | Run
-
-
-def describe(step: Step) -> str:
-    match step:
-        case Write():
-            return f"# ---- {step.path}\n{step.shown or step.text}"
-        case MakeFolder():
-            return f"$ install -d -m 750 -o {step.owner} {shlex.quote(str(step.path))}"
-        case Remove():
-            return f"$ rm {shlex.quote(str(step.path))}"
-        case Run():
-            return f"$ {shlex.join(step.command)}"
+    shown: str  # what a dry run prints, which holds no secret
+    apply: Callable[[], object]
 
 
 class Machine:
@@ -85,46 +51,48 @@ class Machine:
     def groups(self) -> dict[int, str]:
         return {group.gr_gid: group.gr_name for group in grp.getgrall()}
 
-    def apply(self, step: Step) -> None:
-        match step:
-            case Write():
-                self._write(step)
-            case MakeFolder():
-                self.at(step.path).parent.mkdir(parents=True, exist_ok=True)
-                self.at(step.path).mkdir(exist_ok=True)
-                descriptor = os.open(self.at(step.path), os.O_RDONLY | os.O_DIRECTORY | os.O_NOFOLLOW)
-                self._hand_over(descriptor, 0o750, step.owner)
-                os.close(descriptor)
-            case Remove():
-                self.at(step.path).unlink(missing_ok=True)
-            case Run():
-                self.run(step)
+    def write(self, path: Path, text: str, mode: int = 0o644, owner: str | None = None, shown: str = "") -> Step:
+        return Step(f"# ---- {path}\n{shown or text}", lambda: self._write(self.at(path), text, mode, owner))
 
-    def run(self, step: Run) -> None:
+    def make_folder(self, path: Path, owner: str) -> Step:
+        shown = f"$ install -d -m 750 -o {owner} {shlex.quote(str(path))}"
+        return Step(shown, lambda: self._make_folder(self.at(path), owner))
+
+    def remove(self, path: Path) -> Step:
+        return Step(f"$ rm {shlex.quote(str(path))}", lambda: self.at(path).unlink(missing_ok=True))
+
+    def run(self, *command: str, stdin: str = "", hint: Message | str = "") -> Step:
+        """`hint` is added to the error if the command fails."""
+        return Step(f"$ {shlex.join(command)}", lambda: self._run(command, stdin, hint))
+
+    def _run(self, command: tuple[str, ...], stdin: str, hint: Message | str) -> None:
         try:
-            done = subprocess.run(step.command, input=step.stdin, capture_output=True, text=True, cwd="/")
+            done = subprocess.run(command, input=stdin, capture_output=True, text=True, cwd="/")
         except FileNotFoundError:
-            raise Failure("error.install.no_program", program=step.command[0]) from None
+            raise Failure("error.install.no_program", program=command[0]) from None
         if done.returncode:
-            problem = message(step.complaint, problem=done.stderr.strip()) if step.complaint else done.stderr.strip()
-            raise Failure("error.install.failed", command=shlex.join(step.command), problem=problem)
+            raise Failure("error.install.failed", command=shlex.join(command), problem=done.stderr.strip(), hint=hint)
 
-    def _write(self, step: Write) -> None:
+    def _make_folder(self, path: Path, owner: str) -> None:
+        path.mkdir(parents=True, exist_ok=True)
+        descriptor = os.open(path, os.O_RDONLY | os.O_DIRECTORY | os.O_NOFOLLOW)
+        self._hand_over(descriptor, 0o750, owner)
+        os.close(descriptor)
+
+    def _write(self, path: Path, text: str, mode: int, owner: str | None) -> None:
         """Write a draft and rename it, so that a power cut leaves a whole file and a symlink is not followed."""
-        path = self.at(step.path)
         path.parent.mkdir(parents=True, exist_ok=True)
         descriptor, draft = tempfile.mkstemp(dir=path.parent, prefix=".dewline-")
         with os.fdopen(descriptor, "w", encoding="utf-8") as file:
-            file.write(step.text)
+            file.write(text)
             file.flush()
-            self._hand_over(descriptor, step.mode, step.owner)
+            self._hand_over(descriptor, mode, owner)
             os.fsync(descriptor)
         Path(draft).replace(path)
 
     def _hand_over(self, descriptor: int, mode: int, owner: str | None) -> None:
         os.fchmod(descriptor, mode)
         if owner:
-            account = self.user(owner)
-            if not account:
+            if not (account := self.user(owner)):
                 raise Failure("error.install.user_not_made", user=owner)
             os.fchown(descriptor, account.pw_uid, account.pw_gid)

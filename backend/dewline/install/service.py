@@ -13,7 +13,8 @@ import dewline
 import dewline_edge
 from dewline.errors import BadInput, Failure
 from dewline.install import templates
-from dewline.install.machine import Machine, MakeFolder, Remove, Run, Step, Write
+from dewline.install.machine import Machine, Step
+from dewline.locales import message
 from dewline.settings import FILE_NAME
 
 NAME = "dewline"
@@ -71,15 +72,9 @@ def choose_user(machine: Machine, program: Program, asked: str | None, sudo_user
         raise BadInput("error.install.root")
     if not account and name != NAME:
         raise BadInput("error.install.no_user", user=name)
-    if not asked and not installed and sudo_user not in (None, "root") and _closed_folder(machine, program, name):
+    if not asked and not installed and sudo_user not in (None, "root") and closed_folder(machine, program, name):
         return choose_user(machine, program, sudo_user, None)
     return name
-
-
-def obstacle(machine: Machine, service: Service) -> BadInput | None:
-    """Why this copy of Dewline cannot be installed from where it is. Its files can still be shown."""
-    closed = _closed_folder(machine, service.program, service.user)
-    return BadInput("error.install.closed_folder", user=service.user, folder=closed) if closed else None
 
 
 def installed_data(machine: Machine) -> Path | None:
@@ -106,24 +101,24 @@ def install(machine: Machine, service: Service) -> list[Step]:
 
     steps: list[Step] = []
     if not machine.user(user):
-        steps += [Write(USERS, templates.system_user(user, HOME)), Run(("systemd-sysusers", str(USERS)))]
+        steps += [machine.write(USERS, templates.system_user(user, HOME)), machine.run("systemd-sysusers", str(USERS))]
     steps += _folders(machine, user, data)
     text = with_settings(machine.read(data / FILE_NAME) or "", service.settings)
-    steps.append(Write(data / FILE_NAME, text, 0o600, user, shown=_without_secrets(service.settings)))
+    steps.append(machine.write(data / FILE_NAME, text, 0o600, user, shown=_without_secrets(service.settings)))
     if service.password:
-        steps.append(Run(("runuser", "-u", user, "--", *on_data, "password"), stdin=service.password + "\n"))
+        steps.append(machine.run("runuser", "-u", user, "--", *on_data, "password", stdin=service.password + "\n"))
     # Only our own launcher is replaced: pip may have put the real command there.
     if templates.MARK in (machine.read(LAUNCHER) or templates.MARK):
-        steps.append(Write(LAUNCHER, templates.launcher(program.command, user, data), 0o755))
+        steps.append(machine.write(LAUNCHER, templates.launcher(program.command, user, data), 0o755))
     command = (*on_data, "bridge" if service.bridge_only else "run")
     return [
         *steps,
-        Write(RULES, templates.udev_rules(group, boards)),
-        Write(UNIT, templates.unit(command, user, group, writable, readable)),
+        machine.write(RULES, templates.udev_rules(group, boards)),
+        machine.write(UNIT, templates.unit(command, user, group, writable, readable)),
         *_reload_udev(machine),
-        Run(("systemctl", "daemon-reload")),
-        Run(("systemctl", "enable", UNIT.name)),
-        Run(("systemctl", "restart", UNIT.name), complaint="error.install.see_log"),
+        machine.run("systemctl", "daemon-reload"),
+        machine.run("systemctl", "enable", UNIT.name),
+        machine.run("systemctl", "restart", UNIT.name, hint=message("error.install.see_log")),
     ]
 
 
@@ -132,13 +127,13 @@ def uninstall(machine: Machine) -> list[Step]:
     ours = [path for path in (UNIT, RULES, USERS, LAUNCHER) if templates.MARK in (machine.read(path) or "")]
     if not ours:
         return []
-    stop = [Run(("systemctl", "disable", "--now", UNIT.name))] if UNIT in ours else []
-    return [*stop, *map(Remove, ours), Run(("systemctl", "daemon-reload")), *_reload_udev(machine)]
+    stop = [machine.run("systemctl", "disable", "--now", UNIT.name)] if UNIT in ours else []
+    return [*stop, *map(machine.remove, ours), machine.run("systemctl", "daemon-reload"), *_reload_udev(machine)]
 
 
 def is_running(machine: Machine) -> bool:
     try:
-        machine.run(Run(("systemctl", "is-active", UNIT.name)))
+        machine.run("systemctl", "is-active", UNIT.name).apply()
     except Failure:
         return False
     return True
@@ -174,7 +169,7 @@ def _folders(machine: Machine, user: str, data: Path) -> list[Step]:
     # ~/.local and ~/.local/share may be new too, and must not end up as root's.
     in_home = [each for each in data.parents if account and each.is_relative_to(account.pw_dir)]
     missing = [each for each in reversed(in_home) if not machine.at(each).exists()]
-    return [MakeFolder(each, user) for each in (*missing, data)]
+    return [machine.make_folder(each, user) for each in (*missing, data)]
 
 
 def _port(machine: Machine, serial: str | None) -> tuple[str, list[tuple[str, str]]]:
@@ -198,10 +193,11 @@ def _port(machine: Machine, serial: str | None) -> tuple[str, list[tuple[str, st
 def _reload_udev(machine: Machine) -> list[Step]:
     if not machine.at("/run/udev").exists():  # as in a container
         return []
-    return [Run(("udevadm", "control", "--reload")), Run(("udevadm", "trigger", "--subsystem-match=tty"))]
+    return [machine.run("udevadm", "control", "--reload"), machine.run("udevadm", "trigger", "--subsystem-match=tty")]
 
 
-def _closed_folder(machine: Machine, program: Program, user: str) -> Path | None:
+def closed_folder(machine: Machine, program: Program, user: str) -> Path | None:
+    """A folder on the way to the program that the user may not enter, so that the service could not start."""
     for folder in program.folders:
         for each in (*reversed(folder.parents), folder):
             if not machine.at(each).stat().st_mode & stat.S_IXOTH and machine.owner(each) != user:

@@ -1,21 +1,28 @@
-"""The doctor's checks of the station: its port, other programs that may take it, and the lines that arrive."""
+"""The doctor's checks of what is attached: the station, the broker, Redis and the notification targets.
 
+No message is published or sent, and no password shown.
+"""
+
+import logging
+import socket
 import time
 from collections.abc import Iterator
 from contextlib import closing, suppress
+from typing import Any, Literal, NamedTuple
 
 from dewline import formats, times
-from dewline.doctor import Check
 from dewline.install import service
 from dewline.install.machine import Machine
 from dewline.observations.health import is_silent
 from dewline.settings import Settings
+from dewline_edge.broker import HISTORY, Broker, BrokerError
 from dewline_edge.port import Port, PortError
 from dewline_edge.state import BridgeState, read_states
 
 # Opening the port restarts an Uno, which then takes a few seconds over its first line.
 BOOT_SECONDS = 5
 LONGEST_LISTEN_SECONDS = 30
+CONNECT_SECONDS = 5
 
 _SENSOR_FIXES = {
     "dht_timeout": "Check the DHT's three wires (data on D3), and that the firmware was built for its type.",
@@ -28,12 +35,19 @@ _SENSOR_FIXES = {
 }
 
 
+class Check(NamedTuple):
+    """A `problem` stops readings, risk or alerts. A `warning` could. `skipped` is a part that is not in use."""
+
+    part: str
+    state: Literal["ok", "skipped", "warning", "problem"]
+    text: str
+    fix: str | None = None
+
+
 def port(settings: Settings, now: int) -> Iterator[Check]:
     """A running bridge is asked, since opening its port would fail or restart the board."""
-    running = [state for state in read_states(settings.data) if state.running]
-    for state in running:
-        yield _bridge(state, settings, now)
-    if running:
+    if running := [state for state in read_states(settings.data) if state.running]:
+        yield from (_bridge(state, settings, now) for state in running)
         return
     if not settings.serial:
         yield Check("port", "skipped", "No serial port is set. To check one, give --serial PORT or --serial auto.")
@@ -130,3 +144,78 @@ def _split(text: str) -> tuple[str, str]:
     """The bridge's messages give the cause in one sentence and the fix in the rest."""
     cause, _, fix = text.partition(". ")
     return (f"{cause}.", fix) if fix else (text, "The service's log may say more: `journalctl -u dewline`.")
+
+
+def broker(settings: Settings) -> Iterator[Check]:
+    if not settings.amqp_url:
+        yield Check("broker", "skipped", "Not in use: lines go straight to the database.")
+        return
+    try:
+        server = Broker(settings.amqp_url.get_secret_value(), settings.ca_file)
+        with server.connect() as session:
+            queue = session.ask(session.channel.queue_declare, HISTORY, passive=True).method
+    except BrokerError as error:
+        fix = "Check amqp_url, the network and that RabbitMQ runs. Bridges keep their lines until it is back."
+        yield Check("broker", "problem", str(error), fix)
+        return
+    text = f"{server.name} answers, and holds {queue.message_count:,} messages"
+    if queue.consumer_count:
+        yield Check("broker", "ok", f"{text}.")
+    else:
+        fix = "Start `dewline run` or `dewline ingest` on the hub."
+        yield Check("broker", "warning", f"{text}. No hub is reading them.", fix)
+
+
+def redis(settings: Settings) -> Iterator[Check]:
+    if not settings.redis_url:
+        yield Check("redis", "skipped", "Not in use: the latest readings come from the database.")
+        return
+    from dewline.observations.redis import RedisLive
+
+    with closing(RedisLive(settings.redis_url.get_secret_value(), settings.ca_file)) as live:
+        problem = live.probe()
+    if problem:
+        fix = "Check redis_url, the network and the service's quota. The database is used meanwhile."
+        yield Check("redis", "warning", problem, fix)
+    else:
+        yield Check("redis", "ok", "Redis answers.")
+
+
+def targets(settings: Settings) -> Iterator[Check]:
+    if not settings.alerts.targets:
+        fix = 'Add targets = ["ntfys://ntfy.sh/YOUR-TOPIC"] under [alerts] in dewline.toml.'
+        yield Check("alerts", "warning", "There is no notification target, so alerts show only on the dashboard.", fix)
+    for number, target in enumerate(settings.alerts.targets, start=1):
+        yield _target(number, target.get_secret_value())
+
+
+def _target(number: int, url: str) -> Check:
+    import apprise
+
+    # Apprise logs an address that it cannot read, and with it parts of the token.
+    logging.getLogger("apprise").setLevel(logging.CRITICAL)
+    plugin = apprise.Apprise.instantiate(url)
+    if plugin is None:
+        fix = "Correct it in alerts.targets. The forms are listed at https://github.com/caronc/apprise."
+        return Check("alerts", "problem", f"Target {number} is not an address that Apprise knows.", fix)
+    name, address = f"Target {number} ({plugin.service_name})", _server_of(plugin)
+    if address is None:
+        return Check("alerts", "ok", f"{name} is well formed. `dewline alerts test` sends to it.")
+    try:
+        socket.create_connection(address, CONNECT_SECONDS).close()
+    except OSError as error:
+        text = f"{name} cannot be reached at {address[0]}:{address[1]}: {error.strerror or error}."
+        return Check("alerts", "problem", text, "Check the address and the network, then run `dewline alerts test`.")
+    return Check("alerts", "ok", f"{name} can be reached. `dewline alerts test` sends to it.")
+
+
+def _server_of(plugin: Any) -> tuple[str, int] | None:
+    """Only for the kinds whose address names a server. In the others, what looks like a host is a token."""
+    kind = type(plugin).__name__
+    if kind == "NotifyEmail":
+        return plugin.smtp_host, plugin.port
+    if kind in ("NotifyJSON", "NotifyForm", "NotifyXML", "NotifyGotify") or (
+        kind == "NotifyNtfy" and plugin.mode == "private"
+    ):
+        return plugin.host, plugin.port or (443 if plugin.secure else 80)
+    return None

@@ -1,46 +1,13 @@
-import { Check, CircleAlert, CircleDashed, Clock, Database, Hourglass, Pause, Play } from "lucide-react";
+import { CircleAlert, CircleDashed, Database } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Schemas } from "@/api/client";
 import { useLocale } from "@/i18n/locale";
 import { cn } from "@/lib/cn";
 import { Age } from "@/ui/content";
+import { stateOf, STATES } from "./job";
 import { layOut, NODE } from "./layout";
 
 export type Selection = { job: string } | { asset: string };
-
-const STATES = {
-  running: { Icon: Play, classes: "border-brand bg-brand text-on-brand" },
-  failed: { Icon: CircleAlert, classes: "border-high-solid bg-high-solid text-on-high" },
-  paused: { Icon: Pause, classes: "border-moderate-solid bg-moderate-solid text-on-moderate" },
-  due: { Icon: Hourglass, classes: "border-brand bg-brand-soft text-brand" },
-  scheduled: { Icon: Clock, classes: "border-brand bg-brand-soft text-brand" },
-  waiting: { Icon: Check, classes: "border-brand bg-brand-soft text-brand" },
-};
-
-export function stateOf({ why, paused, failures, cron, schedule }: Schemas["Job"]): keyof typeof STATES {
-  if (why.key === "running") return "running";
-  if (paused) return "paused";
-  if (failures) return "failed";
-  if (why.key === "ready" || why.key === "deferred") return "due";
-  return cron && !schedule ? "scheduled" : "waiting";
-}
-
-export function JobState({ job }: { job: Schemas["Job"] }) {
-  const { messages } = useLocale();
-  const state = stateOf(job);
-  const { Icon, classes } = STATES[state];
-  return (
-    <span
-      className={cn(
-        "inline-flex shrink-0 items-center gap-1.5 rounded-full px-2.5 py-0.5 text-sm font-semibold",
-        classes,
-      )}
-    >
-      <Icon className="size-4" />
-      {messages.pipeline.states[state]}
-    </span>
-  );
-}
 
 /** Jobs and assets as the engine defines them. A job that touches no asset is left out. */
 export function Graph({ graph, onSelect }: { graph: Schemas["Graph"]; onSelect: (selection: Selection) => void }) {

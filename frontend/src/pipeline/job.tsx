@@ -1,14 +1,49 @@
-import { Pause, Play, RotateCw } from "lucide-react";
+import { Check, CircleAlert, Clock, Hourglass, Pause, Play, RotateCw } from "lucide-react";
 import { useState } from "react";
 import { api, type Schemas } from "@/api/client";
 import { POLL, useApi, useMutation } from "@/api/hooks";
 import { useLocale } from "@/i18n/locale";
+import { cn } from "@/lib/cn";
 import { ForWriters } from "@/shell/session";
 import { Button } from "@/ui/button";
 import { Badge, Fact, Facts } from "@/ui/content";
 import { Dialog } from "@/ui/dialog";
 import { ErrorNotice, Loaded, Notice } from "@/ui/feedback";
 import { CursorPager } from "@/ui/pager";
+
+export const STATES = {
+  running: { Icon: Play, classes: "border-brand bg-brand text-on-brand" },
+  failed: { Icon: CircleAlert, classes: "border-high-solid bg-high-solid text-on-high" },
+  paused: { Icon: Pause, classes: "border-moderate-solid bg-moderate-solid text-on-moderate" },
+  due: { Icon: Hourglass, classes: "border-brand bg-brand-soft text-brand" },
+  scheduled: { Icon: Clock, classes: "border-brand bg-brand-soft text-brand" },
+  waiting: { Icon: Check, classes: "border-brand bg-brand-soft text-brand" },
+};
+
+export function stateOf({ why, paused, failures, cron, schedule }: Schemas["Job"]): keyof typeof STATES {
+  if (why.key === "running") return "running";
+  if (paused) return "paused";
+  if (failures) return "failed";
+  if (why.key === "ready" || why.key === "deferred") return "due";
+  return cron && !schedule ? "scheduled" : "waiting";
+}
+
+export function JobState({ job }: { job: Schemas["Job"] }) {
+  const { messages } = useLocale();
+  const state = stateOf(job);
+  const { Icon, classes } = STATES[state];
+  return (
+    <span
+      className={cn(
+        "inline-flex shrink-0 items-center gap-1.5 rounded-full px-2.5 py-0.5 text-sm font-semibold",
+        classes,
+      )}
+    >
+      <Icon className="size-4" />
+      {messages.pipeline.states[state]}
+    </span>
+  );
+}
 
 const TONES = { success: "info", skipped: "plain", failed: "error", interrupted: "warning" } as const;
 

@@ -1,15 +1,22 @@
 "use client";
 
+import dynamic from "next/dynamic";
 import type { Schemas } from "@/api/client";
 import { POLL, useApi } from "@/api/hooks";
 import { Legend, LegendItem, LineSample } from "@/charts/parts";
 import { useLocale } from "@/i18n/locale";
 import { useUrlState } from "@/lib/url";
 import { Card, Page } from "@/ui/content";
-import { Loaded } from "@/ui/feedback";
+import { Loaded, Skeleton } from "@/ui/feedback";
 import { AssetDialog } from "./asset";
-import { Graph, JobState, type Selection } from "./graph";
-import { JobDialog } from "./job";
+import type { Selection } from "./graph";
+import { JobDialog, JobState } from "./job";
+
+// Other pages prefetch this one's script, so the graph and its layout library are kept out of it.
+const Graph = dynamic(() => import("./graph").then((module) => module.Graph), {
+  ssr: false,
+  loading: () => <Skeleton className="h-96" />,
+});
 
 export function PipelinePage() {
   const { messages } = useLocale();

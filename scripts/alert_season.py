@@ -17,9 +17,8 @@ from dewline import fields, stations, times
 from dewline.agronomy import verdicts
 from dewline.agronomy.crops import Crops
 from dewline.agronomy.days import Weather
-from dewline.agronomy.levels import Level, worst
-from dewline.agronomy.models.base import Model
-from dewline.alerts import Alert, state
+from dewline.agronomy.models import Level, Model, worst
+from dewline.alerts import state
 from dewline.db import Database, database
 from dewline.fields import seasons
 
@@ -45,11 +44,11 @@ def main(folder: str, name: str) -> None:
         for time, level in levels_by_hour(model, weather, field.planted):
             hourly[time].append(level)
 
-    standing: list[Alert] = []
+    standing: list[state.Alert] = []
     told: dict[int, str] = {}
     high = uncovered = 0
     for time, level in sorted((time, worst(each)) for time, each in hourly.items()):
-        for alert, news in list(state.steps(standing, [state.Condition(name, "risk", level, name, [])], time)):
+        for alert, news in list(state.steps(standing, [state.Assessment(name, "risk", level, name, [])], time)):
             standing = [] if alert.closed else [alert]
             if news:
                 told[time] = alert.level if news == "raised" else news

@@ -23,7 +23,12 @@ def session(ca_file: Path | None) -> "requests.Session":
             host, options = super().build_connection_pool_key_attributes(*args, **kwargs)
             return host, options | {"ssl_context": context}
 
-    context = trust(ca_file)
+    context = ssl.create_default_context()
+    if ca_file:
+        try:
+            context.load_verify_locations(ca_file)
+        except OSError as error:
+            raise Failure("error.ca_file", problem=_cause(error)) from None
     logging.getLogger("urllib3").setLevel(logging.ERROR)  # its warnings quote the address
     made = requests.Session()
     made.mount("https://", Adapter())
@@ -35,8 +40,9 @@ def session(ca_file: Path | None) -> "requests.Session":
 
 def request(client: "requests.Session", method: str, url: str, **options: Any) -> tuple[int, bytes]:
     """The status, and the body up to `MOST_BYTES`. `options` are those of requests. Raises Failure with no reply."""
+    options.setdefault("timeout", TIMEOUT_SECONDS)
     try:
-        with client.request(method, url, **{"timeout": TIMEOUT_SECONDS, "stream": True} | options) as reply:
+        with client.request(method, url, stream=True, **options) as reply:
             body = bytearray()
             for chunk in reply.iter_content(2**16):
                 body += chunk
@@ -44,22 +50,12 @@ def request(client: "requests.Session", method: str, url: str, **options: Any) -
                     break
             return reply.status_code, bytes(body[:MOST_BYTES])
     except (OSError, ValueError) as error:
-        raise Failure("error.quoted", text=_cause(error)) from None
+        raise Failure({"en": _cause(error)}) from None
 
 
 def get(url: str, ca_file: Path | None) -> tuple[int, bytes]:
     with session(ca_file) as client:
         return request(client, "GET", url)
-
-
-def trust(ca_file: Path | None) -> ssl.SSLContext:
-    context = ssl.create_default_context()
-    if ca_file:
-        try:
-            context.load_verify_locations(ca_file)
-        except OSError as error:
-            raise Failure("error.ca_file", problem=_cause(error)) from None
-    return context
 
 
 def _cause(error: BaseException) -> str:

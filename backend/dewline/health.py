@@ -57,11 +57,10 @@ def check(
             findings.append(finding(f"job_failed:{job.name}", job=job.name, count=job.failures, error=error))
         elif job.paused:
             findings.append(finding(f"job_paused:{job.name}", "hint", job=job.name))
-    findings += [
-        finding(f"local_bridge:{b.station}", station=b.station, problem=b.problem) for b in bridges if b.problem
-    ]
-    failing = [target for target in targets if target.problem and target.waiting]
-    findings += [finding(f"target:{t.name}", name=t.name, waiting=t.waiting, problem=t.problem) for t in failing]
+    for bridge in (each for each in bridges if each.problem):
+        findings.append(finding(f"local_bridge:{bridge.station}", station=bridge.station, problem=bridge.problem))
+    for to in (each for each in targets if each.problem and each.waiting):
+        findings.append(finding(f"target:{to.name}", name=to.name, waiting=to.waiting, problem=to.problem))
     findings += others
     if free < LOW_DISK:
         findings.append(finding("disk", megabytes=free // MEGABYTE))

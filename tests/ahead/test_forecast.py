@@ -4,10 +4,9 @@ import json
 
 import pytest
 
-from dewline import stations
-from dewline.ahead import days_ahead as ahead_job
-from dewline.ahead import forecast_job, forecasts
-from dewline.alerts import wording
+from dewline import stations, times
+from dewline.agronomy import versions
+from dewline.ahead import days_ahead
 from dewline.locales import render
 from dewline.times import DAY, HOUR, MINUTE
 from tests.support.api import client_of, ok
@@ -96,7 +95,7 @@ def test_high_risk_in_the_forecast_is_an_alert_until_it_is_measured(watch):
     watch.live(wet, HOUR)
     [alert] = watch.open()
     assert watch.titles() == ["north: high risk forecast"]
-    text = " ".join(map(render, wording.lines(alert)))
+    text = " ".join(map(render, alert.lines))
     assert "would be high on 13 Mar 2025" in text
     assert "Open-Meteo.com" in text
     watch.live(wet, 3 * DAY, every=DAY)
@@ -121,8 +120,7 @@ def test_an_outage_keeps_the_last_forecast_for_a_day_and_holds_nothing_back(watc
     watch.live(wet, 4 * DAY)
     assert (ahead(watch)["state"], levels(watch)) == ("stale", [])
     assert watch.titles() == ["north: high risk"]
-    with watch.hub.db.read() as connection:
-        assert [each.kind for each in forecast_job.findings(connection, watch.time)] == ["forecast"]
+    assert "forecast" in [each.kind for each in watch.hub.health().findings]
     service.status = 200
     watch.live(wet, HOUR)
     assert (ahead(watch)["state"], ahead(watch)["problem"]) == ("ready", None)
@@ -184,12 +182,48 @@ def test_a_moved_station_drops_its_old_forecast_and_opting_out_forgets_it(watch)
     opt_in(watch, None, None)
     watch.live(dry, HOUR)
     with watch.hub.db.read() as connection:
-        assert (forecasts.fetches(connection), forecasts.fields_run(connection)) == ({}, set())
+        assert connection.execute("SELECT place FROM forecasts UNION SELECT place FROM ahead").fetchall() == []
 
 
 @pytest.mark.parametrize(
     ("zone", "start", "temperature"), [("UTC", 0, 15), ("Asia/Kolkata", -30, 10), ("Asia/Kathmandu", 15, 17.5)]
 )
 def test_each_of_the_stations_hours_takes_the_forecast_at_its_middle(zone, start, temperature):
-    first = ahead_job._hours([(START, 10, 50), (START + HOUR, 20, 50)], zone).iloc[0]
+    first = days_ahead.as_hours([(START, 10, 50), (START + HOUR, 20, 50)], zone).iloc[0]
     assert (first["time"], first["temperature"]) == (START + start * MINUTE, temperature)
+
+
+def test_the_command_and_the_api_give_the_same_days_and_problem(watch, service, dewline, monkeypatch):
+    opt_in(watch)
+    watch.live(wet, HOUR)
+    service.status = None
+    watch.live(wet, 3 * HOUR)
+    monkeypatch.setattr(times.time, "time_ns", lambda: watch.time * 1_000_000)
+    printed, served = json.loads(dewline("outlook", "--json").stdout)["fields"][0]["forecast"], ahead(watch)
+    assert (printed["state"], printed["problem"], len(printed["days"])) == ("ready", served["problem"], 5)
+    assert [(day["date"], day["level"], f"If the forecast holds: {day['reason']}") for day in printed["days"]] == [
+        (day["date"], day["level"], day["reason"]) for day in served["days"]
+    ]
+    in_portuguese = ok(client_of(watch.hub).get("/api/v1/fields/north/ahead?lang=pt"))["forecast"]
+    assert in_portuguese["problem"].startswith("Não foi possível alcançar")
+
+
+@pytest.mark.parametrize("release", ["first", "other_parts", "other_version"])
+def test_days_that_another_release_stored_are_made_again_and_their_alert_stays(watch, monkeypatch, release):
+    opt_in(watch)
+    watch.live(wet, HOUR)
+    before, alerts = ahead(watch), watch.open()
+    stored = {
+        "first": """'[["2025-03-11", "high", {"en": "Old"}, []]]'""",
+        "other_parts": """replace(days, '"total"', '"sum"')""",
+        "other_version": """replace(days, '"high"', '"low"')""",
+    }[release]
+    with watch.hub.db.write() as connection:
+        connection.execute(f"UPDATE ahead SET days = {stored}")
+        connection.execute("UPDATE forecasts SET problem = 'The forecast service answered 502.'")
+    if release == "other_version":
+        assert "high" not in levels(watch)
+        monkeypatch.setattr(versions, "RISK", versions.RISK + 1)
+    assert ahead(watch) == before | {"problem": "The forecast service answered 502."}
+    watch.wait(15 * MINUTE, ["alerts"])
+    assert [(each.id, each.kind) for each in watch.open()] == [(alerts[0].id, "forecast")]

@@ -4,6 +4,7 @@ import random
 import pytest
 
 from dewline import times
+from dewline.agronomy import versions
 from dewline.times import DAY, HOUR, MINUTE
 from tests.support.api import client_of, ok, refused
 from tests.support.farm import START
@@ -79,7 +80,44 @@ def test_the_command_shows_tonight_and_the_backtest(watch, dewline, monkeypatch)
     watch.live(weather, 45 * MINUTE)
     monkeypatch.setattr(times.time, "time_ns", lambda: watch.time * 1_000_000)
     assert "high if the rest of the night is wet" in dewline("outlook").stdout
-    assert json.loads(dewline("outlook", "--json").stdout)["probability"] == ahead(watch)["outlook"]["probability"]
+
+
+@pytest.mark.parametrize("jobs", [None, ["advice"]], ids=["stored", "no_worker"])
+def test_the_command_and_the_api_agree(watch, dewline, monkeypatch, jobs):
+    watch.live(weather, 45 * MINUTE, only=jobs)
+    monkeypatch.setattr(times.time, "time_ns", lambda: watch.time * 1_000_000)
+    served, printed = ahead(watch), json.loads(dewline("outlook", "--json").stdout)
+    outlook, [field] = served["outlook"], printed["fields"]
+    assert outlook["state"] == "ready"
+    for key in ("state", "summary", "date", "probability", "base_rate"):
+        assert printed[key] == outlook[key]
+    assert printed["record"]["brier_skill"] == outlook["record"]["brier_skill"]
+    assert (field["if_wet"], field["if_dry"]) == (served["effect"]["if_wet"], served["effect"]["if_dry"])
+    text = dewline("outlook").stdout
+    assert all(each in text for each in (outlook["grounds"], outlook["record"]["summary"], served["effect"]["summary"]))
+
+
+def test_an_outlook_that_another_release_stored_is_made_again(watch, monkeypatch):
+    watch.live(weather, 45 * MINUTE)
+    before = ahead(watch)
+
+    def store(outlook):
+        with watch.hub.db.write() as connection:
+            connection.execute(f"UPDATE outlooks SET outlook = {outlook}")
+
+    def is_made_again():
+        served = ahead(watch)
+        runs = [run.message for _ in range(2) for run in watch.wait(30 * MINUTE, ["outlook"])]
+        return served["outlook"] == before["outlook"] and runs == ["", "no station has a new evening"]
+
+    store("""'["2025-04-30", "learning", 3, [0, null, null, null], [], null, null, null, []]'""")
+    assert is_made_again()
+    store("""replace(outlook, '"probability"', '"chance"')""")
+    assert is_made_again()
+    store("json_set(outlook, '$.result.probability', 0.01)")
+    assert ahead(watch)["outlook"]["probability"] == 0.01
+    monkeypatch.setattr(versions, "RISK", versions.RISK + 1)
+    assert is_made_again()
 
 
 def test_the_command_with_too_little_to_go_on(farm, dewline):

@@ -9,8 +9,8 @@ import pytest
 
 from dewline import fields, times
 from dewline.agronomy.crops import Crops
-from dewline.alerts import outbox, wording
-from dewline.demo.season import Season
+from dewline.alerts import delivery, outbox
+from dewline.demo.simulation import Season
 from dewline.times import DAY, HOUR, MINUTE
 from tests.support.api import client_of, ok, refused
 from tests.support.farm import START
@@ -26,9 +26,9 @@ class Listener(Watch):
     def news(self):
         """The notifications since the last call."""
         with self.hub.db.write() as connection:
-            notes = outbox.waiting(connection, "json")
-            outbox.delivered(connection, "json", notes, self.time)
-        self.said = [wording.merge([note], self.hub.settings, self.time) for note in notes.values()]
+            waiting = outbox.waiting(connection, "json")
+            outbox.delivered(connection, "json", waiting, self.time)
+        self.said = [delivery.merge([each], self.hub.settings, self.time) for each in waiting.values()]
         return [each.title for each in self.said]
 
 
@@ -237,6 +237,43 @@ def test_the_commands(watch, dewline):
         result = dewline("alerts", *arguments)
         assert result.returncode == 2
         assert said in result.stderr
+
+
+def test_the_command_and_the_api_list_the_same_alerts(watch, dewline):
+    watch.live(wet, 4 * DAY)
+    watch.record("count", targets=["stink_bug"], value=3)
+    watch.work()
+    api = client_of(watch.hub)
+    ok(api.post("/api/v1/alerts/1/snooze", json={"hours": 2}))
+
+    def agree(state, *flags):
+        listed = json.loads(dewline("alerts", "list", "--json", *flags).stdout)["alerts"]
+        served = ok(api.get(f"/api/v1/alerts?state={state}"))["items"]
+        assert [each | {"page": "/field/?id=north"} for each in listed] == served
+        return len(served)
+
+    assert (agree("open"), agree("closed", "--closed")) == (2, 0)
+    watch.live(wet, DAY)
+    watch.record("count", targets=["stink_bug"], value=0)
+    watch.work()
+    assert (agree("open"), agree("closed", "--closed")) == (1, 1)
+
+
+def test_what_the_first_release_stored_is_worded_and_is_not_sent_again(watch):
+    watch.live(dry, DAY)
+    watch.wait(2 * HOUR)
+    watch.wait(HOUR)
+    with watch.hub.db.write() as connection:
+        for table, column in (("alerts", "details"), ("outbox", "lines")):
+            rename = f"UPDATE {table} SET {column} = replace({column}, 'finding.silent', 'health.silent')"
+            assert connection.execute(f"{rename} WHERE {column} LIKE '%finding.silent%'").rowcount == 1
+    [before] = ok(client_of(watch.hub).get("/api/v1/alerts"))["items"]
+    assert before["lines"][0].startswith("No reading since")
+    assert watch.news() == ["north: the station is silent"]
+    assert watch.said[0].body.startswith("No reading since")
+    for duration in (5 * MINUTE, 2 * HOUR):
+        watch.wait(duration)
+        assert (watch.news(), ok(client_of(watch.hub).get("/api/v1/alerts"))["items"]) == ([], [before])
 
 
 def test_a_simulated_season_gives_few_notifications_and_leaves_no_high_risk_untold(watch):

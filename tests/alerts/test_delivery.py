@@ -11,8 +11,8 @@ from markdown_it import MarkdownIt
 
 from dewline import fields, settings
 from dewline.agronomy.crops import Crops
-from dewline.alerts import delivery, outbox, wording
-from dewline.alerts.outbox import Note
+from dewline.alerts import delivery, outbox
+from dewline.alerts.outbox import Notification
 from dewline.errors import BadInput
 from dewline.locales import message, render
 from dewline.times import DAY, HOUR, MINUTE
@@ -23,14 +23,14 @@ from tests.support.waiting import until
 from tests.support.watch import Watch, dry, wet
 
 
-def note(topic, urgency=2, line="Scout the field."):
-    return Note(str(topic), START, urgency, {"en": f"Field {topic}"}, [{"en": line}], "/")
+def notification(topic, urgency=2, line="Scout the field."):
+    return Notification(str(topic), START, urgency, {"en": f"Field {topic}"}, [{"en": line}], "/")
 
 
-def queue(watch, *notes):
+def queue(watch, *notifications):
     with watch.hub.db.write() as connection:
         outbox.keep_targets(connection, delivery.urls(watch.hub.settings))
-        outbox.put(connection, outbox.targets(connection), notes)
+        outbox.put(connection, outbox.targets(connection), notifications)
 
 
 def deliver(watch):
@@ -79,7 +79,7 @@ def test_a_hanging_target_holds_up_no_other(tmp_path, hook):
         ThreadPoolExecutor() as pool,
     ):
         slow.status = "hang"
-        queue(watch, note(1))
+        queue(watch, notification(1))
         sending = pool.submit(deliver, watch)
         until(lambda: watch.targets()["json 2"].delivered and slow.requests, "the second target's delivery")
         assert not sending.done()
@@ -92,7 +92,7 @@ def test_a_target_that_never_answers_is_given_up_on(tmp_path, hook, monkeypatch)
     monkeypatch.setattr(delivery, "DEADLINE_SECONDS", 1.5)
     hook.status = "hang"
     with Watch(tmp_path, [f"{hook.url}?rto=600"]) as watch:
-        queue(watch, note(1))
+        queue(watch, notification(1))
         deliver(watch)
         assert render(watch.targets()["json"].problem) == "The service gave no answer in time."
 
@@ -102,23 +102,22 @@ def test_a_failing_target_is_visible_and_its_secret_is_not(tmp_path, hook, caplo
     hook.status = 401
     targets = [f"json://user:s3cret@{hook.host}/s3cret", "nonsense://s3cret", "s3cret"]
     with Watch(tmp_path, targets) as watch:
-        queue(watch, note(1))
+        queue(watch, notification(1))
         deliver(watch)
         shown = ok(client_of(watch.hub).get("/api/internal/alerts/delivery"))["targets"]
-        with watch.hub.db.read() as connection:
-            notices = [render(each.message) for each in delivery.findings(connection, watch.hub.settings)]
+        findings = [render(each.message) for each in watch.hub.health().findings if each.kind.startswith("target")]
     assert [(each["name"], each["waiting"]) for each in shown] == [("json", 1), ("nonsense", 1), ("target", 1)]
     assert "status 401" in shown[0]["problem"]
     assert "does not understand" in shown[1]["problem"]
-    assert notices[0].startswith("Alerts are not reaching json")
+    assert findings[0].startswith("Alerts are not reaching json")
     assert "Cannot send alerts to json" in caplog.text
     stored = b"".join(path.read_bytes() for path in tmp_path.glob("dewline.db*") if path.is_file())
-    assert "s3cret" not in f"{shown}{notices}{caplog.text}{capfd.readouterr()}{stored}"
+    assert "s3cret" not in f"{shown}{findings}{caplog.text}{capfd.readouterr()}{stored}"
 
 
 def test_tries_grow_further_apart_up_to_a_quarter_of_an_hour(tmp_path, hook):
     with Watch(tmp_path, [hook.url]) as watch:
-        queue(watch, note(1))
+        queue(watch, notification(1))
         tried = []
         with watch.hub.db.write() as connection:
             for minute in range(50):
@@ -130,7 +129,7 @@ def test_tries_grow_further_apart_up_to_a_quarter_of_an_hour(tmp_path, hook):
 
 def test_a_full_outbox_drops_the_least_urgent_and_counts_it(tmp_path, hook):
     with Watch(tmp_path, [hook.url], public_url="http://pi.test") as watch:
-        queue(watch, note("worst", urgency=3), *map(note, range(outbox.MOST_WAITING + 9)))
+        queue(watch, notification("worst", urgency=3), *map(notification, range(outbox.MOST_WAITING + 9)))
         assert watch.targets()["json"][-2:] == (10, outbox.MOST_WAITING)
         deliver(watch)
         assert watch.targets()["json"][-2:] == (10, 0)
@@ -144,9 +143,9 @@ def test_a_full_outbox_drops_the_least_urgent_and_counts_it(tmp_path, hook):
 def test_news_that_comes_while_older_news_is_being_sent_is_kept(tmp_path, hook):
     with Watch(tmp_path, [hook.url]) as watch, watch.hub.db.write() as connection:
         outbox.keep_targets(connection, ["json"])
-        outbox.put(connection, ["json"], [note(1)])
+        outbox.put(connection, ["json"], [notification(1)])
         sending = outbox.waiting(connection, "json")
-        outbox.put(connection, ["json"], [note(1, urgency=3)])
+        outbox.put(connection, ["json"], [notification(1, urgency=3)])
         outbox.delivered(connection, "json", sending, START)
         assert [each.urgency for each in outbox.waiting(connection, "json").values()] == [3]
 
@@ -175,7 +174,9 @@ def test_a_fields_name_stays_text_in_every_format(tmp_path, hook):
 
 
 def test_a_report_with_line_breaks_cannot_forge_lines(tmp_path):
-    merged = wording.merge([note("a\r\nBcc: x", line="one\nnorth: low\x1b[2J")], settings.load(tmp_path, {}), START)
+    merged = delivery.merge(
+        [notification("a\r\nBcc: x", line="one\nnorth: low\x1b[2J")], settings.load(tmp_path, {}), START
+    )
     assert merged[:2] == ("Field a Bcc: x", "one north: low [2J")
 
 

@@ -2,9 +2,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from dewline.agronomy.levels import RANK
+from dewline.agronomy.models import RANK
 from dewline.alerts import state
-from dewline.alerts.state import Condition
+from dewline.alerts.state import Assessment
 from dewline.times import DAY, HOUR, MINUTE
 
 
@@ -14,8 +14,8 @@ class Follower:
 
     def see(self, level, count=1, step=HOUR, details=()):
         for _ in range(count):
-            signs = [Condition("key", self.kind, level, "north", list(details))] if level else []
-            for alert, news in state.steps([self.alert] if self.alert else [], signs, self.now):
+            assessed = [Assessment("key", self.kind, level, "north", list(details))] if level else []
+            for alert, news in state.steps([self.alert] if self.alert else [], assessed, self.now):
                 self.alert = None if alert.closed else alert
                 self.news += [(news, alert.level)] if news else []
                 self.writes += 1

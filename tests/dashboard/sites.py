@@ -15,7 +15,7 @@ from dewline.fields import records
 from dewline.formats import frame
 from dewline.observations.configure import configure
 from dewline.times import DAY, HOUR
-from dewline.web import app, pages, server
+from dewline.web import app, server
 from scripts import dashboard
 from tests.support.api import serving
 from tests.support.farm import Farm
@@ -105,7 +105,7 @@ class Site(Farm):
 
 
 def require_dashboard():
-    if not (pages.BUILT / "index.html").exists():
+    if not (app.DASHBOARD / "index.html").exists():
         pytest.skip("the dashboard is not built: run `python scripts/dashboard.py`")
     if not dashboard.is_current():
         pytest.fail("the built dashboard is older than its sources: run `python scripts/dashboard.py`")

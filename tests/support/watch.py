@@ -1,8 +1,7 @@
 """A farm whose clock runs on, with every job that falls due."""
 
-from dewline import alerts
 from dewline.agronomy.crops import Crops
-from dewline.alerts import outbox, wording
+from dewline.alerts import operations, outbox
 from dewline.fields import records
 from dewline.locales import render
 from dewline.times import DAY, HOUR, MINUTE
@@ -49,7 +48,7 @@ class Watch(Farm):
         return self.work(only)
 
     def work(self, only=None):
-        runs = self.hub.engine.run_pending(hurry=True, only=only)
+        runs = self.hub.engine.run_now(only)
         assert not [run for run in runs if run.failed and run.job not in ("heartbeat", "broken")]
         return runs
 
@@ -59,10 +58,10 @@ class Watch(Farm):
 
     def open(self):
         with self.hub.db.read() as connection:
-            return alerts.open_now(connection)
+            return operations.every(connection)
 
     def titles(self):
-        return [render(wording.title(alert)) for alert in self.open()]
+        return [render(alert.title) for alert in self.open()]
 
     def targets(self):
         with self.hub.db.read() as connection:

@@ -5,9 +5,9 @@ import pytest
 
 from dewline import times
 from dewline.errors import BadInput
-from dewline.web import access, attempts
+from dewline.web import access
 from dewline.web.app import create_app
-from dewline.web.routes import ROUTES
+from dewline.web.routes import ROUTES, login
 from tests.support.api import PASSWORD, bearer, client_of, ok, refused
 from tests.support.farm import Farm
 
@@ -164,15 +164,15 @@ def test_guessing_is_limited_for_one_address_and_for_all(tmp_path):
         def attempt(number, password):
             return log_in(client, password, environ_base={"REMOTE_ADDR": f"192.0.2.{number}"})
 
-        for _ in range(attempts.FROM_ONE_ADDRESS):
+        for _ in range(login.FROM_ONE_ADDRESS):
             refused(attempt(1, "a guess"), 401)
         farm.time += times.MINUTE
         assert attempt(1, PASSWORD).headers["Retry-After"] == "240"
         ok(attempt(2, PASSWORD), 204)
-        for number in range(attempts.FROM_ALL - attempts.FROM_ONE_ADDRESS):
+        for number in range(login.FROM_ALL - login.FROM_ONE_ADDRESS):
             refused(attempt(10 + number, "a guess"), 401)
         refused(attempt(3, PASSWORD), 429)
-        farm.time += attempts.WINDOW
+        farm.time += login.WINDOW
         ok(attempt(1, PASSWORD), 204)
 
 

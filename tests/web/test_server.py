@@ -1,16 +1,20 @@
 import json
 import socket
 import sqlite3
+import subprocess
+import sys
 from contextlib import ExitStack, closing
+from http.client import IncompleteRead
+from types import SimpleNamespace
 
 import pytest
 
 from dewline.errors import Failure
 from dewline.formats import frame
 from dewline.times import HOUR, SECOND
-from dewline.web.channel import ALWAYS_TAKEN
 from dewline.web.routes.history import DOWNLOADS_AT_ONCE
-from dewline.web.server import Server
+from dewline.web.routing import MAX_BODY
+from dewline.web.server import THREADS, Server
 from tests.support.api import PASSWORD, connect, serving
 from tests.support.farm import START, Farm, fair
 from tests.support.servers import free_port, listening
@@ -18,6 +22,7 @@ from tests.support.waiting import until
 
 RAW = "/api/v1/export/raw"
 LINES = 12_000
+JSON = {"Content-Type": "application/json", "X-Requested-With": "test"}
 
 
 @pytest.fixture(scope="module")
@@ -67,10 +72,28 @@ def test_a_large_upload_from_a_caller_who_may_write_arrives_whole(farm, body):
 
 def test_a_chunked_body_is_cut_off_at_the_limit(farm):
     with serving(farm.hub) as server, connect(server) as client:
-        client.request("POST", "/api/v1/fields", headers={"Transfer-Encoding": "chunked", "X-Requested-With": "test"})
-        client.send(b"200000\r\n".ljust(ALWAYS_TAKEN + 1))
+        client.request("POST", "/api/v1/fields", headers=JSON | {"Transfer-Encoding": "chunked"})
+        client.send(b"200000\r\n".ljust(2 * MAX_BODY))
         with client.getresponse() as response:
             assert response.status == 413
+
+
+def test_idle_connections_and_unfinished_logins_hold_up_nobody(farm):
+    with serving(farm.hub) as server, ExitStack() as stack:
+        for _ in range(110):
+            stack.enter_context(connect(server)).connect()
+        for _ in range(THREADS):
+            client = stack.enter_context(connect(server))
+            client.request("POST", "/api/internal/session", b"{", JSON | {"Content-Length": "20"})
+        assert status_of(server, "/api/v1/health") == 200
+
+
+def test_an_upload_that_stalls_is_refused_and_frees_its_thread(farm, monkeypatch):
+    monkeypatch.setattr("dewline.web.server.STALLED_SECONDS", 1)
+    with serving(farm.hub) as server, connect(server) as client:
+        client.request("POST", "/api/internal/uploads?name=a.csv", b"x", JSON | {"Content-Length": str(2**21)})
+        with client.getresponse() as response:
+            assert response.status == 400
 
 
 def stall(stack, server):
@@ -86,8 +109,8 @@ def stall(stack, server):
 def test_slow_downloads_hold_up_neither_ingestion_nor_the_wal_nor_other_requests(farm):
     with serving(farm.hub) as server, ExitStack() as stack:
         downloads = [stall(stack, server) for _ in range(DOWNLOADS_AT_ONCE)]
-        for time in range(START + HOUR, START + HOUR + 50 * SECOND, SECOND):
-            farm.send(farm.lines([(time, frame.encode(1, 0, *fair(time)))], "south"), "south")
+        for at in range(START + HOUR, START + HOUR + 50 * SECOND, SECOND):
+            farm.send(farm.lines([(at, frame.encode(1, 0, *fair(at)))], "south"), "south")
         with closing(sqlite3.connect(farm.hub.db.path, 0)) as connection:
             until(lambda: connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone() == (0, 0, 0), "an empty WAL")
         assert status_of(server, "/api/v1/stations/south/latest") == 200
@@ -105,8 +128,17 @@ def test_a_client_that_takes_nothing_is_dropped(farm, monkeypatch):
         until(lambda: status_of(server, "/api/v1/export/hourly") == 200, "room for another download", pause=0.1)
 
 
-def test_the_server_stops_in_the_middle_of_a_download(farm, caplog):
-    with ExitStack() as stack, serving(farm.hub) as server:
-        stall(stack, server)
-    assert not listening(farm.hub.settings.port)
-    assert "still running" not in caplog.text
+def test_the_server_stops_in_the_middle_of_a_download_and_an_upload(farm):
+    settings = farm.hub.settings
+    server = SimpleNamespace(url=f"http://127.0.0.1:{settings.port}")
+    command = [sys.executable, "-m", "dewline", "--data", settings.data, "serve", "--port", str(settings.port)]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process, ExitStack() as stack:
+        stack.callback(process.kill)
+        until(lambda: listening(settings.port), "the server")
+        upload = stack.enter_context(connect(server))
+        upload.request("POST", "/api/internal/uploads?name=a.csv", b"x", JSON | {"Content-Length": str(2**21)})
+        download = stall(stack, server)
+        process.terminate()
+        assert (process.communicate(timeout=10)[1], process.returncode) == ("", 0)
+        with pytest.raises((IncompleteRead, ConnectionError)):
+            download.read()

@@ -1,28 +1,30 @@
-"""The `ahead` job: each field's models, run on from the measured hours over the forecast."""
+"""The days ahead: each field's models, run on from the measured hours over the forecast.
+
+The `ahead` job stores them each hour, and `of_field` gives them to the command line, the API and alerts.
+"""
 
 import logging
 import sqlite3
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from datetime import timedelta
-from functools import cache
+from typing import Literal, NamedTuple
 
 import pandas as pd
 
-from dewline import changes, fields, stations, stores, times
+from dewline import ahead, changes, fields, stations, stores, times
 from dewline.agronomy import days, gaps, verdicts
 from dewline.agronomy.advice import about
 from dewline.agronomy.crops import Crop, Crops
-from dewline.agronomy.levels import RANK
+from dewline.agronomy.models import RANK, Level
 from dewline.agronomy.verdicts import Verdict
 from dewline.ahead import forecasts
-from dewline.ahead.forecasts import DayAhead, ModelAhead, Point
+from dewline.ahead.forecasts import Point
 from dewline.assets import Run, Skip
 from dewline.changes import Change
 from dewline.db import Database
-from dewline.errors import BadInput
 from dewline.fields import Field, records, seasons
 from dewline.fields.risk_jobs import resume, start_of
-from dewline.locales import message
+from dewline.locales import Message, message
 from dewline.observations import hours
 from dewline.times import HOUR
 
@@ -33,90 +35,82 @@ DAYS_AHEAD = 5
 LONGEST_SILENCE = 7 * times.DAY
 
 
+State = Literal["ready", "off", "waiting", "stale"]
+
+
+class ModelAhead(NamedTuple):
+    id: str
+    title: Message
+    value: float | None
+    total: float | None
+    level: Level
+
+
+class DayAhead(NamedTuple):
+    date: str
+    level: Level
+    reason: Message
+    models: Sequence[ModelAhead]
+
+    @property
+    def hedged_reason(self) -> Message:
+        return message("ahead.forecast.reason", reason=self.reason)
+
+
+class Forecast(NamedTuple):
+    state: State
+    fetched: int | None = None
+    problem: Message | None = None
+    days: Sequence[DayAhead] = ()
+
+    @property
+    def summary(self) -> Message:
+        return message(f"ahead.forecast.{self.state}")
+
+
+def of_field(connection: sqlite3.Connection, field: Field, crops: Crops, now: int) -> Forecast:
+    """The days from today on. A forecast that is stale, or for another place, gives none."""
+    place = forecasts.place_of(stations.get(connection, field.station))
+    if place is None:
+        return Forecast("off")
+    problem = forecasts.fetches(connection).get(place, forecasts.Fetch()).problem
+    query = "SELECT fetched, days FROM ahead WHERE field = ? AND place = ?"
+    for fetched, stored in connection.execute(query, (field.id, place)).fetchall():
+        if not forecasts.is_fresh(fetched, now):
+            return Forecast("stale", fetched, problem)
+        if found := ahead.load(list[DayAhead], stored) or _days(connection, field, crops, place, now):
+            return Forecast("ready", fetched, problem, [day for day in found if day.date >= str(field.today(now))])
+    return Forecast("waiting", problem=problem)
+
+
 def update(db: Database, crops: Crops, run: Run) -> None:
     """Run each field's models on over the forecast."""
-    crop_of = cache(crops.get)
     with db.read() as connection:
         places, fetches = forecasts.places(connection), forecasts.fetches(connection)
-        stored = forecasts.fields_run(connection)
-        chosen = [each for each in fields.every(connection) if each.station in places or each.id in stored]
-    new = {}
-    for field in chosen:
-        place = places.get(field.station, "")
-        fetched = fetches[place].fetched if place in fetches else None
-        with db.read() as connection:
-            before = forecasts.run_of(connection, field.id)
-            if fetched is None:
-                after = None
-            elif forecasts.is_fresh(fetched, run.time):
-                days = _days_or_none(connection, field, crop_of, place, run.time)
-                after = forecasts.Run(place, fetched, days) if days else None
-            else:
-                after = before
-        if (form := forecasts.stored_form(after)) != forecasts.stored_form(before):
-            new[field] = form
-    if not new:
-        raise Skip("no day ahead changed" if places else "no station has coordinates")
+        stored = {field: row for field, *row in connection.execute("SELECT field, place, fetched, days FROM ahead")}
+        every_field = fields.every(connection)
+    changed = {}
+    for field in every_field:
+        place, row = places.get(field.station, ""), None
+        if fetched := fetches.get(place, forecasts.Fetch()).fetched:
+            if not forecasts.is_fresh(fetched, run.time):
+                continue  # its row stays, so that it shows as stale
+            with db.read() as connection:
+                found = _days(connection, field, crops, place, run.time)
+            row = [place, fetched, ahead.dump(found)] if found else None
+        if row != stored.get(field.id):
+            changed[field] = row
+    if not changed:
+        raise Skip(message("skip.days_ahead_unchanged" if places else "skip.no_coordinates"))
 
     def write(connection: sqlite3.Connection) -> None:
-        for field, form in new.items():
-            forecasts.put_run(connection, field.id, form)
+        for field, row in changed.items():
+            connection.execute("DELETE FROM ahead WHERE field = ?", (field.id,))
+            if row:
+                connection.execute("INSERT INTO ahead SELECT id, ?, ?, ? FROM fields WHERE id = ?", (*row, field.id))
 
     run.on_commit(write)
-    run.outlet_events[stores.ahead].extra = changes.to_extra(Change(each.station, field=each.id) for each in new)
-
-
-def day_ahead(crop: Crop, date: str, verdicts: Mapping[str, Verdict]) -> DayAhead:
-    """The worst model gives the day its level and its reason."""
-    models = [
-        ModelAhead(name, about(crop, name).title, verdict.value, verdict.total, verdict.level)
-        for name, verdict in sorted(verdicts.items(), key=lambda pair: -RANK[pair[1].level])
-    ]
-    reason = message("risk.named", name=models[0].title, reason=verdicts[models[0].id].reason)
-    return DayAhead(date, models[0].level, reason, models)
-
-
-def on_date(verdicts: Mapping[str, Sequence[Verdict]], date: str) -> dict[str, Verdict]:
-    return {name: verdict for name, each in verdicts.items() for verdict in each if verdict.date == date}
-
-
-def _days_or_none(
-    connection: sqlite3.Connection, field: Field, crop_of: Callable[[str], Crop], place: str, now: int
-) -> list[DayAhead]:
-    """A field that fails holds up no other."""
-    try:
-        return _days(connection, field, crop_of(field.crop), place, now)
-    except sqlite3.Error:
-        raise
-    except BadInput:
-        pass  # a wrong crop file, which the field's own reason names
-    except Exception:
-        log.exception("Cannot run the forecast for field %s", field.id)
-    return []
-
-
-def _days(connection: sqlite3.Connection, field: Field, crop: Crop, place: str, now: int) -> list[DayAhead]:
-    span, today = hours.span(connection, stations.get(connection, field.station)), field.today(now)
-    if span is None or abs(now - span[1]) > LONGEST_SILENCE or (field.harvest and field.harvest < today):
-        return []
-    verdicts = run_on(connection, field, crop, _hours(forecasts.points(connection, place), field.zone))
-    days = []
-    for date in (str(today + timedelta(days=count)) for count in range(DAYS_AHEAD + 1)):
-        # A day that is over for some model, or that the forecast does not cover to its end, is not a day ahead.
-        found = on_date(verdicts, date)
-        if len(found) == len(crop.models) and not any(verdict.provisional for verdict in found.values()):
-            days.append(day_ahead(crop, date, found))
-    return days
-
-
-def _hours(points: Sequence[Point], zone: str) -> pd.DataFrame:
-    """The forecast gives instants. Each of the station's hours takes the value at its middle."""
-    instants = pd.DataFrame(points, columns=["time", "temperature", "humidity"]).set_index("time").astype(float)
-    instants = instants[~instants.index.duplicated()]
-    middle = (times.hour_phase(zone) + HOUR // 2) % HOUR
-    following = instants.reindex(instants.index + HOUR).set_axis(instants.index)
-    values = instants + (following - instants) * (middle / HOUR) if middle else instants
-    return values.set_axis(instants.index + (middle - HOUR // 2)).dropna(how="all").reset_index()
+    run.outlet_events[stores.ahead].extra = changes.to_extra(Change(each.station, field=each.id) for each in changed)
 
 
 def run_on(
@@ -146,3 +140,45 @@ def run_on(
         run = verdicts.run(model, weather.days(first, field.harvest, model.wetness), season, previous)
         found[name] = [verdict for verdict in run if verdict.date >= since]
     return found
+
+
+def day_ahead(crop: Crop, date: str, verdicts: Mapping[str, Sequence[Verdict]]) -> DayAhead | None:
+    """The worst model gives the day its level and its reason. None unless every model has a verdict on the day."""
+    found = [(name, verdict) for name, each in verdicts.items() for verdict in each if verdict.date == date]
+    if len(found) < len(crop.models):
+        return None
+    found.sort(key=lambda pair: -RANK[pair[1].level])
+    models = [ModelAhead(name, about(crop, name).title, each.value, each.total, each.level) for name, each in found]
+    return DayAhead(
+        date, models[0].level, message("risk.named", name=models[0].title, reason=found[0][1].reason), models
+    )
+
+
+def _days(connection: sqlite3.Connection, field: Field, crops: Crops, place: str, now: int) -> list[DayAhead]:
+    """A field whose models fail has no days, and holds up no other."""
+    span, today = hours.span(connection, stations.get(connection, field.station)), field.today(now)
+    if span is None or abs(now - span[1]) > LONGEST_SILENCE or (field.harvest and field.harvest < today):
+        return []
+    if (crop := crops.find(field.crop)) is None:
+        return []
+    try:
+        found = run_on(connection, field, crop, as_hours(forecasts.points(connection, place), field.zone))
+    except sqlite3.Error:
+        raise
+    except Exception:
+        log.exception("Cannot run the forecast for field %s", field.id)
+        return []
+    # A day that the forecast does not cover to its end is left out.
+    whole = {name: [verdict for verdict in each if not verdict.provisional] for name, each in found.items()}
+    dates = (str(today + timedelta(days=count)) for count in range(DAYS_AHEAD + 1))
+    return [day for date in dates if (day := day_ahead(crop, date, whole))]
+
+
+def as_hours(points: Sequence[Point], zone: str) -> pd.DataFrame:
+    """The forecast gives instants. Each of the station's hours takes the value at its middle."""
+    instants = pd.DataFrame(points, columns=["time", "temperature", "humidity"]).set_index("time").astype(float)
+    instants = instants[~instants.index.duplicated()]
+    middle = (times.hour_phase(zone) + HOUR // 2) % HOUR
+    following = instants.reindex(instants.index + HOUR).set_axis(instants.index)
+    values = instants + (following - instants) * (middle / HOUR) if middle else instants
+    return values.set_axis(instants.index + (middle - HOUR // 2)).dropna(how="all").reset_index()

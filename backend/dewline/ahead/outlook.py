@@ -1,6 +1,9 @@
-"""The `outlook` job, and what tonight would do to a field."""
+"""Tonight's outlook: the chance of a wet night at a station, and what that would do to a field.
 
-import json
+The `outlook` job stores each evening's outlook. `tonight` gives it to the command line and the API, and works it out
+itself if the job has not yet done so.
+"""
+
 import logging
 import sqlite3
 from datetime import date
@@ -8,17 +11,15 @@ from typing import Literal, NamedTuple
 
 import pandas as pd
 
-from dewline import changes, stations, stores, times
+from dewline import ahead, changes, stations, stores, times
 from dewline.agronomy import days, outlook
-from dewline.agronomy.crops import Crop, Crops
-from dewline.agronomy.levels import word
-from dewline.agronomy.outlook import Inputs, Night, Outlook, Record, Supposed, Trial
+from dewline.agronomy.crops import Crops
+from dewline.agronomy.models import Level, level_name
+from dewline.agronomy.outlook import Inputs, Night, Outlook
 from dewline.ahead import days_ahead
-from dewline.ahead.forecasts import DayAhead
 from dewline.assets import Run, Skip
 from dewline.changes import Change
 from dewline.db import Database
-from dewline.errors import BadInput
 from dewline.fields import Field, advice, seasons
 from dewline.locales import Message, message
 from dewline.observations import hours
@@ -30,62 +31,70 @@ State = Literal["ready", "later", "learning", "no_skill", "no_readings"]
 
 
 class Tonight(NamedTuple):
-    """A station's outlook at this moment. One whose night is over has only its record left."""
-
     state: State
-    outlook: Outlook | None
-
-    @property
-    def offered(self) -> Outlook | None:
-        return self.outlook if self.state == "ready" else None
+    summary: Message
+    outlook: Outlook | None = None  # the last one, which may be of a night that is over
+    date: str | None = None  # this and the rest only when ready
+    probability: float | None = None
+    base_rate: float | None = None
+    inputs: Inputs | None = None
+    grounds: Message | None = None
 
 
 class Effect(NamedTuple):
-    """Where a field would stand at noon."""
+    """A field's level at noon, after a wet night and after a dry one."""
 
-    wet: DayAhead
-    dry: DayAhead
-
-    @property
-    def summary(self) -> Message:
-        key = "no_effect" if self.wet.level == self.dry.level else "effect"
-        return message(f"ahead.outlook.{key}", wet=word(self.wet.level), dry=word(self.dry.level))
+    if_wet: Level
+    if_dry: Level
+    summary: Message
 
 
-def update(db: Database, run: Run) -> None:
-    """At each station's 18:00, work out the chance of a wet night."""
-    with db.read() as connection:
-        made = bases(connection)
-        due = {
-            station: basis
-            for station in stations.every(connection)
-            if (basis := _basis(connection, station, run.time)) and basis != made.get(station.id)
-        }
-    new = {}
-    for station in due:
-        try:
-            with db.read() as connection:
-                new[station] = make(connection, station, run.time)
-        except (ArithmeticError, LookupError, ValueError):
-            log.exception("Cannot work out the outlook of station %s", station.id)
-    if not new:
-        raise Skip("no station has a new evening")
-
-    def write(connection: sqlite3.Connection) -> None:
-        for station, each in new.items():
-            if each:
-                put(connection, station.id, due[station], each)
-
-    run.on_commit(write)
-    run.outlet_events[stores.outlook].extra = changes.to_extra(Change(station.id) for station in new)
+def tonight(connection: sqlite3.Connection, station: Station, now: int) -> Tonight:
+    evening = _last_evening(connection, station, now)
+    last = evening and (_stored(connection, station, evening) or _make(connection, station, evening))
+    state: State = last.state if last else "learning"
+    night = days.date_of(now, station.zone, wetness=True)
+    if last and state in ("ready", "no_readings") and last.date != str(night):
+        # The readings up to 18:00 are given an hour to arrive.
+        state = "later" if now < outlook.evening_of(night, station.zone) + times.HOUR else "no_readings"
+    if not (last and state == "ready" and last.inputs):
+        needed = outlook.LEARNING_NIGHTS + outlook.PROVING_NIGHTS
+        learnt = min(last.learnt if last else 0, needed - 1)
+        return Tonight(state, message(f"ahead.outlook.{state}", nights=learnt, needed=needed), last)
+    percent, usual, last_week = (
+        round(100 * (x or 0)) for x in (last.probability, last.base_rate, last.inputs.last_week)
+    )
+    summary = message("ahead.outlook.ready", hours=outlook.WET_HOURS, percent=percent, usual=usual)
+    grounds = message("ahead.outlook.grounds", **last.inputs._asdict() | {"last_week": last_week})
+    return Tonight(state, summary, last, last.date, last.probability, last.base_rate, last.inputs, grounds)
 
 
-def make(connection: sqlite3.Connection, station: Station, now: int) -> Outlook | None:
-    """The outlook of the last evening that the station's hours reach. None without any."""
-    if (span := hours.span(connection, station)) is None:
+def effect(connection: sqlite3.Connection, field: Field, crops: Crops, tonight: Tonight, now: int) -> Effect | None:
+    """Worked out when asked, so that it takes in the hours measured and the sprays recorded since 18:00."""
+    if not (tonight.outlook and tonight.date) or (risk := advice.get(connection, field.id, now)).level is None:
         return None
-    day, evening = _last_evening(station, span, now)
-    return outlook.make(history(connection, station, evening - outlook.MEMORY * times.DAY, evening), day)
+    if (crop := crops.find(field.crop)) is None:
+        return None
+    night = pd.DataFrame(tonight.outlook.supposed)
+    dry_humidity = stations.get(connection, field.station).wet_rh - 20
+    # A count at its threshold keeps the field high whatever the weather.
+    is_counted_high = any(model.counted and model.level == "high" for model in risk.models)
+    levels: list[Level] = []
+    for humidity in (night["wet"].map({True: 100.0, False: dry_humidity}), dry_humidity):
+        verdicts = days_ahead.run_on(connection, field, crop, night.assign(humidity=humidity))
+        if (day := days_ahead.day_ahead(crop, tonight.date, verdicts)) is None:
+            return None
+        levels.append("high" if is_counted_high else day.level)
+    wet, dry = levels
+    key = "ahead.outlook.no_effect" if wet == dry else "ahead.outlook.effect"
+    return Effect(wet, dry, message(key, wet=level_name(wet), dry=level_name(dry)))
+
+
+def describe_score(score: outlook.TrackRecord) -> Message:
+    if score.brier_skill is None:
+        return message("ahead.record.unvaried" if score.nights else "ahead.record.none", nights=score.nights)
+    key = "ahead.record.better" if score.brier_skill > 0 else "ahead.record.worse"
+    return message(key, nights=score.nights, percent=round(100 * score.brier_skill))
 
 
 def history(
@@ -95,96 +104,49 @@ def history(
     return outlook.nights(weather, station.wet_rh) if weather else []
 
 
-def tonight(made: Outlook | None, zone: str, now: int) -> Tonight:
-    if made is None:
-        return Tonight("learning", None)
-    night = days.date_of(now, zone, wetness=True)
-    if made.state in ("learning", "no_skill") or date.fromisoformat(made.date) == night:
-        return Tonight(made.state, made)
-    # The job runs on the half hour, and needs the hour up to 18:00.
-    return Tonight("later" if now < outlook.evening_of(night, zone) + times.HOUR else "no_readings", made)
+def update(db: Database, run: Run) -> None:
+    """At each station's 18:00, work out the chance of a wet night."""
+    with db.read() as connection:
+        every_station = stations.every(connection)
+    rows = []
+    for station in every_station:
+        try:
+            with db.read() as connection:
+                evening = _last_evening(connection, station, run.time)
+                if evening and not _stored(connection, station, evening):
+                    rows.append((evening.basis, ahead.dump(_make(connection, station, evening)), station.id))
+        except (ArithmeticError, LookupError, ValueError):
+            log.exception("Cannot work out the outlook of station %s", station.id)
+    if not rows:
+        raise Skip(message("skip.no_new_evening"))
+    # The SELECT leaves out a station that was removed meanwhile.
+    put = "REPLACE INTO outlooks SELECT id, ?, ? FROM stations WHERE id = ?"
+    run.on_commit(lambda connection: connection.executemany(put, rows))
+    run.outlet_events[stores.outlook].extra = changes.to_extra(Change(station) for *_, station in rows)
 
 
-def effect(connection: sqlite3.Connection, field: Field, crops: Crops, made: Outlook | None, now: int) -> Effect | None:
-    """Worked out when asked, so that it takes in the hours measured and the sprays recorded since 18:00."""
-    try:
-        return made and _effect(connection, field, crops.get(field.crop), made, now)
-    except BadInput:
-        return None  # a wrong crop file is already the field's reason
+class _Evening(NamedTuple):
+    day: date
+    time: int
+    basis: str  # changes with each evening, and when late readings, an import or a calibration alter what led up to it
 
 
-def _effect(connection: sqlite3.Connection, field: Field, crop: Crop, made: Outlook, now: int) -> Effect | None:
-    risk = advice.get(connection, field.id, now)
-    if risk.level is None:
-        return None
-    counted = [model for model in risk.models if model.counted and model.level == "high"]
-    night = pd.DataFrame(made.supposed)
-    wet_rh = stations.get(connection, field.station).wet_rh
-    found = []
-    for wet in (night["wet"], night["wet"] & False):
-        supposed = night.assign(humidity=wet.map({True: 100.0, False: wet_rh - 20}))
-        verdicts = days_ahead.on_date(days_ahead.run_on(connection, field, crop, supposed), made.date)
-        if len(verdicts) < len(crop.models):
-            return None
-        day = days_ahead.day_ahead(crop, made.date, verdicts)
-        # A count at its threshold stands whatever the weather.
-        found.append(day._replace(level="high", reason=risk.reason) if counted and day.level != "high" else day)
-    return Effect(*found)
-
-
-def summary(state: Tonight) -> Message:
-    made = state.outlook
-    if made and made.probability is not None and state.offered:
-        chances = {"percent": round(100 * made.probability), "usual": round(100 * (made.base_rate or 0))}
-        return message("ahead.outlook.ready", hours=outlook.WET_HOURS, **chances)
-    needed = outlook.LEARNING_NIGHTS + outlook.PROVING_NIGHTS
-    return message(f"ahead.outlook.{state.state}", nights=min(made.learnt if made else 0, needed - 1), needed=needed)
-
-
-def grounds(inputs: outlook.Inputs) -> Message:
-    return message("ahead.outlook.grounds", **inputs._asdict() | {"last_week": round(100 * inputs.last_week)})
-
-
-def verdict_on(record: outlook.Record) -> Message:
-    if record.brier_skill is None:
-        return message("ahead.record.unvaried" if record.nights else "ahead.record.none", nights=record.nights)
-    key = "record.better" if record.brier_skill > 0 else "record.worse"
-    return message(f"ahead.{key}", nights=record.nights, percent=round(100 * record.brier_skill))
-
-
-def _last_evening(station: Station, span: tuple[int, int], now: int) -> tuple[date, int]:
-    return outlook.evening_before(min(now, span[1] + times.HOUR), station.zone)
-
-
-def _basis(connection: sqlite3.Connection, station: Station, now: int) -> str | None:
-    """Changes with each evening, and when late readings, an import or a calibration alter what led up to it."""
+def _last_evening(connection: sqlite3.Connection, station: Station, now: int) -> _Evening | None:
+    """The last 18:00 that the station's hours reach."""
     if (span := hours.span(connection, station)) is None:
         return None
-    day, evening = _last_evening(station, span, now)
-    lead_up = hours.between(connection, station, evening - 30 * times.HOUR, evening)
-    digest = sum((hour.temperature or 0) + (hour.humidity_median or 0) for hour in lead_up)
-    return f"{day} {station.zone} {station.wet_rh} {span[0]} {digest:.0f}"
+    day, time = outlook.evening_before(min(now, span[1] + times.HOUR), station.zone)
+    lead_up = hours.between(connection, station, time - 30 * times.HOUR, time)
+    checksum = sum((hour.temperature or 0) + (hour.humidity_median or 0) for hour in lead_up)
+    return _Evening(day, time, f"{day} {station.zone} {station.wet_rh} {span[0]} {checksum:.0f}")
 
 
-def get(connection: sqlite3.Connection, station: str) -> Outlook | None:
-    row = connection.execute("SELECT outlook FROM outlooks WHERE station = ?", (station,)).fetchone()
-    if row is None:
-        return None
-    stored = Outlook._make(json.loads(row[0]))
-    return stored._replace(
-        record=Record._make(stored.record),
-        recent=list(map(Trial._make, stored.recent)),
-        inputs=stored.inputs and Inputs._make(stored.inputs),
-        supposed=list(map(Supposed._make, stored.supposed)),
-    )
+def _stored(connection: sqlite3.Connection, station: Station, evening: _Evening) -> Outlook | None:
+    query = "SELECT outlook FROM outlooks WHERE station = ? AND basis = ?"
+    row = connection.execute(query, (station.id, evening.basis)).fetchone()
+    return ahead.load(Outlook, row[0]) if row else None
 
 
-def bases(connection: sqlite3.Connection) -> dict[str, str]:
-    return dict(connection.execute("SELECT station, basis FROM outlooks"))
-
-
-def put(connection: sqlite3.Connection, station: str, basis: str, outlook: Outlook) -> None:
-    """Does nothing if the station has been removed meanwhile."""
-    connection.execute(
-        "REPLACE INTO outlooks SELECT id, ?, ? FROM stations WHERE id = ?", (basis, json.dumps(outlook), station)
-    )
+def _make(connection: sqlite3.Connection, station: Station, evening: _Evening) -> Outlook:
+    nights = history(connection, station, evening.time - outlook.MEMORY * times.DAY, evening.time)
+    return outlook.make(nights, evening.day)

@@ -1,14 +1,14 @@
-"""The process that talks to Apprise: parcels as JSON on standard input, a line of JSON for each as it ends.
+"""The process that talks to Apprise. It reads each target's payload as JSON, and prints a line of JSON as each ends.
 
 Apprise takes 45 MiB once its services are loaded, logs addresses with their secrets, and can hang. In a process of
-its own the memory comes back, the log goes nowhere, and a hang can be ended. Only fixed words and a status leave it.
+its own the memory comes back, the log goes nowhere, and a hang can be ended. Only a problem's name and status leave it.
 """
 
 import json
 import logging
 import re
 import sys
-import threading
+from concurrent.futures import ThreadPoolExecutor, as_completed
 from typing import Any
 
 import apprise
@@ -17,48 +17,31 @@ import apprise
 _TYPES = (apprise.NotifyType.SUCCESS, apprise.NotifyType.INFO, apprise.NotifyType.WARNING, apprise.NotifyType.FAILURE)
 
 
-def _problem(complaints: str) -> dict[str, Any]:
-    """Apprise says why it failed only in its log."""
-    if status := re.search(r"\berror=([1-5]\d\d)\b", complaints):
+def _send(service: apprise.NotifyBase | None, payload: dict[str, Any]) -> dict[str, Any]:
+    if service is None:
+        return {"problem": "bad_url"}
+    logged: list[str] = []  # Apprise says why it failed only in its log
+    if apprise.Apprise(service).notify(
+        payload["body"],
+        payload["title"],
+        _TYPES[payload["urgency"]],
+        body_format=apprise.NotifyFormat.TEXT,
+        log_callback=lambda entry, _: logged.append(entry.message),
+        log_level=logging.WARNING,
+    ):
+        return {}
+    if status := re.search(r"\berror=([1-5]\d\d)\b", log := "\n".join(logged)):
         return {"problem": "refused", "status": int(status[1])}
-    return {"problem": "unreachable" if "connection error" in complaints.lower() else "failed"}
-
-
-def main() -> None:
-    parcels = json.load(sys.stdin)
-    replies, sys.stdout = sys.stdout, sys.stderr
-    replying = threading.Lock()
-
-    def send(name: str, service: apprise.Apprise, parcel: dict[str, Any]) -> None:
-        if not service:
-            outcome = {"problem": "bad_url"}
-        else:
-            complaints: list[str] = []
-            sent = service.notify(
-                parcel["body"],
-                parcel["title"],
-                _TYPES[parcel["urgency"]],
-                body_format=apprise.NotifyFormat.TEXT,
-                log_callback=lambda entry, _: complaints.append(entry.message),
-                log_level=logging.WARNING,
-            )
-            outcome = {} if sent else _problem("\n".join(complaints))
-        with replying:
-            print(json.dumps({"name": name} | outcome), file=replies, flush=True)
-
-    threads = []
-    for name, parcel in parcels.items():
-        service = apprise.Apprise()
-        # Instantiated first, or a comma in the URL would split it in two.
-        if plugin := apprise.Apprise.instantiate(parcel["url"]):
-            service.add(plugin)
-        threads.append(threading.Thread(target=send, args=(name, service, parcel)))
-    for thread in threads:
-        thread.start()
-    # Once the main thread ends the interpreter refuses new work, which would fail a send that had yet to begin.
-    for thread in threads:
-        thread.join()
+    return {"problem": "unreachable" if "connection error" in log.lower() else "failed"}
 
 
 if __name__ == "__main__":
-    main()
+    payloads = json.load(sys.stdin)
+    replies, sys.stdout = sys.stdout, sys.stderr
+    # Apprise is not given a URL as text, since it would split one that has a comma in two.
+    services = {name: apprise.Apprise.instantiate(each["url"]) for name, each in payloads.items()}
+    with ThreadPoolExecutor(len(payloads)) as pool:
+        names = {pool.submit(_send, services[name], each): name for name, each in payloads.items()}
+        for sent in as_completed(names):
+            outcome = {"problem": "failed"} if sent.exception() else sent.result()
+            print(json.dumps({"name": names[sent]} | outcome), file=replies, flush=True)

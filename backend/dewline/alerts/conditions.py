@@ -1,20 +1,21 @@
-"""How everything that alerts watch stands now. Only what a live station measures now counts as news."""
+"""Assess the conditions that can open an alert. Only a live station opens one, and imported history never does."""
 
 import sqlite3
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from datetime import timedelta
-from typing import NamedTuple
 
-from dewline import alerts, fields, stations, times
+from dewline import fields, stations, times
 from dewline.agronomy.advice import ModelRisk
+from dewline.agronomy.crops import Crops
 from dewline.agronomy.findings import Finding, finding
-from dewline.agronomy.levels import Level
-from dewline.ahead import forecasts, open_meteo
-from dewline.alerts import Alert, Kind
-from dewline.alerts.state import Condition
+from dewline.agronomy.models import Level
+from dewline.ahead import days_ahead, forecasts
+from dewline.ahead.days_ahead import Forecast
+from dewline.alerts import operations
+from dewline.alerts.state import Alert, Assessment, Kind
 from dewline.db import Database
-from dewline.fields import advice, records
+from dewline.fields import Field, advice, records
 from dewline.fields.advice import FieldRisk
 from dewline.locales import Message, message
 from dewline.observations import health, hours
@@ -22,57 +23,49 @@ from dewline.settings import Settings
 from dewline.stations import Station
 
 # While an import or a repair works through a station's past, its levels pass through values that were never true.
-IMPORT_SETTLES = 10 * times.MINUTE
+FROZEN_AFTER_IMPORT = 10 * times.MINUTE
 NEWEST_COUNT = timedelta(days=7)
 FORECAST_DAYS = timedelta(days=3)
 DRY_HOURS = 3
-# A lost link would raise these, and they could be sent only once they had stopped being true.
-_UNSENDABLE = ("job_failed:heartbeat", "target:", "forecast")
+# These findings come with a lost network. An alert about one could not be sent until it was over.
+_OFFLINE_FINDINGS = ("job_failed:heartbeat", "target:", "forecast")
 
-Standing = Mapping[str, Alert]
-
-
-class Conditions(NamedTuple):
-    signs: list[Condition]
-    spared: set[str]  # stations whose alerts are to stay as they are
+Standing = Mapping[str, Alert]  # one station's alerts, by key
+Judgement = tuple[Level, list[Message]]  # a level, and the details to go with it
 
 
-def read(db: Database, settings: Settings, hub_findings: Iterable[Finding], now: int) -> Conditions:
-    of_hub = _warnings(hub_findings)
+def assess(
+    db: Database, settings: Settings, crops: Crops, hub_findings: Iterable[Finding], now: int
+) -> tuple[list[Assessment], set[str]]:
+    """How each watched thing stands, and the stations whose alerts are frozen while their history changes."""
+    of_hub = [each for each in hub_findings if each.severity == "warning"]
     with db.read() as connection:
-        standing = {alert.key: alert for alert in alerts.standing(connection)}
+        standing: dict[str | None, dict[str, Alert]] = defaultdict(dict)
+        for alert in operations.standing(connection):
+            standing[alert.station][alert.key] = alert
         heard = dict(connection.execute("SELECT station, max(stop) FROM streams WHERE boot_id IS NOT NULL GROUP BY 1"))
         known = {station.id: station for station in stations.every(connection)}
-        owned: dict[str | None, list[Alert]] = defaultdict(list)
-        for alert in standing.values():
-            owned[alert.station].append(alert)
-
-        signs: list[Condition] = []
+        found: list[Assessment] = []
         for name, last in heard.items():
-            signs += _of_station(connection, known[name], last, of_hub, owned[name], settings.alerts.dry_soil, now)
+            found += _of_station(connection, known[name], last, of_hub, standing[name], now)
+            if (limit := settings.alerts.dry_soil) is not None:
+                level, details = _by_soil(connection, known[name], last, limit, now)
+                found.append(
+                    Assessment(f"dry_soil:{name}", "dry_soil", level, subject(name, known[name]), details, name)
+                )
         for field in fields.every(connection):
             is_heard = now - (heard.get(field.station) or 0) <= advice.STALE_AFTER
-            signs += _of_field(
-                connection, advice.get(connection, field.id, now), known[field.station], is_heard, standing, now
-            )
-        # A bridge's trouble is told as its station's, when it has one.
-        own = [each for each in of_hub if not each.kind.startswith(_UNSENDABLE) and _bridge_of(each) not in heard]
-        signs += _of_findings("hub", None, message("alert.hub"), own, owned[None], "low")
-        return Conditions(signs, _unsettled(connection, now))
+            found += _of_field(connection, field, crops, known[field.station], is_heard, standing[field.station], now)
+        # A bridge's finding goes into its station's alert, if it has a station.
+        own = [each for each in of_hub if not each.kind.startswith(_OFFLINE_FINDINGS) and _bridge_of(each) not in heard]
+        found += _of_findings("hub", None, message("alert.hub"), own, standing[None], "low")
+        changing = """SELECT station FROM streams WHERE boot_id IS NULL AND abs(received - ?) < ?
+            UNION SELECT station FROM stale_ranges UNION SELECT station FROM outdated_stations"""
+        return found, {station for (station,) in connection.execute(changing, (now, FROZEN_AFTER_IMPORT))}
 
 
 def subject(name: str, station: Station) -> Message | str:
     return message("alert.simulated", name=name) if station.simulated else name
-
-
-def _unsettled(connection: sqlite3.Connection, now: int) -> set[str]:
-    query = """SELECT station FROM streams WHERE boot_id IS NULL AND abs(received - ?) < ?
-        UNION SELECT station FROM stale_ranges"""
-    return {station for (station,) in connection.execute(query, (now, IMPORT_SETTLES))}
-
-
-def _warnings(findings: Iterable[Finding]) -> list[Finding]:
-    return [each for each in findings if each.severity == "warning"]
 
 
 def _bridge_of(finding: Finding) -> str | None:
@@ -80,53 +73,40 @@ def _bridge_of(finding: Finding) -> str | None:
 
 
 def _of_findings(
-    kind: Kind, station: str | None, name: Message | str, findings: Iterable[Finding], own: Iterable[Alert], rest: Level
-) -> Iterator[Condition]:
-    """A sign for each finding, and one at the level `rest` for each alert whose finding has gone."""
+    kind: Kind, station: str | None, name: Message | str, findings: Iterable[Finding], own: Standing, gone: Level
+) -> Iterator[Assessment]:
+    """An assessment for each finding, and one at the level `gone` for each alert whose finding has gone."""
     found: dict[str, list[Message]] = defaultdict(list)
     for each in findings:
         found[f"{kind}:{station or ''}:{each.kind}"].append(each.message)
-    yield from (Condition(key, kind, "moderate", name, details, station) for key, details in found.items())
-    yield from (
-        Condition(old.key, kind, rest, name, [], station) for old in own if old.kind == kind and old.key not in found
-    )
+    for key in [*found, *(key for key, alert in own.items() if alert.kind == kind and key not in found)]:
+        yield Assessment(key, kind, "moderate" if found[key] else gone, name, found[key], station)
 
 
 def _of_station(
-    connection: sqlite3.Connection,
-    station: Station,
-    heard: int | None,
-    of_hub: Sequence[Finding],
-    own: Sequence[Alert],
-    dry_soil: float | None,
-    now: int,
-) -> Iterator[Condition]:
+    connection: sqlite3.Connection, station: Station, heard: int, of_hub: list[Finding], own: Standing, now: int
+) -> Iterator[Assessment]:
     state, name = health.of(connection, station, now), subject(station.id, station)
-    findings = [each for each in _warnings(state.findings) if each.kind != "silent"]
+    warnings = [each for each in state.findings if each.severity == "warning" and each.kind != "silent"]
     bridge = [each for each in of_hub if _bridge_of(each) == station.id]
-    bridge = bridge or [each for each in findings if each.kind == "bridge"]
-    # Judged by the bridge's own readings, as a file that reaches up to now does not bring a station back.
-    if heard and now - heard > max(health.SILENT_AFTER, 5 * (state.interval or 0)):
+    bridge = bridge or [each for each in warnings if each.kind == "bridge"]
+    # Only live readings count here, since importing a file that reaches the present does not bring a station back.
+    if heard and health.is_silent(now - heard, state.interval or 0):
         causes = [finding("silent", since=times.iso(heard, station.zone)), *bridge]
-        yield Condition(f"silent:{station.id}", "silent", "high", name, [each.message for each in causes], station.id)
+        yield Assessment(f"silent:{station.id}", "silent", "high", name, [each.message for each in causes], station.id)
         yield from _of_findings("sensor", station.id, name, [], own, "unknown")
     else:
-        yield Condition(f"silent:{station.id}", "silent", "low", name, [], station.id)
-        findings = [*bridge, *(each for each in findings if each.kind != "bridge")]
+        yield Assessment(f"silent:{station.id}", "silent", "low", name, [], station.id)
+        findings = [*bridge, *(each for each in warnings if each.kind != "bridge")]
         yield from _of_findings("sensor", station.id, name, findings, own, "low")
-    if dry_soil is not None:
-        is_sound = (
-            heard and now - heard < times.HOUR and not any(each.kind.startswith("soil") for each in state.findings)
-        )
-        level, details = _soil(connection, station, dry_soil, now) if is_sound else ("unknown", [])
-        yield Condition(f"dry_soil:{station.id}", "dry_soil", level, name, details, station.id)
 
 
-def _soil(connection: sqlite3.Connection, station: Station, limit: float, now: int) -> tuple[Level, list[Message]]:
+def _by_soil(connection: sqlite3.Connection, station: Station, heard: int, limit: float, now: int) -> Judgement:
+    is_faulty = any(each.kind.startswith("soil") for each in health.of(connection, station, now).findings)
     whole = hours.between(connection, station, now - (DRY_HOURS + 1) * times.HOUR + 1, now - times.HOUR + 1)
     # A probe that is unplugged reads 0, and takes most of a day to become a finding.
     soil = [hour.soil for hour in whole if hour.soil and not hour.soil_beyond]
-    if len(soil) < DRY_HOURS:
+    if is_faulty or now - (heard or 0) >= times.HOUR or len(soil) < DRY_HOURS:
         return "unknown", []
     if max(soil) >= limit:
         return "low", []
@@ -134,48 +114,53 @@ def _soil(connection: sqlite3.Connection, station: Station, limit: float, now: i
 
 
 def _of_field(
-    connection: sqlite3.Connection, risk: FieldRisk, station: Station, is_heard: bool, standing: Standing, now: int
-) -> Iterator[Condition]:
-    field = risk.field
+    connection: sqlite3.Connection,
+    field: Field,
+    crops: Crops,
+    station: Station,
+    is_heard: bool,
+    own: Standing,
+    now: int,
+) -> Iterator[Assessment]:
+    risk, name = advice.get(connection, field.id, now), subject(field.name, station)
     if risk.level is None:
         return
 
-    def sign(kind: Kind, level: Level, details: Sequence[Message], part: str = "") -> Condition:
-        name = subject(field.name, station)
-        return Condition(f"{kind}:{field.id}{part}", kind, level, name, list(details), field.station, field.id)
+    def assessment(kind: Kind, level: Level, details: list[Message], key: str = "") -> Assessment:
+        return Assessment(key or f"{kind}:{field.id}", kind, level, name, details, field.station, field.id)
 
     over = [model for model in risk.models if model.counted and model.level == "high"]
     for model in risk.models:
-        counted = sign("scouting", "high", _advice(model, risk), f":{model.about.id}")
+        key = f"scouting:{field.id}:{model.about.id}"
         if model not in over:
-            yield counted._replace(level="low", details=[])
-        elif counted.key in standing or _is_newly_counted(connection, risk, model, now):
-            yield counted
+            yield assessment("scouting", "low", [], key)
+        elif key in own or _is_newly_counted(connection, field, model, now):
+            yield assessment("scouting", "high", _advice(model, risk), key)
     if not risk.models:
-        doubted = (alert for alert in standing.values() if alert.kind == "scouting" and alert.field == field.id)
-        yield from (sign("scouting", "unknown", [])._replace(key=alert.key) for alert in doubted)
+        keys = (key for key, alert in own.items() if alert.kind == "scouting" and alert.field == field.id)
+        yield from (assessment("scouting", "unknown", [], key) for key in keys)
     if not field.live:
         return
 
-    held = standing.get(f"risk:{field.id}")
+    held = own.get(f"risk:{field.id}")
     level, details = _by_weather(risk, is_heard)
     if over and held and level == "low":  # the field is not low, so the alert must not say that it is
         level, details = held.level, _advice(over[0], risk)
-    yield sign("risk", level, details)
+    yield assessment("risk", level, details)
     if station.latitude is not None and "high" not in (risk.level, held and held.level):
-        ahead = forecasts.ahead(connection, field, now)
-        if ahead.state == "ready":
-            yield sign("forecast", *_by_forecast(ahead, risk, is_heard, now))
+        forecast = days_ahead.of_field(connection, field, crops, now)
+        if forecast.state == "ready":
+            yield assessment("forecast", *_by_forecast(forecast, risk, is_heard, now))
 
 
 def _advice(model: ModelRisk, risk: FieldRisk) -> list[Message]:
-    """The action, the reason, and the field's notes, which ask for confirmation if it has had none."""
+    """The action, the reason, and the field's notes, such as a request to confirm its crop."""
     reason = model.reason if model.stale else message("risk.named", name=model.about.title, reason=model.reason)
     return [model.action, reason, *risk.notes]
 
 
-def _by_weather(risk: FieldRisk, is_heard: bool) -> tuple[Level, list[Message]]:
-    """A count has an alert of its own."""
+def _by_weather(risk: FieldRisk, is_heard: bool) -> Judgement:
+    """The level without the scouting counts, which have alerts of their own."""
     worst = next((model for model in risk.models if not model.counted), None)
     if worst is None:
         return "unknown", [risk.action, risk.reason, *risk.notes]
@@ -184,20 +169,18 @@ def _by_weather(risk: FieldRisk, is_heard: bool) -> tuple[Level, list[Message]]:
     return worst.level, _advice(worst, risk)
 
 
-def _is_newly_counted(connection: sqlite3.Connection, risk: FieldRisk, model: ModelRisk, now: int) -> bool:
+def _is_newly_counted(connection: sqlite3.Connection, field: Field, model: ModelRisk, now: int) -> bool:
     return any(
-        each.kind == "count" and model.about.id in each.targets and risk.field.today(now) - each.date <= NEWEST_COUNT
-        for each in records.every(connection, risk.field.id)
+        each.kind == "count" and model.about.id in each.targets and field.today(now) - each.date <= NEWEST_COUNT
+        for each in records.every(connection, field.id)
     )
 
 
-def _by_forecast(ahead: forecasts.Ahead, risk: FieldRisk, is_heard: bool, now: int) -> tuple[Level, list[Message]]:
-    near = [day for day in ahead.days if day.date <= str(risk.field.today(now) + FORECAST_DAYS)]
+def _by_forecast(forecast: Forecast, risk: FieldRisk, is_heard: bool, now: int) -> Judgement:
+    near = [day for day in forecast.days if day.date <= str(risk.field.today(now) + FORECAST_DAYS)]
     high = next((day for day in near if day.level == "high"), None)
     if not is_heard or not near:
         return "unknown", []
     if high is None:
         return "unknown" if any(day.level == "unknown" for day in near) else "low", []
-    reason = message("ahead.forecast.reason", reason=high.reason)
-    credit = message("ahead.forecast.credit_line", home=open_meteo.HOME)
-    return "moderate", [message("alert.forecast", date=high.date), reason, *risk.notes, credit]
+    return "moderate", [message("alert.forecast", date=high.date), high.hedged_reason, *risk.notes, forecasts.CREDIT]

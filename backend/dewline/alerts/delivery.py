@@ -1,4 +1,4 @@
-"""Sending what the outbox holds, to each target on its own."""
+"""Sending the outbox: what waits for a target is worded as one text, and each target is tried on its own."""
 
 import json
 import logging
@@ -7,25 +7,39 @@ import subprocess
 import sys
 import threading
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from sqlite3 import Connection
+from typing import NamedTuple
 
 from dewline import times
-from dewline.agronomy.findings import Finding, finding
-from dewline.agronomy.levels import RANK
-from dewline.alerts import outbox, wording
-from dewline.alerts.outbox import Note, Target
-from dewline.alerts.wording import Notification
+from dewline.agronomy.models import RANK
+from dewline.alerts import outbox
+from dewline.alerts.outbox import Notification, Target
 from dewline.db import Database
 from dewline.errors import BadInput
 from dewline.locales import Message, message, render
 from dewline.settings import Settings
+from dewline.text import encodable
 
 log = logging.getLogger(__name__)
 
 DEADLINE_SECONDS = 45.0
 LONGEST_BACKOFF = 15 * times.MINUTE
+ALERTS_PAGE = "/alerts/"
+# Telegram and ntfy take about 4,000 bytes, and converting to their format adds some.
+MOST_BYTES = 3000
+LATE = times.HOUR  # an older notification says when it was written
+
+_BREAKS = re.compile(r"[\x00-\x20\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]+")
+# Chat services act on "@everyone" and "<!channel>" even in plain text. An invisible character stops them.
+_MENTIONS = re.compile(r"(?<=@)(?=\S)|(?<=<)(?=[!#])")
+
+
+class Payload(NamedTuple):
+    title: str
+    body: str
+    urgency: int
 
 
 def urls(settings: Settings) -> dict[str, str]:
@@ -45,13 +59,6 @@ def targets(connection: Connection, settings: Settings) -> list[Target]:
     return [known.get(name, Target(name)) for name in urls(settings)]
 
 
-def findings(connection: Connection, settings: Settings) -> Iterator[Finding]:
-    """For the hub's health."""
-    for name, *_, problem, _, waiting in targets(connection, settings):
-        if problem and waiting:
-            yield finding(f"target:{name}", name=name, waiting=waiting, problem=problem)
-
-
 def is_quiet(settings: Settings, now: int) -> bool:
     start, end = settings.alerts.quiet_from, settings.alerts.quiet_to
     if start is None or end is None:
@@ -61,73 +68,111 @@ def is_quiet(settings: Settings, now: int) -> bool:
 
 
 def due(connection: Connection, settings: Settings, now: int) -> list[str]:
-    """The targets that are owed something and may be tried now."""
+    """The targets that have something waiting and may be tried now."""
 
-    def is_rested(target: Target) -> bool:
-        backoff = min(times.MINUTE << min(target.failures, 10) >> 1, LONGEST_BACKOFF)
+    def has_backed_off(target: Target) -> bool:
+        backoff = min(times.MINUTE * 2 ** min(target.failures - 1, 10), LONGEST_BACKOFF)
         return not target.failures or not 0 <= now - (target.tried or 0) < backoff
 
     if is_quiet(settings, now):
         return []
-    return [target.name for target in targets(connection, settings) if target.waiting and is_rested(target)]
+    return [target.name for target in targets(connection, settings) if target.waiting and has_backed_off(target)]
 
 
 def deliver(db: Database, settings: Settings, now: Callable[[], int]) -> bool:
-    """Send each target that is due one notification, and say whether there was any."""
+    """Send each target that is due all that waits for it, as one text. Returns whether any was due."""
     with db.read() as connection:
-        owed = {name: outbox.waiting(connection, name) for name in due(connection, settings, now())}
-    merged = {name: wording.merge(list(notes.values()), settings, now()) for name, notes in owed.items()}
+        waiting = {name: outbox.waiting(connection, name) for name in due(connection, settings, now())}
+    merged = {name: merge(list(each.values()), settings, now()) for name, each in waiting.items()}
     for name, problem in _send(settings, merged):
-        # Noted at once, so that whatever befalls the other targets, this one hears nothing twice.
+        # Stored at once, so that a crash while another target hangs does not send this one a second copy.
         with db.write() as connection:
             before = outbox.targets(connection).get(name, Target(name))
             if problem:
                 outbox.failed(connection, name, problem, now())
             else:
-                outbox.delivered(connection, name, owed[name], now())
+                outbox.delivered(connection, name, waiting[name], now())
         if problem and not before.failures:
             log.warning("Cannot send alerts to %s, so they will wait. %s", name, render(problem))
         elif before.failures and not problem:
             log.info("Alerts reach %s again.", name)
-    return bool(owed)
+    return bool(waiting)
 
 
 def send_test(settings: Settings, now: int) -> dict[str, Message | None]:
     """Send each target a test now, quiet hours or not, and return its problem if it has one."""
     names = urls(settings)
     if not names:
-        raise BadInput("No target is set. Add one to `targets` under [alerts] in dewline.toml.")
-    note = Note(
-        "test", now, RANK["unknown"], message("alert.test.title"), [message("alert.test.body")], wording.ALERTS_PAGE
-    )
-    problems = dict(_send(settings, dict.fromkeys(names, wording.merge([note], settings, now))))
+        raise BadInput("error.no_alert_target")
+    title, body = message("alert.test.title"), message("alert.test.body")
+    test = Notification("test", now, RANK["unknown"], title, [body], ALERTS_PAGE)
+    problems = dict(_send(settings, dict.fromkeys(names, merge([test], settings, now))))
     return {name: problems[name] for name in names}
 
 
-def _send(settings: Settings, notifications: Mapping[str, Notification]) -> Iterator[tuple[str, Message | None]]:
+def merge(waiting: Sequence[Notification], settings: Settings, now: int) -> Payload:
+    """One text for all the notifications, which come most urgent first. Those that do not fit are counted."""
+    first = waiting[0]
+    if len(waiting) == 1:
+        return Payload(_say(first.title, settings), _body(first, settings, now), first.urgency)
+    parts: list[str] = []
+    room = MOST_BYTES
+    for each in waiting:
+        heading = _say(each.title, settings)
+        whole = f"{heading}\n{_body(each, settings, now)}"
+        # Half of the room is kept for titles, so that a long report cannot crowd out the name of a field.
+        part = whole if not parts or room - len(whole.encode()) >= MOST_BYTES // 2 else heading
+        if (room := room - len(part.encode()) - 2) < 0 and parts:
+            more = _say(message("alert.more", count=len(waiting) - len(parts)), settings)
+            parts.append(more + _link(ALERTS_PAGE, settings))
+            break
+        parts.append(part)
+    heading = _say(message("alert.merged", title=first.title, count=len(waiting) - 1), settings)
+    return Payload(heading, "\n\n".join(parts), first.urgency)
+
+
+def _body(notification: Notification, settings: Settings, now: int) -> str:
+    late = [message("alert.late", time=times.iso(notification.time, settings.tz))] * (now - notification.time >= LATE)
+    text = "\n".join(_say(line, settings) for line in (*late, *notification.lines))
+    if len(text.encode()) > MOST_BYTES:
+        text = text.encode()[:MOST_BYTES].decode(errors="ignore") + "…"
+    return text + _link(notification.page, settings)
+
+
+def _link(page: str, settings: Settings) -> str:
+    return f"\n{settings.public_url.rstrip('/')}{page}" if settings.public_url else ""
+
+
+def _say(line: Message, settings: Settings) -> str:
+    """One line of plain text, whatever names and reports it quotes."""
+    text = _BREAKS.sub(" ", render(line, settings.language, settings.units)).strip()
+    return encodable(_MENTIONS.sub("\N{WORD JOINER}", text))
+
+
+def _send(settings: Settings, payloads: Mapping[str, Payload]) -> Iterator[tuple[str, Message | None]]:
     """Each target with its problem, as soon as that is known. URLs go through a pipe, where no other user sees them."""
-    if not notifications:
+    if not payloads:
         return
     addresses = urls(settings)
-    parcels = {name: each._asdict() | {"url": addresses[name]} for name, each in notifications.items()}
+    pending = {name: each._asdict() | {"url": addresses[name]} for name, each in payloads.items()}
     command = [sys.executable, "-P", "-m", "dewline.alerts.apprise_sender"]
-    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as courier:
-        assert courier.stdin is not None
-        assert courier.stdout is not None
-        deadline = threading.Timer(DEADLINE_SECONDS, courier.kill)
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as sender:
+        assert sender.stdin is not None
+        assert sender.stdout is not None
+        deadline = threading.Timer(DEADLINE_SECONDS, sender.kill)
         deadline.daemon = True
         deadline.start()
         try:
-            with suppress(BrokenPipeError), courier.stdin:
-                courier.stdin.write(json.dumps(parcels).encode())
-            for reply in map(json.loads, courier.stdout):
+            with suppress(BrokenPipeError), sender.stdin:
+                sender.stdin.write(json.dumps(pending).encode())
+            for reply in map(json.loads, sender.stdout):
                 name, problem = reply.pop("name"), reply.pop("problem", None)
-                del parcels[name]
+                del pending[name]
                 yield name, message(f"alert.problem.{problem}", **reply) if problem else None
-                if not parcels:
+                if not pending:
                     break
         finally:
             deadline.cancel()
-            courier.kill()
-    for name in parcels:
+            sender.kill()
+    for name in pending:
         yield name, message("alert.problem.no_answer")

@@ -5,11 +5,12 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from dewline import alerts, fetching, fields, stations, times
+from dewline import fetching, fields, stations, times
+from dewline.agronomy.crops import Crops
 from dewline.agronomy.findings import Finding
-from dewline.agronomy.levels import RANK, word
-from dewline.alerts import conditions, delivery, operations, outbox, wording
-from dewline.alerts.outbox import Note
+from dewline.agronomy.models import RANK, level_name
+from dewline.alerts import conditions, delivery, operations, outbox
+from dewline.alerts.outbox import Notification
 from dewline.assets import Run, Skip
 from dewline.db import Database
 from dewline.errors import Failure
@@ -21,10 +22,9 @@ DIGEST_ITEMS = 8  # of fields, and again of other alerts
 
 
 def pace(settings: Settings) -> dict[str, Any]:
-    """With nobody to tell, alerts only fill a page of the dashboard, which can wait."""
-    if settings.alerts.targets:
-        return {"cron": "*/5 * * * *", "min_interval": 60}
-    return {"cron": "*/15 * * * *", "min_interval": 900}
+    """How often `alerts` runs. With no target it only fills a page of the dashboard, so it runs less often."""
+    cron, seconds = ("*/5 * * * *", 60) if settings.alerts.targets else ("*/15 * * * *", 900)
+    return {"cron": cron, "min_interval": seconds}
 
 
 def digest_cron(settings: Settings) -> str | None:
@@ -33,7 +33,7 @@ def digest_cron(settings: Settings) -> str | None:
 
 
 def unwanted_jobs(settings: Settings) -> set[str]:
-    """Those that the settings leave nothing to do, and that need not exist."""
+    """The jobs that would have nothing to do with these settings."""
     wanted = {
         "deliver": settings.alerts.targets,
         "digest": settings.alerts.targets and digest_cron(settings),
@@ -42,20 +42,20 @@ def unwanted_jobs(settings: Settings) -> set[str]:
     return {name for name, reason in wanted.items() if not reason}
 
 
-def update(db: Database, settings: Settings, hub_findings: Callable[[], list[Finding]], run: Run) -> None:
+def update(db: Database, settings: Settings, crops: Crops, hub_findings: Callable[[], list[Finding]], run: Run) -> None:
     """Open, raise and clear alerts, and put the news in the outbox."""
-    found, spared = conditions.read(db, settings, hub_findings(), run.time)
+    found, frozen = conditions.assess(db, settings, crops, hub_findings(), run.time)
     targets = delivery.urls(settings).keys()
     with db.read() as connection:
-        changed = operations.steps(connection, found, spared, run.time) or outbox.targets(connection).keys() != targets
-        # This job's event is also what sends again after a failure or the quiet hours.
+        changed = operations.plan(connection, found, frozen, run.time) or outbox.targets(connection).keys() != targets
+        # `deliver` runs on this job's event, so one is also needed to send after a failure or the quiet hours.
         if not changed and not delivery.due(connection, settings, run.time):
-            raise Skip("no alert changed")
+            raise Skip(message("skip.no_alert_changed"))
 
     def write(connection: sqlite3.Connection) -> None:
         # Worked out again under the lock, so that an acknowledgement made meanwhile is not overwritten.
-        operations.enrol(connection, targets, run.time)
-        operations.apply(connection, found, spared, run.time)
+        operations.set_targets(connection, targets, run.time)
+        operations.apply(connection, operations.plan(connection, found, frozen, run.time), run.time)
 
     run.on_commit(write)
 
@@ -63,37 +63,39 @@ def update(db: Database, settings: Settings, hub_findings: Callable[[], list[Fin
 def deliver(db: Database, settings: Settings, now: Callable[[], int], run: Run) -> None:
     """Send the outbox to the notification targets."""
     if not delivery.deliver(db, settings, now):
-        raise Skip("nothing to send now")
+        raise Skip(message("skip.nothing_to_send"))
 
 
 def digest(db: Database, settings: Settings, run: Run) -> None:
     """Sum up the fields and the open alerts in one notification."""
     with db.read() as connection:
-        lines = [*_fields_in_brief(connection, run.time), *_alerts_in_brief(connection)]
+        lines = list(_fields_in_brief(connection, run.time))
+        others = [each.title for each in operations.every(connection) if each.kind != "risk" and each.wants_attention]
+    lines += others[:DIGEST_ITEMS]
+    if others[DIGEST_ITEMS:]:
+        lines.append(message("alert.more", count=len(others) - DIGEST_ITEMS))
     title = message("alert.digest.title", date=times.iso(run.time, settings.tz))
-    note = Note("digest", run.time, RANK["unknown"], title, lines, "/")
 
     def write(connection: sqlite3.Connection) -> None:
-        targets = delivery.urls(settings).keys()
-        operations.enrol(connection, targets, run.time)
-        outbox.put(connection, targets, [note])
+        operations.set_targets(connection, targets := delivery.urls(settings), run.time)
+        outbox.put(connection, targets, [Notification("digest", run.time, RANK["unknown"], title, lines, "/")])
 
     run.on_commit(write)
 
 
 def heartbeat(settings: Settings, hub_findings: Callable[[], list[Finding]], run: Run) -> None:
     """Tell an outside service that the hub is alive and watching."""
-    troubles = {each.kind for each in hub_findings()}
+    kinds = {each.kind for each in hub_findings()}
     for name in ("alerts", "deliver"):
-        if troubles & {f"job_failed:{name}", f"job_paused:{name}"}:
-            raise Skip(f"held back, since the job {name} is not working")
+        if kinds & {f"job_failed:{name}", f"job_paused:{name}"}:
+            raise Skip(message("skip.heartbeat_held", job=name))
     assert settings.alerts.heartbeat_url
     try:
         status, _ = fetching.get(settings.alerts.heartbeat_url.get_secret_value(), settings.ca_file)
     except Failure as error:
-        raise Failure(f"Cannot reach alerts.heartbeat_url: {error}.") from None
+        raise Failure("error.heartbeat_unreachable", problem=error.message) from None
     if status >= 300:
-        raise Failure(f"alerts.heartbeat_url answered {status}.")
+        raise Failure("error.heartbeat_refused", status=status)
 
 
 def _fields_in_brief(connection: sqlite3.Connection, now: int) -> Iterator[Message]:
@@ -107,15 +109,6 @@ def _fields_in_brief(connection: sqlite3.Connection, now: int) -> Iterator[Messa
     for level, field, action in sorted(growing, key=lambda each: -RANK[each[0]])[:DIGEST_ITEMS]:
         if level != "low":
             name = conditions.subject(field.name, stations.get(connection, field.station))
-            yield message("alert.digest.field", subject=name, level=word(level), action=action)
+            yield message("alert.digest.field", subject=name, level=level_name(level), action=action)
     if unconfirmed := sum(not field.confirmed for _, field, _ in growing):
         yield message("alert.digest.unconfirmed", count=unconfirmed)
-
-
-def _alerts_in_brief(connection: sqlite3.Connection) -> Iterator[Message]:
-    others = [
-        alert for alert in alerts.open_now(connection) if alert.kind != "risk" and operations.wants_attention(alert)
-    ]
-    yield from map(wording.title, others[:DIGEST_ITEMS])
-    if others[DIGEST_ITEMS:]:
-        yield message("alert.more", count=len(others) - DIGEST_ITEMS)

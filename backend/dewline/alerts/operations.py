@@ -1,72 +1,111 @@
-"""Changes to the stored alerts, each in one transaction with what it puts in the outbox."""
+"""The stored alerts. Each change is made in one transaction with what it puts in the outbox."""
 
+import json
 import sqlite3
 from collections.abc import Collection, Sequence
 
-from dewline import alerts
-from dewline.alerts import Alert, outbox, state, wording
-from dewline.alerts.state import Condition
-from dewline.errors import BadInput
-from dewline.times import HOUR
+from dewline.agronomy.models import RANK
+from dewline.alerts import outbox, state
+from dewline.alerts.outbox import Notification
+from dewline.alerts.state import Alert, Assessment, News, Step
+from dewline.errors import BadInput, NotFound
+from dewline.locales import message
+from dewline.times import HOUR, SECOND
 
+KEPT_CLOSED = 1000
 LONGEST_SNOOZE = 30 * 24  # hours
 
-
-def apply(connection: sqlite3.Connection, signs: Sequence[Condition], spared: Collection[str], now: int) -> None:
-    """Bring the alerts in line with the signs, except those of the `spared` stations."""
-    notes = []
-    for alert, news in steps(connection, signs, spared, now):
-        alerts.save(connection, alert)
-        if news:
-            notes.append(wording.note(alert, news, now))
-        elif alert.closed is not None:
-            outbox.withdraw(connection, alert.key)
-    outbox.put(connection, outbox.targets(connection), notes)
-    alerts.prune(connection)
+_JSON = ("subject", "details", "left")
+_COLUMNS = ", ".join(f'"{name}"' for name in Alert._fields)
+_CLOSED = "closed IS NOT NULL ORDER BY closed DESC, id DESC"
 
 
-def steps(
-    connection: sqlite3.Connection, signs: Sequence[Condition], spared: Collection[str], now: int
-) -> list[state.Step]:
-    # A station may have been removed since its signs were read.
-    judged = {None, *(name for (name,) in connection.execute("SELECT id FROM stations"))} - set(spared)
-    standing = (alert for alert in alerts.standing(connection) if alert.station in judged)
-    return list(state.steps(standing, (sign for sign in signs if sign.station in judged), now))
+def every(connection: sqlite3.Connection, *, closed: bool = False) -> list[Alert]:
+    """The open alerts, worst and then newest first. Or the closed ones, last first."""
+    if closed:
+        return _select(connection, _CLOSED)
+    raised = (alert for alert in standing(connection) if alert.raised)
+    return sorted(raised, key=lambda alert: (-RANK[alert.level], -alert.since, alert.key))
 
 
-def enrol(connection: sqlite3.Connection, targets: Collection[str], now: int) -> None:
-    """Make these the targets. A new one is told of the alerts that still want attention."""
-    if new := outbox.keep_targets(connection, targets):
-        wanting = (alert for alert in alerts.open_now(connection) if wants_attention(alert))
-        outbox.put(connection, new, [wording.note(alert, "reminder", now) for alert in wanting])
-
-
-def wants_attention(alert: Alert) -> bool:
-    return alert.acknowledged is None and alert.snoozed_until is None and alert.current != "low"
+def standing(connection: sqlite3.Connection) -> list[Alert]:
+    """All that have not closed, including those too new to raise."""
+    return _select(connection, "closed IS NULL")
 
 
 def acknowledge(connection: sqlite3.Connection, number: int, now: int) -> Alert:
-    """Say no more of it until it rises or clears."""
-    alert = _open(connection, number)
-    return _hush(connection, alert._replace(acknowledged=alert.acknowledged or now, snoozed_until=None))
+    """Send nothing more about it until it rises or clears."""
+    alert = _get_open(connection, number)
+    return _mute(connection, alert._replace(acknowledged=alert.acknowledged or now, snoozed_until=None))
 
 
 def snooze(connection: sqlite3.Connection, number: int, hours: float, now: int) -> Alert:
-    """Say no more of it for a time, unless it rises, and then say how it stands."""
+    """Send nothing more about it for a time, unless it rises, and then a reminder."""
     if not 0 <= hours <= LONGEST_SNOOZE:
-        raise BadInput(f"A snooze lasts from 0 to {LONGEST_SNOOZE} hours, not {hours:g}.")
-    alert = _open(connection, number)
-    return _hush(connection, alert._replace(acknowledged=None, snoozed_until=now + round(hours * HOUR)))
+        raise BadInput("error.snooze_hours", most=LONGEST_SNOOZE, hours=f"{hours:g}")
+    alert = _get_open(connection, number)
+    return _mute(connection, alert._replace(acknowledged=None, snoozed_until=now + round(hours * HOUR)))
 
 
-def _open(connection: sqlite3.Connection, number: int) -> Alert:
-    alert = alerts.get(connection, number)
-    if alert.closed is not None:
-        raise BadInput(f"Alert {number} has closed already.")
-    return alert
+def plan(connection: sqlite3.Connection, assessed: Sequence[Assessment], frozen: set[str], now: int) -> list[Step]:
+    """What would change. The alerts of `frozen` stations stay as they are."""
+    # A station may have been removed since it was assessed.
+    judged = {None, *(name for (name,) in connection.execute("SELECT id FROM stations"))} - frozen
+    alerts = (alert for alert in standing(connection) if alert.station in judged)
+    return list(state.steps(alerts, (each for each in assessed if each.station in judged), now))
 
 
-def _hush(connection: sqlite3.Connection, alert: Alert) -> Alert:
-    alerts.save(connection, alert)
+def apply(connection: sqlite3.Connection, steps: Sequence[Step], now: int) -> None:
+    for alert, news in steps:
+        _save(connection, alert)
+        if alert.closed is not None and not news:
+            outbox.withdraw(connection, alert.key)
+    notifications = [_notification(alert, news, now) for alert, news in steps if news]
+    outbox.put(connection, outbox.targets(connection), notifications)
+    oldest = f"SELECT id FROM alerts WHERE {_CLOSED} LIMIT -1 OFFSET ?"
+    connection.execute(f"DELETE FROM alerts WHERE id IN ({oldest})", (KEPT_CLOSED,))
+
+
+def set_targets(connection: sqlite3.Connection, names: Collection[str], now: int) -> None:
+    """A new target is reminded of the alerts that still want attention."""
+    if new := outbox.keep_targets(connection, names):
+        reminders = [_notification(each, "reminder", now) for each in every(connection) if each.wants_attention]
+        outbox.put(connection, new, reminders)
+
+
+def _notification(alert: Alert, news: News, now: int) -> Notification:
+    if news != "cleared":
+        heading = message("alert.reminder", title=alert.title) if news == "reminder" else alert.title
+        return Notification(alert.key, now, RANK[alert.level], heading, alert.lines, alert.page)
+    # It names what has cleared, as a target that was out of reach may have heard of nothing else.
+    past = message("alert.lasted", title=alert.title, seconds=(now - alert.since) / SECOND)
+    details = alert.details if alert.kind == "risk" else [message("alert.was", details=alert.details)]
+    heading = message(f"alert.cleared.{alert.kind}", subject=alert.subject)
+    return Notification(alert.key, now, RANK["low"], heading, [past, *details], alert.page)
+
+
+def _get_open(connection: sqlite3.Connection, number: int) -> Alert:
+    for alert in _select(connection, "id = ? AND level != 'low'", number):
+        if alert.closed is not None:
+            raise BadInput("error.alert_closed", number=number)
+        return alert
+    raise NotFound("error.no_alert", number=number)
+
+
+def _mute(connection: sqlite3.Connection, alert: Alert) -> Alert:
+    _save(connection, alert)
     outbox.withdraw(connection, alert.key)
     return alert
+
+
+def _select(connection: sqlite3.Connection, where: str, *values: object) -> list[Alert]:
+    rows = map(Alert._make, connection.execute(f"SELECT {_COLUMNS} FROM alerts WHERE {where}", values))
+    return [row._replace(**{name: json.loads(getattr(row, name)) for name in _JSON}) for row in rows]
+
+
+def _save(connection: sqlite3.Connection, alert: Alert) -> None:
+    if alert.closed is not None and not alert.raised:  # it passed before anyone was told
+        connection.execute("DELETE FROM alerts WHERE id = ?", (alert.id,))
+        return
+    row = [json.dumps(value) if name in _JSON else value for name, value in alert._asdict().items()]
+    connection.execute(f"REPLACE INTO alerts ({_COLUMNS}) VALUES ({', '.join('?' * len(row))})", row)

@@ -1,4 +1,4 @@
-"""What each notification target is still owed, and how sending to it has gone."""
+"""The notifications that wait for each target, and how sending to it has gone."""
 
 import json
 import sqlite3
@@ -10,8 +10,8 @@ from dewline.locales import Message
 MOST_WAITING = 1000  # for each target
 
 
-class Note(NamedTuple):
-    """One piece of news, not yet worded. `page` is its address within the dashboard."""
+class Notification(NamedTuple):
+    """Not yet worded. It replaces a waiting one with the same `topic`. `page` is its address in the dashboard."""
 
     topic: str
     time: int
@@ -40,20 +40,20 @@ def targets(connection: sqlite3.Connection) -> dict[str, Target]:
 
 
 def keep_targets(connection: sqlite3.Connection, names: Iterable[str]) -> list[str]:
-    """Make these the targets, and return the new ones. What any other was owed goes with it."""
+    """Make these the targets, and return the new ones. Any other is deleted, with its notifications."""
     known, wanted = targets(connection).keys(), set(names)
     connection.executemany("DELETE FROM targets WHERE name = ?", zip(known - wanted))
     connection.executemany("INSERT INTO targets (name) VALUES (?)", zip(wanted - known))
     return sorted(wanted - known)
 
 
-def put(connection: sqlite3.Connection, names: Iterable[str], notes: Sequence[Note]) -> None:
+def put(connection: sqlite3.Connection, names: Iterable[str], new: Sequence[Notification]) -> None:
     """A full outbox drops what is least urgent, and of that the oldest."""
-    rows = [(*note[:3], json.dumps(note.title), json.dumps(note.lines), note.page) for note in notes]
+    rows = [(*each[:3], json.dumps(each.title), json.dumps(each.lines), each.page) for each in new]
     excess = "SELECT id FROM outbox WHERE target = ? ORDER BY urgency DESC, id DESC LIMIT -1 OFFSET ?"
     for name in names if rows else ():
         connection.executemany(
-            f"REPLACE INTO outbox (target, {', '.join(Note._fields)}) VALUES (?, ?, ?, ?, ?, ?, ?)",
+            f"REPLACE INTO outbox (target, {', '.join(Notification._fields)}) VALUES (?, ?, ?, ?, ?, ?, ?)",
             ((name, *row) for row in rows),
         )
         if dropped := connection.execute(f"DELETE FROM outbox WHERE id IN ({excess})", (name, MOST_WAITING)).rowcount:
@@ -64,18 +64,18 @@ def withdraw(connection: sqlite3.Connection, topic: str) -> None:
     connection.execute("DELETE FROM outbox WHERE target IN (SELECT name FROM targets) AND topic = ?", (topic,))
 
 
-def waiting(connection: sqlite3.Connection, name: str) -> dict[int, Note]:
+def waiting(connection: sqlite3.Connection, name: str) -> dict[int, Notification]:
     """By id, the most urgent first."""
-    query = f"SELECT id, {', '.join(Note._fields)} FROM outbox WHERE target = ? ORDER BY urgency DESC, id"
+    query = f"SELECT id, {', '.join(Notification._fields)} FROM outbox WHERE target = ? ORDER BY urgency DESC, id"
     return {
-        number: Note(topic, time, urgency, json.loads(title), json.loads(lines), page)
+        number: Notification(topic, time, urgency, json.loads(title), json.loads(lines), page)
         for number, topic, time, urgency, title, lines, page in connection.execute(query, (name,))
     }
 
 
-def delivered(connection: sqlite3.Connection, name: str, notes: Iterable[int], now: int) -> None:
-    """A note that was replaced meanwhile has a new id, and so stays."""
-    connection.executemany("DELETE FROM outbox WHERE id = ?", zip(notes))
+def delivered(connection: sqlite3.Connection, name: str, numbers: Iterable[int], now: int) -> None:
+    """A notification that was replaced during the sending has a new id, and so stays."""
+    connection.executemany("DELETE FROM outbox WHERE id = ?", zip(numbers))
     connection.execute(
         "UPDATE targets SET delivered = ?1, tried = ?1, failures = 0, problem = NULL WHERE name = ?2", (now, name)
     )

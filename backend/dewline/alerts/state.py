@@ -1,4 +1,4 @@
-"""When an alert opens, rises, falls and closes. No I/O here.
+"""What an alert is, and when it opens, rises, falls and closes. No I/O here.
 
 An alert's level is the worst that was seen within its kind's hold. Since `unknown` ranks above `low`, it clears only
 after a whole hold in which the level was known to be low.
@@ -6,23 +6,24 @@ after a whole hold in which the level was known to be low.
 
 from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple
+from urllib.parse import urlencode
 
-from dewline.agronomy.levels import RANK, Level, worst
-from dewline.alerts import Alert, Kind
-from dewline.locales import Message
+from dewline.agronomy.models import RANK, Level, level_name, worst
+from dewline.locales import Message, message
 from dewline.times import DAY, HOUR, MINUTE
 
+Kind = Literal["risk", "scouting", "forecast", "dry_soil", "silent", "sensor", "hub"]
 News = Literal["raised", "unknown", "reminder", "cleared"]
 
 
 class Timing(NamedTuple):
     wait: int  # how long a trouble must last before it is raised
-    hold: int
-    shortest: int = 0  # from opening to clearing
+    hold: int  # how long a level still counts after it was last seen
+    shortest: int = 0  # the least time from opening to clearing
 
 
 TIMINGS: dict[Kind, Timing] = {
-    # A week could otherwise bring a warning, its all-clear and two more. Only the good news is made to wait.
+    # Lasting at least a week keeps an alert from clearing and opening again with each dry spell.
     "risk": Timing(0, 72 * HOUR, shortest=7 * DAY),
     "scouting": Timing(0, 0),
     "forecast": Timing(0, 24 * HOUR),
@@ -31,11 +32,12 @@ TIMINGS: dict[Kind, Timing] = {
     "sensor": Timing(30 * MINUTE, 24 * HOUR),
     "hub": Timing(10 * MINUTE, HOUR),
 }
-# Some sentences hold a count that grows with each line, which is not worth a write each minute.
+# Some messages hold a count that grows with each line. They are updated this often at most, to save writes.
 REWORD_AFTER = HOUR
+_TROUBLE = ("moderate", "high")
 
 
-class Condition(NamedTuple):
+class Assessment(NamedTuple):
     """How one thing that is watched stands now."""
 
     key: str
@@ -47,71 +49,115 @@ class Condition(NamedTuple):
     field: str | None = None
 
 
+class Alert(NamedTuple):
+    """A row of `alerts`, where the columns are explained. One that is not stored yet has no id."""
+
+    id: int | None
+    key: str
+    kind: Kind
+    station: str | None
+    field: str | None
+    subject: Message | str
+    details: list[Message]
+    level: Level
+    current: Level
+    left: dict[Level, int]
+    since: int
+    updated: int
+    closed: int | None = None
+    acknowledged: int | None = None
+    snoozed_until: int | None = None
+
+    @property
+    def raised(self) -> bool:
+        return self.level != "low"
+
+    @property
+    def wants_attention(self) -> bool:
+        return self.acknowledged is None and self.snoozed_until is None and self.current != "low"
+
+    @property
+    def title(self) -> Message:
+        return message(f"alert.open.{self.kind}", subject=self.subject, level=level_name(self.level))
+
+    @property
+    def lines(self) -> list[Message]:
+        """The details describe the present. If the alert holds another level, a further message says why."""
+        if self.current == self.level:
+            return self.details
+        if self.kind == "risk":
+            key = "alert.held.now" if self.closed is None else "alert.held.closed"
+            return [message(key, level=level_name(self.current), hours=TIMINGS["risk"].hold // HOUR), *self.details]
+        if self.current == "unknown":
+            return [*self.details, message("alert.held.unseen")]
+        return [*self.details, message("alert.held.easing")] if self.closed is None else self.details
+
+    @property
+    def page(self) -> str:
+        if self.field:
+            return f"/field/?{urlencode({'id': self.field})}"
+        return f"/station/?{urlencode({'id': self.station})}" if self.station else "/pipeline/"
+
+
 class Step(NamedTuple):
     alert: Alert
     news: News | None = None
 
 
-def steps(standing: Iterable[Alert], signs: Iterable[Condition], now: int) -> Iterator[Step]:
-    """The alerts that change. One with no sign is no longer watched, and closes without a word."""
+def steps(standing: Iterable[Alert], assessments: Iterable[Assessment], now: int) -> Iterator[Step]:
+    """The alerts that change. One that was not assessed is no longer watched, and closes with no notification."""
     known = {alert.key: alert for alert in standing}
-    for sign in signs:
-        before = known.pop(sign.key, None)
-        if before or _is_trouble(sign.level):
-            step = _follow(before or _new(sign, now), sign, now)
-            if step.alert != before:
+    for seen in assessments:
+        before = known.pop(seen.key, None)
+        if before or seen.level in _TROUBLE:
+            new = Alert(
+                None, **seen._replace(level="low")._asdict(), current=seen.level, left={}, since=now, updated=now
+            )
+            if (step := _follow(before or new, seen, now)).alert != before:
                 yield step
     for alert in known.values():
         yield Step(alert._replace(closed=now))
 
 
-def _is_trouble(level: Level) -> bool:
-    return level in ("moderate", "high")
-
-
-def _new(sign: Condition, now: int) -> Alert:
-    return Alert(None, **sign._replace(level="low")._asdict(), current=sign.level, left={}, since=now, updated=now)
-
-
-def _follow(alert: Alert, sign: Condition, now: int) -> Step:
-    alert, timing = _observe(alert, sign, now), TIMINGS[alert.kind]
+def _follow(alert: Alert, seen: Assessment, now: int) -> Step:
+    alert, timing = _observe(alert, seen, now), TIMINGS[alert.kind]
     if not alert.raised:
-        if not _is_trouble(sign.level):
+        if seen.level not in _TROUBLE:
             return Step(alert._replace(closed=now))
-        return _raise(alert, sign, now) if now - alert.since >= timing.wait else Step(alert)
-    if _is_trouble(sign.level) and RANK[sign.level] > RANK[alert.level]:
-        return _raise(alert, sign, now)
+        return _raise(alert, seen, now) if now - alert.since >= timing.wait else Step(alert)
+    if seen.level in _TROUBLE and RANK[seen.level] > RANK[alert.level]:
+        return _raise(alert, seen, now)
     if alert.snoozed_until is not None and now < alert.snoozed_until:
         return Step(alert)
 
-    woken, alert = alert.snoozed_until is not None, alert._replace(snoozed_until=None)
-    held = worst([sign.level, *(level for level, left in alert.left.items() if now - left < timing.hold)])
+    snooze_ended, alert = alert.snoozed_until is not None, alert._replace(snoozed_until=None)
+    held = worst([seen.level, *(level for level, left in alert.left.items() if now - left < timing.hold)])
     if held == "low":
         if now - alert.since >= timing.shortest:
             return Step(alert._replace(closed=now), "cleared")
         held = "moderate"
-    # Only a field's risk has degrees. Any other trouble that is still there after a blind spell is old news.
+    # Only a risk alert steps down. Another kind would then rise, and be sent again, after a spell of `unknown`.
     if alert.kind == "risk" and RANK[held] < RANK[alert.level]:
         alert = alert._replace(level=held)
-        if sign.level == held == "unknown":
+        if seen.level == held == "unknown":
             return Step(alert, "unknown")
-    return Step(alert, "reminder" if woken and sign.level != "low" else None)
+    return Step(alert, "reminder" if snooze_ended and seen.level != "low" else None)
 
 
-def _observe(alert: Alert, sign: Condition, now: int) -> Alert:
+def _observe(alert: Alert, seen: Assessment, now: int) -> Alert:
     # After a clock is set back, a time in the future would hold the alert for as long.
     left = {level: min(time, now) for level, time in alert.left.items()}
-    if sign.level != alert.current:
+    if seen.level != alert.current:
         left[alert.current] = now
-    seen = alert._replace(current=sign.level, left=left, since=min(alert.since, now))
-    reworded = (sign.subject, sign.details or alert.details)
-    is_due = sign.level != alert.current or abs(now - alert.updated) >= REWORD_AFTER
+    alert = alert._replace(current=seen.level, left=left, since=min(alert.since, now))
+    reworded = (seen.subject, seen.details or alert.details)
+    is_due = seen.level != alert.current or abs(now - alert.updated) >= REWORD_AFTER
     if is_due and reworded != (alert.subject, alert.details):
-        return seen._replace(subject=reworded[0], details=reworded[1], updated=now)
-    return seen
+        return alert._replace(subject=reworded[0], details=reworded[1], updated=now)
+    return alert
 
 
-def _raise(alert: Alert, sign: Condition, now: int) -> Step:
+def _raise(alert: Alert, seen: Assessment, now: int) -> Step:
     """Whoever acknowledged or snoozed the lower level has not seen this one."""
-    risen = alert._replace(level=sign.level, details=sign.details, updated=now, acknowledged=None, snoozed_until=None)
+    risen = alert._replace(level=seen.level, details=seen.details, updated=now, acknowledged=None, snoozed_until=None)
     return Step(risen, "raised")

@@ -1,20 +1,24 @@
 """`dewline alerts`."""
 
+from collections.abc import Sequence
 from typing import Annotated, Any
 
 import typer
 
-from dewline import alerts as stored
 from dewline import times
-from dewline.alerts import delivery, operations, wording
-from dewline.cli.common import Json, group, load_settings, open_hub, print_json, print_table, say
+from dewline.alerts import delivery, operations
+from dewline.alerts.outbox import Target
+from dewline.alerts.state import Alert
+from dewline.cli.common import Json, group, load_settings, open_hub, print_json, print_table, say, wording
 from dewline.errors import Failure
-from dewline.locales import render
+from dewline.locales import message
 from dewline.settings import Settings
 
 alerts = group("List alerts, quieten one, or send a test.")
 
 Number = Annotated[int, typer.Argument(metavar="ID", min=0, max=2**53, help="The alert's number in the list.")]
+_TIMES = ("since", "closed", "acknowledged", "snoozed_until")
+_ALERT_KEYS = ("id", "kind", "station", "field", "level", "current", "title", "lines", *_TIMES)
 
 
 @alerts.command("list")
@@ -25,18 +29,9 @@ def list_alerts(
 ) -> None:
     """List the open alerts, and how sending to each target is going."""
     hub = open_hub(context)
-    settings = hub.settings
     with hub.db.read() as connection:
-        found = [_shown(each, settings) for each in (stored.closed if closed else stored.open_now)(connection)]
-        targets = [
-            each._asdict()
-            | {
-                "delivered": _time(each.delivered, settings),
-                "tried": _time(each.tried, settings),
-                "problem": each.problem and render(each.problem, settings.language),
-            }
-            for each in delivery.targets(connection, settings)
-        ]
+        found = [_shown(each, _ALERT_KEYS, hub.settings) for each in operations.every(connection, closed=closed)]
+        targets = [_shown(each, Target._fields, hub.settings) for each in delivery.targets(connection, hub.settings)]
     if as_json:
         print_json({"alerts": found, "targets": targets})
         return
@@ -44,29 +39,26 @@ def list_alerts(
         marks = [f"{name.replace('_', ' ')} {alert[name][:16].replace('T', ' ')}" for name in _TIMES if alert[name]]
         say("\n  ".join([f"#{alert['id']} {alert['title']} ({', '.join(marks)})", *alert["lines"]]) + "\n")
     if not found:
-        say(f"No {'closed' if closed else 'open'} alert.\n")
+        say(wording(hub.settings)(message("alert.none_closed" if closed else "alert.none_open")) + "\n")
     if targets:
         columns = ("name", "delivered", "waiting", "dropped", "problem")
         headings = ("Target", "Last delivered", "Waiting", "Dropped", "Problem")
         print_table(headings, ([target[name] for name in columns] for target in targets))
     else:
-        say("No target is set, so nothing is sent. Add one to `targets` under [alerts] in dewline.toml.")
+        say(wording(hub.settings)(message("error.no_alert_target")))
 
 
 @alerts.command("test")
 def send_test(context: typer.Context, as_json: Json = False) -> None:
     """Send a test to every target now."""
     settings = load_settings(context)
-    problems = {
-        name: problem and render(problem, settings.language)
-        for name, problem in delivery.send_test(settings, times.now()).items()
-    }
+    problems, text = delivery.send_test(settings, times.now()), wording(settings)
     if as_json:
-        print_json([{"name": name, "problem": problem} for name, problem in problems.items()])
+        print_json([{"name": name, "problem": each and text(each)} for name, each in problems.items()])
     else:
-        print_table(("Target", "Result"), ((name, problem or "Sent.") for name, problem in problems.items()))
+        print_table(("Target", "Result"), ((name, text(p or message("alert.sent"))) for name, p in problems.items()))
     if failed := [name for name, problem in problems.items() if problem]:
-        raise Failure(f"The test did not reach {', '.join(failed)}.")
+        raise Failure("error.test_not_sent", targets=failed)
 
 
 @alerts.command()
@@ -75,7 +67,7 @@ def acknowledge(context: typer.Context, number: Number) -> None:
     hub = open_hub(context)
     with hub.db.write() as connection:
         operations.acknowledge(connection, number, hub.now())
-    say(f"Alert {number} is acknowledged.")
+    say(wording(hub.settings)(message("alert.acknowledged", number=number)))
 
 
 @alerts.command()
@@ -88,22 +80,17 @@ def snooze(
     hub = open_hub(context)
     with hub.db.write() as connection:
         alert = operations.snooze(connection, number, hours, hub.now())
-    say(f"Alert {number} is snoozed until {_time(alert.snoozed_until, hub.settings)}.")
+    say(wording(hub.settings)(message("alert.snoozed", **_shown(alert, _ALERT_KEYS, hub.settings))))
 
 
-_TIMES = ("since", "closed", "acknowledged", "snoozed_until")
+def _shown(row: Alert | Target, keys: Sequence[str], settings: Settings) -> dict[str, Any]:
+    """With its times in the hub's zone, to the second, and its messages worded."""
 
+    def show(key: str, value: Any) -> Any:
+        if value is not None and key in (*_TIMES, "delivered", "tried"):
+            return times.iso(value - value % times.SECOND, settings.tz)
+        if isinstance(value, list):
+            return [show(key, each) for each in value]
+        return wording(settings)(value) if isinstance(value, dict) else value
 
-def _time(time: int | None, settings: Settings) -> str | None:
-    return None if time is None else times.iso(time - time % times.SECOND, settings.tz)
-
-
-def _shown(alert: stored.Alert, settings: Settings) -> dict[str, Any]:
-    title, *lines = (
-        render(each, settings.language, settings.units) for each in (wording.title(alert), *wording.lines(alert))
-    )
-    return (
-        {name: getattr(alert, name) for name in ("id", "kind", "station", "field", "level", "current")}
-        | {"title": title, "lines": lines}
-        | {name: _time(getattr(alert, name), settings) for name in _TIMES}
-    )
+    return {key: show(key, getattr(row, key)) for key in keys}

@@ -2,23 +2,21 @@
 
 import sqlite3
 from collections.abc import Callable
-from functools import partial
 from typing import Annotated, Any
 
 import typer
 
-from dewline import fields
+from dewline import fields, stations
 from dewline.agronomy import outlook as model
-from dewline.agronomy.levels import word
-from dewline.ahead import forecasts, open_meteo
-from dewline.ahead import outlook as evenings
-from dewline.cli.common import Json, StationOption, one_station, open_hub, print_json, say
-from dewline.fields import Field
+from dewline.agronomy.models import level_name
+from dewline.ahead import days_ahead, forecasts
+from dewline.ahead.outlook import describe_score, effect, history, tonight
+from dewline.cli.common import Json, StationOption, open_hub, print_json, say, wording
 from dewline.hub import Hub
-from dewline.locales import Message, message, render
+from dewline.locales import Message, message
 from dewline.stations import Station
 
-Words = Callable[[Message], str]
+Render = Callable[[Message], str]
 Report = tuple[dict[str, Any], list[str]]  # as JSON, and as lines
 
 
@@ -30,67 +28,44 @@ def outlook(
 ) -> None:
     """Show the chance of a wet night, what it would do to each field, and the days ahead."""
     hub = open_hub(context)
-    words = partial(render, language=hub.settings.language, units=hub.settings.units)
+    hub.refresh_outdated()
+    text = wording(hub.settings)
     with hub.db.read() as connection:
-        chosen = one_station(connection, station)
-        report, lines = _backtest(connection, chosen, words) if backtest else _tonight(hub, connection, chosen, words)
+        chosen = stations.named_or_only(connection, station)
+        report, lines = _backtest(connection, chosen, text) if backtest else _tonight(hub, connection, chosen, text)
     if as_json:
         print_json({"station": chosen.id} | report)
     else:
         say("\n".join(lines))
 
 
-def _backtest(connection: sqlite3.Connection, station: Station, words: Words) -> Report:
-    trials = model.backtest(evenings.history(connection, station))
-    record = model.score(trials)
-    report = record._asdict() | {
-        "wet_nights": sum(trial.wet for trial in trials),
-        "from": trials[0].date if trials else None,
-        "to": trials[-1].date if trials else None,
-    }
-    lines = [words(evenings.verdict_on(record))]
-    if record.brier_skill is not None:
-        lines.append(
-            f"Brier skill {record.brier_skill:.3f}: a score of {record.brier:.3f} against the base rate's "
-            f"{record.base_brier:.3f}, from {report['from']} to {report['to']}."
-        )
+def _backtest(connection: sqlite3.Connection, station: Station, text: Render) -> Report:
+    trials = model.backtest(history(connection, station))
+    score = model.score(trials)
+    first, last = (trials[0].date, trials[-1].date) if trials else (None, None)
+    report = score._asdict() | {"wet_nights": sum(trial.wet for trial in trials), "from": first, "to": last}
+    lines = [text(describe_score(score))]
+    if score.brier_skill is not None:
+        figures = {name: f"{report[name]:.3f}" for name in ("brier_skill", "brier", "base_brier")}
+        lines.append(text(message("ahead.backtest", **figures, first=first, last=last)))
     return report, lines
 
 
-def _tonight(hub: Hub, connection: sqlite3.Connection, station: Station, words: Words) -> Report:
-    made = evenings.make(connection, station, hub.now())
-    tonight = evenings.tonight(made, station.zone, hub.now())
-    offered = tonight.offered
-    lines = [words(evenings.summary(tonight))]
-    report: dict[str, Any] = {"state": tonight.state, "summary": lines[0], "record": made and made.record, "fields": []}
-    report |= {name: getattr(offered, name, None) for name in ("date", "probability", "base_rate", "inputs")}
-    if offered and offered.inputs:
-        lines.append(words(evenings.grounds(offered.inputs)))
-    if made:
-        lines.append(words(evenings.verdict_on(made.record)))
+def _tonight(hub: Hub, connection: sqlite3.Connection, station: Station, text: Render) -> Report:
+    found = tonight(connection, station, now := hub.now())
+    score = found.outlook and found.outlook.record
+    lines = [text(each) for each in (found.summary, found.grounds, score and describe_score(score)) if each]
+    report: dict[str, Any] = {"state": found.state, "summary": lines[0], "record": score, "fields": []}
+    report |= {name: getattr(found, name) for name in ("date", "probability", "base_rate", "inputs")}
     for field in fields.every(connection, station.id):
-        of_field, said = _field(hub, connection, field, offered, words)
-        report["fields"].append(of_field)
-        lines += ["", field.name, *(f"  {line}" for line in said)]
+        noon = effect(connection, field, hub.crops, found, now)
+        forecast = days_ahead.of_field(connection, field, hub.crops, now)
+        days = [{"date": day.date, "level": day.level, "reason": text(day.reason)} for day in forecast.days]
+        problem, credit = forecast.problem and text(forecast.problem), text(forecasts.CREDIT) if days else None
+        ahead = {"state": forecast.state, "problem": problem, "days": days, "credit": credit}
+        levels = {"if_wet": noon and noon.if_wet, "if_dry": noon and noon.if_dry}
+        report["fields"].append({"id": field.id, **levels, "forecast": ahead})
+        dated = (f"{day.date}  {text(level_name(day.level))}. {text(day.reason)}" for day in forecast.days)
+        said = (noon and text(noon.summary), text(forecast.summary), problem, *dated, credit)
+        lines += ["", field.name, *(f"  {line}" for line in said if line)]
     return report, lines
-
-
-def _field(hub: Hub, connection: sqlite3.Connection, field: Field, made: model.Outlook | None, words: Words) -> Report:
-    effect = evenings.effect(connection, field, hub.crops, made, hub.now())
-    ahead = forecasts.ahead(connection, field, hub.now())
-    days = [{"date": day.date, "level": day.level, "reason": words(day.reason)} for day in ahead.days]
-    credit = words(message("ahead.forecast.credit_line", home=open_meteo.HOME)) if days else None
-    lines = [
-        effect and words(effect.summary),
-        words(message(f"ahead.forecast.{ahead.state}")),
-        ahead.problem,
-        *(f"{day.date}  {words(word(day.level))}. {words(day.reason)}" for day in ahead.days),
-        credit,
-    ]
-    report = {
-        "id": field.id,
-        "if_wet": effect and effect.wet.level,
-        "if_dry": effect and effect.dry.level,
-        "forecast": {"state": ahead.state, "problem": ahead.problem, "days": days, "credit": credit},
-    }
-    return report, [line for line in lines if line]

@@ -29,7 +29,7 @@ class Token(NamedTuple):
 def hash_password(password: str) -> str:
     """Slow on purpose, like `matches`, so call both outside a transaction."""
     if not SHORTEST_PASSWORD <= len(password) <= LONGEST_PASSWORD:
-        raise BadInput(f"The password must have {SHORTEST_PASSWORD} to {LONGEST_PASSWORD} characters.")
+        raise BadInput("error.password_length", least=SHORTEST_PASSWORD, most=LONGEST_PASSWORD)
     return generate_password_hash(_normal(password), _HASHING)
 
 
@@ -49,7 +49,7 @@ def set_password_hash(connection: sqlite3.Connection, hashed: str) -> None:
 
 
 def log_in(connection: sqlite3.Connection, now: int) -> str:
-    """A new login's secret. The oldest login makes way when there are too many."""
+    """A new login's secret. The oldest login is deleted when there are too many."""
     secret = secrets.token_urlsafe(32)
     kept = "SELECT hash FROM logins WHERE expires > ? ORDER BY expires DESC LIMIT ?"
     connection.execute(f"DELETE FROM logins WHERE hash NOT IN ({kept})", (now, MOST_LOGINS - 1))
@@ -67,34 +67,31 @@ def log_out(connection: sqlite3.Connection, secret: str) -> None:
 
 
 def add_token(connection: sqlite3.Connection, name: str, now: int, *, read_only: bool = False) -> str:
-    """A new token's secret, which cannot be had again."""
+    """A new token's secret, which is stored only as a hash."""
     if not re.fullmatch(r"[\w.-]{1,64}", name):
-        raise BadInput("A token's name is 1 to 64 letters, digits, dots, hyphens and underscores.")
+        raise BadInput("error.token_name")
     secret = "dewline_" + secrets.token_urlsafe(32)
     row = (name, _digest(secret), read_only, now)
     if not connection.execute("INSERT OR IGNORE INTO tokens VALUES (?, ?, ?, ?)", row).rowcount:
-        raise BadInput(f"There is a token named {name!r} already. Revoke it first, or choose another name.")
+        raise BadInput("error.token_exists", name=name)
     return secret
 
 
 def find_token(connection: sqlite3.Connection, secret: str) -> Token | None:
-    return next(iter(_tokens(connection, "hash = ?", _digest(secret))), None)
+    row = connection.execute(
+        "SELECT name, read_only, created FROM tokens WHERE hash = ?", (_digest(secret),)
+    ).fetchone()
+    return Token._make(row) if row else None
 
 
 def tokens(connection: sqlite3.Connection) -> list[Token]:
-    return _tokens(connection, "1")
+    rows = connection.execute("SELECT name, read_only, created FROM tokens ORDER BY name")
+    return [Token(name, bool(read_only), created) for name, read_only, created in rows]
 
 
 def revoke_token(connection: sqlite3.Connection, name: str) -> None:
-    known = [token.name for token in tokens(connection)]
-    if name not in known:
-        raise NotFound(f"There is no token named {name!r}.{did_you_mean(name, known)}")
-    connection.execute("DELETE FROM tokens WHERE name = ?", (name,))
-
-
-def _tokens(connection: sqlite3.Connection, where: str, *values: object) -> list[Token]:
-    rows = connection.execute(f"SELECT name, read_only, created FROM tokens WHERE {where} ORDER BY name", values)
-    return [Token(name, bool(read_only), created) for name, read_only, created in rows]
+    if not connection.execute("DELETE FROM tokens WHERE name = ?", (name,)).rowcount:
+        raise NotFound("error.no_token", name=name, hint=did_you_mean(name, (each.name for each in tokens(connection))))
 
 
 def _digest(secret: str) -> bytes:

@@ -1,21 +1,28 @@
-"""The Flask app."""
+"""The Flask app: the API's routes, the dashboard's files, and the headers of every reply."""
 
+import base64
 import gzip
-import sqlite3
-from contextlib import suppress
-from functools import partial
+import hashlib
+import mimetypes
+import re
+from functools import lru_cache, partial
+from os.path import isfile
 from pathlib import Path
 from typing import Any
+from urllib.parse import quote
 
 from flask import Flask, Response, request
-from werkzeug.wrappers import Request
+from werkzeug.exceptions import MethodNotAllowed, NotFound
+from werkzeug.security import safe_join
 
 from dewline.hub import Hub
 from dewline.locales import languages
-from dewline.web import pages, problems
+from dewline.web import problems
 from dewline.web.guard import Guard
 from dewline.web.problems import Refusal
 from dewline.web.routes import ROUTES
+
+DASHBOARD = Path(__file__).with_name("dashboard")
 
 _HEADERS = {
     "Cache-Control": "no-store",
@@ -24,14 +31,22 @@ _HEADERS = {
     "Referrer-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
 }
-_WORTH_COMPRESSING = 1024
+_WORTH_COMPRESSING = 1024  # bytes
+# Charts and pop-ups are placed by style attributes, which cannot be allowed by hash.
+_PAGE_POLICY = (
+    "default-src 'self'; script-src 'self'{hashes}; style-src 'self' 'unsafe-inline'; img-src 'self' data:; "
+    "object-src 'none'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
+)
+_INLINE_SCRIPT = re.compile(rb"<script\b[^>]*>(.*?)</script>", re.DOTALL)
+# Python's own table, which unlike the machine's is the same everywhere.
+_TYPES = mimetypes.MimeTypes()
 
 
-def create_app(hub: Hub, dashboard: Path = pages.BUILT) -> Flask:
+def create_app(hub: Hub, dashboard: Path = DASHBOARD) -> Flask:
     """Raises BadInput if others could reach the hub and it has no password."""
     app = Flask(__name__, static_folder=None)
     app.url_map.merge_slashes = False
-    app.extensions["guard"] = guard = Guard(hub)
+    guard = Guard(hub)
     kept: dict[object, Any] = {}
     for route in ROUTES:
         rule = route.path.replace("{", "<").replace("}", ">")
@@ -42,7 +57,7 @@ def create_app(hub: Hub, dashboard: Path = pages.BUILT) -> Flask:
     def _() -> Response | None:
         guard.check_host(request)
         if request.url_rule is None and not request.path.startswith(("/api/", "/metrics")):
-            return pages.serve(dashboard, request)
+            return _page(dashboard)
         return None
 
     @app.errorhandler(Exception)
@@ -54,35 +69,68 @@ def create_app(hub: Hub, dashboard: Path = pages.BUILT) -> Flask:
     return app
 
 
-def allowance(app: Flask, arriving: Request) -> int:
-    """The size of body that a request may bring, judged by its headers alone."""
-    guard: Guard = app.extensions["guard"]
-    for route in ROUTES:
-        if (route.method, route.path) == (arriving.method, arriving.path):
-            with suppress(Refusal, sqlite3.Error):
-                guard.check_host(arriving)
-                guard.admit(arriving, route.need)
-                return route.most_bytes
-    return 0
-
-
 def _finish(response: Response) -> Response:
-    if request.url_rule and request.method in ("GET", "HEAD") and response.status_code == 200:
-        _spare_bytes(response)
+    is_api_read = request.url_rule and request.method in ("GET", "HEAD")
+    if is_api_read and response.status_code == 200 and not response.is_streamed:
+        # The tag comes from the reply itself, so a 304 cannot hide a change, even one that only time has made.
+        response.headers["Cache-Control"] = "private, no-cache"
+        response.vary.add("Accept-Encoding")
+        response.add_etag(weak=True)
+        if request.if_none_match.contains_weak(response.get_etag()[0] or ""):
+            response.status_code = 304
+        elif request.accept_encodings["gzip"] and len(response.data) >= _WORTH_COMPRESSING:
+            response.data, response.content_encoding = gzip.compress(response.data, 1), "gzip"
     for name, value in _HEADERS.items():
         response.headers.setdefault(name, value)
     return response
 
 
-def _spare_bytes(response: Response) -> None:
-    """The tag comes from the reply itself, so a 304 cannot hide a change, even one that only time has made."""
-    if response.is_streamed:
-        return
-    response.headers["Cache-Control"] = "private, no-cache"
+def _page(folder: Path) -> Response:
+    """A file of the dashboard, a Next.js static export. It holds no farm data, so it needs no login."""
+    if request.method not in ("GET", "HEAD"):
+        raise MethodNotAllowed(["GET", "HEAD"])
+    if not (folder / "index.html").is_file():
+        raise Refusal(404, "no_dashboard")
+    name = request.path.lstrip("/")
+    if file := _find(folder, f"{name}index.html" if request.path.endswith("/") else name):
+        return _send(file)
+    if _find(folder, f"{name}/index.html"):
+        query = quote(request.query_string, safe="%&=+,:")
+        return Response(status=308, headers={"Location": f"/{quote(name)}/{query and '?'}{query}"})
+    if file := _find(folder, "404.html"):
+        return _send(file, 404)
+    raise NotFound
+
+
+def _find(folder: Path, name: str) -> Path | None:
+    joined = safe_join(str(folder), name)
+    # Unlike Path.is_file, this does not raise for a name that is too long.
+    return Path(joined) if joined and isfile(joined) else None  # noqa: PTH113
+
+
+def _send(path: Path, status: int = 200) -> Response:
+    compressed, tag, policy = _load(path, path.stat().st_mtime_ns)
+    # These have a hash of their content in their name.
+    lasting = status == 200 and request.path.startswith("/_next/static/")
+    response = Response(status=status, mimetype=_TYPES.guess_type(path.name)[0] or "application/octet-stream")
+    response.headers["Cache-Control"] = "public, max-age=31536000, immutable" if lasting else "no-cache"
+    response.headers["Content-Security-Policy"] = policy
     response.vary.add("Accept-Encoding")
-    response.add_etag(weak=True)
-    if request.if_none_match.contains_weak(response.get_etag()[0] or ""):
+    response.set_etag(tag, weak=True)
+    if status == 200 and request.if_none_match.contains_weak(tag):
         response.status_code = 304
-    elif request.accept_encodings["gzip"] and len(response.data) >= _WORTH_COMPRESSING:
-        response.data = gzip.compress(response.data, 1)
-        response.content_encoding = "gzip"
+    elif request.accept_encodings["gzip"]:
+        response.data, response.content_encoding = compressed, "gzip"
+    else:
+        response.data = gzip.decompress(compressed)
+    return response
+
+
+@lru_cache(maxsize=256)
+def _load(path: Path, _modified: int) -> tuple[bytes, str, str]:
+    """The file in gzip, its ETag and its content security policy."""
+    content = path.read_bytes()
+    scripts = filter(None, _INLINE_SCRIPT.findall(content)) if path.suffix == ".html" else ()
+    digests = {base64.b64encode(hashlib.sha256(script).digest()).decode() for script in scripts}
+    policy = _PAGE_POLICY.format(hashes="".join(f" 'sha256-{digest}'" for digest in sorted(digests)))
+    return gzip.compress(content, 6), hashlib.sha256(content).hexdigest()[:32], policy

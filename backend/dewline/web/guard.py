@@ -2,6 +2,7 @@
 
 import ipaddress
 import socket
+from contextlib import suppress
 from typing import Literal, NamedTuple
 from urllib.parse import urlsplit
 
@@ -41,13 +42,6 @@ def _address(host: str) -> ipaddress.IPv4Address | ipaddress.IPv6Address | None:
         return None
 
 
-def _host_name(host: str) -> str:
-    try:
-        return (urlsplit(f"//{host}").hostname or "").rstrip(".")
-    except ValueError:
-        return ""
-
-
 class Guard:
     def __init__(self, hub: Hub) -> None:
         """Raises BadInput if others could reach the hub and it has no password."""
@@ -55,18 +49,15 @@ class Guard:
         settings = hub.settings
         public = urlsplit(settings.public_url or "")
         if public.path.strip("/"):
-            raise BadInput("public_url must not have a path. Give Dewline a host name or a port of its own.")
+            raise BadInput("error.public_url_path")
         default_port = ":443" if public.scheme == "https" else ":80"
         self._public_origin = public.netloc and f"{public.scheme}://{public.netloc.lower().removesuffix(default_port)}"
         self._names = {public.hostname, socket.gethostname().lower()}
         self._exposed = settings.public_url is not None or not is_loopback(settings.host)
         if settings.password is not None:
-            self._adopt(settings.password.get_secret_value())
+            self._store_password(settings.password.get_secret_value())
         if self._exposed and self.password_hash() is None:
-            where = "behind a proxy (public_url)" if is_loopback(settings.host) else f"on {settings.host}"
-            raise BadInput(
-                f"Serving {where} needs a password. Set one with `dewline password`, or in DEWLINE_PASSWORD."
-            )
+            raise BadInput("error.password_needed", where=settings.public_url or settings.host)
 
     def password_hash(self) -> str | None:
         with self._hub.db.read() as connection:
@@ -74,14 +65,17 @@ class Guard:
 
     def check_host(self, request: Request) -> None:
         """Refuse a name that another site could have pointed at this machine (DNS rebinding)."""
-        name = _host_name(request.headers.get("Host", ""))
+        name = ""
+        with suppress(ValueError):
+            name = (urlsplit(f"//{request.headers.get('Host', '')}").hostname or "").rstrip(".")
         private = name and (_address(name) or "." not in name or name.endswith(_PRIVATE_ENDINGS))
         if not (is_loopback(name) or (self._exposed and (private or name in self._names))):
             raise Refusal(421, "host", host=name[:100])
 
     def admit(self, request: Request, need: Need) -> Caller:
-        origin = request.headers.get("Origin")
-        if origin is not None and not self._is_own(origin.lower(), request):
+        origin, host = request.headers.get("Origin"), request.headers.get("Host", "").lower()
+        own = (f"http://{host}", f"https://{host}", self._public_origin or None)
+        if origin is not None and origin.lower() not in own:
             raise Refusal(403, "origin")
         caller = self._identify(request)
         if not {"nothing": True, "read": caller.may_read, "write": caller.may_write}[need]:
@@ -89,19 +83,6 @@ class Guard:
         if request.method not in ("GET", "HEAD") and caller.via != "token" and CSRF_HEADER not in request.headers:
             raise Refusal(403, "csrf", header=CSRF_HEADER)
         return caller
-
-    def is_secure(self, request: Request) -> bool:
-        """Whether the browser is using TLS, which ends at the proxy."""
-        return request.headers.get("Origin", "").startswith("https://")
-
-    def address_of(self, request: Request) -> str:
-        """The caller's address, as the proxy saw it if there is one. Good for counting attempts, not for trust."""
-        forwarded = request.headers.get("X-Forwarded-For", "") if self._public_origin else ""
-        return forwarded.rpartition(",")[2].strip()[:64] or request.remote_addr or ""
-
-    def _is_own(self, origin: str, request: Request) -> bool:
-        host = request.headers.get("Host", "").lower()
-        return origin in (f"http://{host}", f"https://{host}", self._public_origin or None)
 
     def _identify(self, request: Request) -> Caller:
         scheme, _, secret = request.headers.get("Authorization", "").partition(" ")
@@ -119,7 +100,7 @@ class Guard:
                 return Caller("login", True, True)
         return Caller(None, self._hub.settings.public_read, False)
 
-    def _adopt(self, password: str) -> None:
+    def _store_password(self, password: str) -> None:
         """Store the settings' password like any other, so that changing it ends the logins."""
         stored = self.password_hash()
         if stored is None or not access.matches(stored, password):

@@ -53,12 +53,11 @@ def _operation(route: Route, references: dict[type[BaseModel], Json]) -> Json:
         "operationId": route.function.__name__,
         "tags": [route.tag],
         "summary": summary,
+        **({"description": description} if description else {}),
         "parameters": _parameters(route),
         "responses": _responses(route, references),
         "security": [{}] * (route.need == "nothing") + [{name: []} for name in _SECURITY],
     }
-    if description:
-        operation["description"] = description
     if route.body or route.takes != _JSON:
         schema = references[route.body] if route.body else {"type": "string", "format": "binary"}
         operation["requestBody"] = {"required": True, "content": {route.takes: {"schema": schema}}}
@@ -73,7 +72,7 @@ def _parameters(route: Route) -> list[Json]:
         plain: Json = next((each for each in schema.pop("anyOf", ()) if each != {"type": "null"}), {})
         schema = {key: value for key, value in (plain | schema).items() if value is not None}
         described = {"description": schema.pop("description")} if "description" in schema else {}
-        place = "path" if name in route.path_names else "query"
+        place = "path" if f"{{{name}}}" in route.path else "query"
         required = name in whole.get("required", ())
         parameters.append({"name": name, "in": place, "required": required, "schema": schema} | described)
     return parameters

@@ -22,54 +22,51 @@ MEDIA_TYPE = "application/problem+json"
 class Problem(Reply):
     title: str
     status: int
-    detail: str = Field(description="The cause, and what settles it.")
+    detail: str = Field(description="The cause, and what to do about it.")
     code: str = Field(description="The kind of problem, for a program to act on.", examples=["login_needed"])
 
 
-class Refusal(Exception):
+class Refusal(Failure):
     """A request that the API itself turns down. Its sentence is the message `refusal.<code>`."""
 
     def __init__(self, status: int, code: str, headers: Mapping[str, str] | None = None, **values: Any) -> None:
-        super().__init__(code)
-        self.status = status
-        self.code = code
-        self.headers = dict(headers or {})
-        self.message = message(f"refusal.{code}", **values)
+        super().__init__(f"refusal.{code}", **values)
+        self.status, self.code, self.headers = status, code, headers
 
 
 def invalid(error: ValidationError) -> BadInput:
     """The first few complaints, by name. They never quote a value, which may be a password."""
-    complaints = [
-        f"{'.'.join(map(str, each['loc']))[:80] or 'The body'}: "
-        + ("No such name is known here" if each["type"] == "extra_forbidden" else each["msg"])
-        for each in error.errors(include_url=False, include_input=False)[:5]
-    ]
-    return BadInput(". ".join(complaints).replace("Value error, ", "").rstrip(".") + ".")
+    complaints = []
+    for each in error.errors(include_url=False, include_input=False)[:5]:
+        cause, name = each.get("ctx", {}).get("error"), ".".join(map(str, each["loc"]))[:80]
+        text = {"en": each["msg"].removeprefix("Value error, ").rstrip(".") + "."}  # pydantic has only English
+        problem = (
+            message("error.request.unknown") if each["type"] == "extra_forbidden" else getattr(cause, "message", text)
+        )
+        complaints.append(message("error.request.value" if name else "error.request.body", name=name, problem=problem))
+    return BadInput("error.request.invalid", complaints=complaints)
 
 
 def respond(error: Exception, language: str) -> Response:
+    headers: dict[str, str] = {}
     match error:
         case Refusal():
-            return _problem(error.status, error.code, render(error.message, language), error.headers)
+            status, code, headers = error.status, error.code, dict(error.headers or {})
         case NotFound():
-            return _problem(404, "not_found", render(error.message, language))
-        case BadInput():
-            return _problem(400, "bad_input", render(error.message, language))
-        case HTTPException(code=int(status)):
-            allow = {name: value for name, value in error.get_headers() if name == "Allow"}
-            return _problem(status, HTTPStatus(status).name.lower(), error.description or "", allow)
+            status, code = 404, "not_found"
         case Failure():
-            return _problem(503, "failure", render(error.message, language))
+            status, code = (400, "bad_input") if isinstance(error, BadInput) else (503, "failure")
+        case HTTPException(code=int(status)):
+            code = HTTPStatus(status).name.lower()
+            headers = {name: value for name, value in error.get_headers() if name == "Allow"}
         case sqlite3.OperationalError() | OSError():
             log.error("A request failed: %s", error)
             return respond(Refusal(503, "storage"), language)
-    log.error("A request failed", exc_info=error)
-    return respond(Refusal(500, "unexpected"), language)
-
-
-def _problem(status: int, code: str, detail: str, headers: Mapping[str, str] | None = None) -> Response:
-    problem = Problem(title=HTTPStatus(status).phrase, status=status, detail=detail, code=code)
-    response = Response(problem.model_dump_json(), status, headers, content_type=MEDIA_TYPE)
+        case _:
+            log.error("A request failed", exc_info=error)
+            return respond(Refusal(500, "unexpected"), language)
     if status == 401:
-        response.headers["WWW-Authenticate"] = "Bearer"
-    return response
+        headers["WWW-Authenticate"] = "Bearer"
+    detail = render(error.message, language) if isinstance(error, Failure) else error.description or ""
+    problem = Problem(title=HTTPStatus(status).phrase, status=status, detail=detail, code=code)
+    return Response(problem.model_dump_json(), status, headers, content_type=MEDIA_TYPE)

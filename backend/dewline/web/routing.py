@@ -11,15 +11,16 @@ the query. GET needs the right to read, and any other method the right to write.
 """
 
 import inspect
-import re
-from collections.abc import Callable
+import sqlite3
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, TypeVar, cast, get_origin
 
-from flask import Response
+from flask import Request, Response
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, create_model
-from werkzeug.wrappers import Request
+from werkzeug.exceptions import RequestEntityTooLarge
 
 from dewline.errors import BadInput
 from dewline.hub import Hub
@@ -28,16 +29,17 @@ from dewline.settings import Language
 from dewline.text import encodable
 from dewline.web import problems
 from dewline.web.guard import Caller, Guard, Need
+from dewline.web.pending_jobs import JobRunner
 from dewline.web.problems import Refusal
-from dewline.web.settling import Settler
 
 MAX_BODY = 64 * 1024
 
 Handler = TypeVar("Handler", bound=Callable[..., Any])
 Kept = TypeVar("Kept")
+Model = TypeVar("Model", bound=BaseModel)
 
 
-class Wording(BaseModel):
+class CommonParameters(BaseModel):
     """The parameters that every route takes."""
 
     model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
@@ -64,12 +66,23 @@ class Call:
     def say_any(self, message: Message | None) -> str | None:
         return self.say(message) if message else None
 
+    def reply(self, model: type[Model], result: object) -> Model:
+        """Make a reply from the keys or attributes of a result, wording its messages."""
+        return model.model_validate(result, context=self)
+
     def run_pending_jobs(self) -> None:
         """Let a change that has been committed take effect."""
-        self.keep(Settler).settle()
+        self.keep(JobRunner).run_pending()
+
+    @contextmanager
+    def change(self) -> Iterator[sqlite3.Connection]:
+        """A transaction, followed by the jobs that it makes due."""
+        with self.hub.db.write() as connection:
+            yield connection
+        self.run_pending_jobs()
 
     def keep(self, make: Callable[[Hub], Kept]) -> Kept:
-        """What lasts from call to call: the app's one `make(hub)`."""
+        """The app's one `make(hub)`, made on first use, for state that must last from call to call."""
         return cast(Kept, self.kept.get(make) or self.kept.setdefault(make, make(self.hub)))
 
 
@@ -89,18 +102,14 @@ class Route:
     def signature(self) -> inspect.Signature:
         return inspect.signature(self.function)
 
-    @property
-    def path_names(self) -> list[str]:
-        return re.findall(r"{(\w+)}", self.path)
-
     @cached_property
-    def parameters(self) -> type[Wording]:
+    def parameters(self) -> type[CommonParameters]:
         fields: dict[str, Any] = {
             name: (each.annotation, ... if each.default is each.empty else each.default)
             for name, each in self.signature.parameters.items()
             if name not in ("call", "body")
         }
-        return create_model(self.function.__name__, __base__=Wording, **fields)
+        return create_model(self.function.__name__, __base__=CommonParameters, **fields)
 
     @property
     def body(self) -> type[BaseModel] | None:
@@ -113,41 +122,40 @@ class Route:
 
     def answer(self, hub: Hub, guard: Guard, kept: dict[object, Any], request: Request, **path: str) -> Response:
         caller = guard.admit(request, self.need)
-        if (request.content_length or 0) > self.most_bytes:
-            raise Refusal(413, "too_large", size=_in_units(self.most_bytes))
+        # For a body of unknown length. Reading it raises on reaching this limit, so the limit is one past the most.
+        request.max_content_length = self.most_bytes + 1
         try:
-            arguments = dict(self.parameters.model_validate(self._query(request) | path))
-            if self.body:
-                arguments["body"] = self.body.model_validate_json(_json_of(request))
-        except ValidationError as error:
-            raise problems.invalid(error) from None
-        language, units = arguments.pop("lang") or hub.settings.language, arguments.pop("units") or hub.settings.units
-        result = self.function(Call(hub, guard, request, caller, language, units, kept), **arguments)
-        if isinstance(result, Response):
-            return result
-        if result is None:
-            return Response(status=204)
-        return Response(result.model_dump_json(by_alias=True), self.status, content_type=self.gives)
+            if (request.content_length or 0) > self.most_bytes:
+                raise RequestEntityTooLarge
+            arguments = self._arguments(request, path)
+            language = arguments.pop("lang") or hub.settings.language
+            units = arguments.pop("units") or hub.settings.units
+            result = self.function(Call(hub, guard, request, caller, language, units, kept), **arguments)
+        except RequestEntityTooLarge:
+            size = f"{self.most_bytes >> 20} MiB" if self.most_bytes >> 20 else f"{self.most_bytes >> 10} KiB"
+            raise Refusal(413, "too_large", size=size) from None
+        if isinstance(result, BaseModel):
+            return Response(result.model_dump_json(by_alias=True), self.status, content_type=self.gives)
+        return Response(status=204) if result is None else cast(Response, result)
 
-    def _query(self, request: Request) -> dict[str, Any]:
-        fields = self.parameters.model_fields
-        repeatable = {name for name, field in fields.items() if get_origin(field.annotation) is list}
+    def _arguments(self, request: Request, path: dict[str, str]) -> dict[str, Any]:
+        lists = {name for name, field in self.parameters.model_fields.items() if get_origin(field.annotation) is list}
         query: dict[str, Any] = {}
         for name, values in request.args.lists():
-            if len(values) > 1 and name not in repeatable:
-                raise BadInput(f"{name[:80]}: Give it once only.")
-            query[name] = values if name in repeatable else values[0]
-        return query
-
-
-def _json_of(request: Request) -> bytes:
-    if request.mimetype != "application/json":
-        raise Refusal(415, "not_json")
-    return request.stream.read(MAX_BODY)
-
-
-def _in_units(size: int) -> str:
-    return f"{size // 2**20} MiB" if size >= 2**20 else f"{size // 2**10} KiB"
+            if len(values) > 1 and name not in lists:
+                raise BadInput("error.request.repeated", name=name[:80])
+            query[name] = values if name in lists else values[0]
+        try:
+            arguments = dict(self.parameters.model_validate(query | path))
+            if self.body is None:
+                return arguments
+            if request.mimetype != "application/json":
+                raise Refusal(415, "not_json")
+            if len(body := request.get_data()) > self.most_bytes:
+                raise RequestEntityTooLarge
+            return arguments | {"body": self.body.model_validate_json(body)}
+        except ValidationError as error:
+            raise problems.invalid(error) from None
 
 
 class Routes(list[Route]):
@@ -155,25 +163,12 @@ class Routes(list[Route]):
 
     def __init__(self, tag: str) -> None:
         super().__init__()
-        self._tag = tag
+        methods = ("GET", "POST", "PATCH", "DELETE")
+        self.get, self.post, self.patch, self.delete = (self._decorator(tag, method) for method in methods)
 
-    def add(self, method: str, path: str, *, need: Need | None = None, **more: Any) -> Callable[[Handler], Handler]:
-        usual: Need = "read" if method == "GET" else "write"
-
-        def register(function: Handler) -> Handler:
-            self.append(Route(method, path, self._tag, function, need or usual, **more))
+    def _decorator(self, tag: str, method: str) -> Callable[..., Callable[[Handler], Handler]]:
+        def register(path: str, function: Handler, need: Need | None = None, **options: Any) -> Handler:
+            self.append(Route(method, path, tag, function, need or ("read" if method == "GET" else "write"), **options))
             return function
 
-        return register
-
-    def get(self, path: str, **more: Any) -> Callable[[Handler], Handler]:
-        return self.add("GET", path, **more)
-
-    def post(self, path: str, **more: Any) -> Callable[[Handler], Handler]:
-        return self.add("POST", path, **more)
-
-    def patch(self, path: str, **more: Any) -> Callable[[Handler], Handler]:
-        return self.add("PATCH", path, **more)
-
-    def delete(self, path: str, **more: Any) -> Callable[[Handler], Handler]:
-        return self.add("DELETE", path, **more)
+        return lambda path, **options: lambda function: register(path, function, **options)

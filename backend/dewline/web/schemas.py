@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from datetime import date
 from typing import Annotated, Any, Generic, Self, TypeVar
 
-from pydantic import BaseModel, ConfigDict, Field, PlainSerializer, WithJsonSchema
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, PlainSerializer, WithJsonSchema
 
 from dewline import times
 
@@ -15,6 +15,8 @@ Row = TypeVar("Row")
 Time = Annotated[
     int, PlainSerializer(lambda ms: times.iso(ms)), WithJsonSchema({"type": "string", "format": "date-time"})
 ]
+# Given as a message, sent in the caller's language. A reply that has one is made by `Call.reply`.
+Worded = Annotated[str, BeforeValidator(lambda message, info: info.context.say(message))]
 # For `times.parse`, once the zone is known.
 When = Annotated[
     str,
@@ -39,12 +41,12 @@ def about(description: str) -> Any:
 
 
 def optional() -> Any:
-    """The default of a value that a change may leave out. It stays out of the schema, as it is no value."""
+    """The default of a value that a change may leave out. Unlike a default of None, the schema omits it."""
     return Field(default_factory=lambda: None)
 
 
 class Reply(BaseModel):
-    # Built on first use, which spares the start-up time and memory of routes that nobody calls.
+    # Built on first use, which saves the start-up time and memory of routes that nobody calls.
     model_config = ConfigDict(from_attributes=True, defer_build=True, json_schema_serialization_defaults_required=True)
 
 

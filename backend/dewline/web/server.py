@@ -1,31 +1,35 @@
-"""The app behind waitress."""
+"""The app behind uvicorn, which streams bodies: a request that is refused by its headers is never stored."""
 
+import asyncio
 import errno
 import logging
 import socket
-import sys
 import threading
-from functools import partial
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import closing, suppress
+from itertools import takewhile
 from typing import Any
 
-from waitress import wasyncore
-from waitress.server import create_server
+import uvicorn
+from a2wsgi import WSGIMiddleware
 
 from dewline.errors import BadInput, Failure
 from dewline.hub import Hub
-from dewline.web.app import allowance, create_app
-from dewline.web.channel import channel_class
+from dewline.web.app import create_app
+from dewline.web.routing import MAX_BODY
 
 THREADS = 6
-TURN_SECONDS = 0.5
-# A client that takes nothing for this long is dropped, which frees the thread that was writing to it.
+MOST_CONNECTIONS = 500
+# A client that sends or takes nothing for this long is dropped, which frees the thread that was waiting for it.
 STALLED_SECONDS = 120
 
 
 class Server:
     def __init__(self, hub: Hub) -> None:
         """Bind the port, so that a start that cannot work fails at once."""
-        self._app = create_app(hub)
+        self._app: Any = create_app(hub)
+        self._threads = WSGIMiddleware(self._call_app, workers=THREADS, send_queue_size=3)
+        self._deadlines: set[asyncio.Timeout] = set()
         self._socket = _listen(hub.settings.host, hub.settings.port)
         host, port = self._socket.getsockname()[:2]
         shown = socket.gethostname() if host in ("0.0.0.0", "::") else f"[{host}]" if ":" in host else host
@@ -33,36 +37,76 @@ class Server:
 
     def run(self, stop: threading.Event) -> None:
         """Serve until `stop` is set."""
-        # Waitress warns whenever a request has to wait, as some do at each page load.
-        logging.getLogger("waitress.queue").setLevel(logging.ERROR)
-        channels: dict[int, Any] = {}
-        server: Any = create_server(
-            self._app,
-            map=channels,
-            sockets=[self._socket],
-            threads=THREADS,
-            ident="Dewline",
-            max_request_header_size=32 * 1024,
-            max_request_body_size=sys.maxsize,  # the channel has a limit for each route
-            # A slow download waits for its client, rather than piling up in memory or on the card.
-            outbuf_high_watermark=256 * 1024,
-            # The guard must see that a request came through a proxy. It trusts none of these headers.
-            clear_untrusted_proxy_headers=False,
-            log_socket_errors=False,
-        )
-        server.channel_class = channel_class(partial(allowance, self._app))
-        try:
-            while not stop.is_set():
-                wasyncore.loop(TURN_SECONDS, use_poll=True, map=channels, count=1)
-        finally:
-            for channel in list(server.active_channels.values()):
-                channel.handle_close()
-            server.task_dispatcher.shutdown(timeout=1)
-            wasyncore.close_all(channels)
+        self._stop = stop
+        asyncio.run(self._serve())
 
-    def close(self) -> None:
-        """Free the port of a server that never ran."""
-        self._socket.close()
+    async def _serve(self) -> None:
+        config = uvicorn.Config(
+            self._answer,
+            interface="asgi3",
+            lifespan="off",
+            ws="none",
+            log_config=None,
+            log_level="error",
+            server_header=False,
+            proxy_headers=False,  # the guard must see that a request came through a proxy
+            limit_concurrency=MOST_CONNECTIONS,
+            h11_max_incomplete_event_size=32 * 1024,
+            timeout_graceful_shutdown=1,
+        )
+        server = uvicorn.Server(config)
+        serving = asyncio.create_task(server.serve([self._socket]))
+        while not (self._stop.is_set() or serving.done()):
+            await asyncio.sleep(0.25)
+        logging.getLogger("uvicorn.error").setLevel(logging.CRITICAL)  # it reports each request that a stop cuts off
+        for deadline in (each for each in self._deadlines if not each.expired()):
+            deadline.reschedule(0)
+        server.should_exit = True
+        await serving
+
+    async def _answer(self, scope: Any, receive: Any, send: Any) -> None:
+        """Hand a request to a thread, which then waits neither for a stalled client nor past a stop."""
+
+        async def receive_part() -> Any:
+            part = unread.pop() if unread else await self._in_time(STALLED_SECONDS, receive)
+            if part["type"] == "http.disconnect":
+                raise ConnectionResetError
+            return part
+
+        async def send_part(part: Any) -> None:
+            with suppress(OSError):
+                await self._in_time(None, send, part)
+
+        unread: list[Any] = []
+        with suppress(OSError):
+            # A small body is read before a thread is taken, so that slow callers with no login can hold none.
+            first: Any = {"type": "http.request", "body": b"", "more_body": True}
+            is_small = int(dict(scope["headers"]).get(b"content-length", 0)) <= MAX_BODY
+            while is_small and first["more_body"] and len(first["body"]) <= MAX_BODY:
+                part = await receive_part()
+                first = part | {"body": first["body"] + part["body"]}
+            unread.append(first)
+            # After the whole body, all that can be received is the end of the connection or of the reply.
+            ended = asyncio.Future() if first["more_body"] else asyncio.create_task(receive())
+            await self._threads(
+                scope | {"is_over": lambda: ended.done() or self._stop.is_set()}, receive_part, send_part
+            )
+
+    def _call_app(self, environ: Any, start_response: Any) -> Iterator[bytes]:
+        """A download is given up as soon as nobody will receive the rest."""
+        with closing(self._app(environ | {"wsgi.input_terminated": True}, start_response)) as chunks:
+            yield from takewhile(lambda _: not environ["asgi.scope"]["is_over"](), chunks)
+
+    async def _in_time(self, seconds: float | None, step: Callable[..., Awaitable[Any]], *arguments: Any) -> Any:
+        """Raises TimeoutError after `seconds`, or as soon as the server stops."""
+        if self._stop.is_set():
+            raise TimeoutError
+        self._deadlines.add(deadline := asyncio.timeout(seconds))
+        try:
+            async with deadline:
+                return await step(*arguments)
+        finally:
+            self._deadlines.remove(deadline)
 
 
 def _listen(host: str, port: int) -> socket.socket:
@@ -71,10 +115,13 @@ def _listen(host: str, port: int) -> socket.socket:
     except (OSError, TypeError) as error:
         match getattr(error, "errno", None):
             case errno.EADDRINUSE:
-                raise Failure(f"Port {port} is in use. Stop what is using it, or choose another with --port.") from None
+                raise Failure("error.http_port_in_use", port=port) from None
             case errno.EACCES:
-                raise Failure(f"This user may not serve on port {port}. Choose one above 1023 with --port.") from None
-        raise BadInput(f"{host!r} is not an address of this machine. Choose another with --host.") from None
+                raise Failure("error.http_port_denied", port=port) from None
+        raise BadInput("error.not_own_address", host=host) from None
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    # Connections inherit these. The kernel then drops a client that has vanished, or that takes no more of a reply.
+    listener.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)
     if hasattr(socket, "TCP_USER_TIMEOUT"):
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, STALLED_SECONDS * 1000)
     return listener

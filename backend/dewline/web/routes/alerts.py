@@ -5,24 +5,24 @@ from typing import Literal
 
 from pydantic import Field
 
-from dewline import alerts
-from dewline.agronomy.levels import Level
-from dewline.alerts import delivery, operations, wording
+from dewline.agronomy.models import Level
+from dewline.alerts import delivery, operations
+from dewline.alerts.state import Kind
 from dewline.web.routing import Call, Routes
-from dewline.web.schemas import Body, Limit, Number, Offset, Page, Reply, Time
+from dewline.web.schemas import Body, Limit, Number, Offset, Page, Reply, Time, Worded
 
 routes = Routes("Alerts")
 
 
 class Alert(Reply):
     id: int
-    kind: alerts.Kind
+    kind: Kind
     station: str | None
     field: str | None
     level: Level = Field(description="The level that the alert holds.")
     current: Level = Field(description="The level as last seen, which may be lower or unknown.")
-    title: str
-    lines: list[str]
+    title: Worded
+    lines: list[Worded]
     page: str = Field(description="The dashboard's page for it.")
     since: Time
     closed: Time | None
@@ -38,7 +38,7 @@ class AlertTarget(Reply):
     name: str = Field(description="The scheme of its URL, numbered from the second of a kind.")
     delivered: Time | None
     failures: int
-    problem: str | None
+    problem: Worded | None
     waiting: int
     dropped: int
 
@@ -56,16 +56,11 @@ class AlertDelivery(Reply):
 
 class TriedTarget(Reply):
     name: str
-    problem: str | None
+    problem: Worded | None
 
 
 class AlertTest(Reply):
     targets: list[TriedTarget]
-
-
-def _shape(call: Call, alert: alerts.Alert) -> Alert:
-    said = {"title": call.say(wording.title(alert)), "lines": list(map(call.say, wording.lines(alert)))}
-    return Alert.model_validate(alert._asdict() | said | {"page": wording.page(alert)})
 
 
 @routes.get("/api/v1/alerts")
@@ -74,22 +69,22 @@ def list_alerts(
 ) -> Page[Alert]:
     """The open alerts, worst first, or the closed ones, last first."""
     with call.hub.db.read() as connection:
-        found = alerts.open_now(connection) if state == "open" else alerts.closed(connection)
-    return Page[Alert].of(found, offset, limit, lambda alert: _shape(call, alert))
+        found = operations.every(connection, closed=state == "closed")
+    return Page[Alert].of(found, offset, limit, lambda alert: call.reply(Alert, alert))
 
 
 @routes.post("/api/v1/alerts/{id}/acknowledge")
 def acknowledge_alert(call: Call, id: Number) -> Alert:
     """Hear no more of an alert until it rises or clears."""
     with call.hub.db.write() as connection:
-        return _shape(call, operations.acknowledge(connection, id, call.hub.now()))
+        return call.reply(Alert, operations.acknowledge(connection, id, call.hub.now()))
 
 
 @routes.post("/api/v1/alerts/{id}/snooze")
 def snooze_alert(call: Call, id: Number, body: Snooze) -> Alert:
     """Hear no more of an alert for some hours, unless it rises, and then be reminded."""
     with call.hub.db.write() as connection:
-        return _shape(call, operations.snooze(connection, id, body.hours, call.hub.now()))
+        return call.reply(Alert, operations.snooze(connection, id, body.hours, call.hub.now()))
 
 
 @routes.get("/api/internal/alerts/delivery")
@@ -97,26 +92,13 @@ def get_alert_delivery(call: Call) -> AlertDelivery:
     """The targets, how sending to each is going, and the settings for alerts."""
     settings = call.hub.settings
     with call.hub.db.read() as connection:
-        targets = delivery.targets(connection, settings)
-    return AlertDelivery(
-        targets=[
-            AlertTarget.model_validate(each._asdict() | {"problem": each.problem and call.say(each.problem)})
-            for each in targets
-        ],
-        quiet_from=settings.alerts.quiet_from,
-        quiet_to=settings.alerts.quiet_to,
-        quiet_now=delivery.is_quiet(settings, call.hub.now()),
-        digest_at=settings.alerts.digest_at,
-        dry_soil=settings.alerts.dry_soil,
-        heartbeat=settings.alerts.heartbeat_url is not None,
-        links=settings.public_url is not None,
-    )
+        shown = dict(settings.alerts) | {"targets": delivery.targets(connection, settings)}
+    shown |= {"heartbeat": settings.alerts.heartbeat_url is not None, "links": settings.public_url is not None}
+    return call.reply(AlertDelivery, shown | {"quiet_now": delivery.is_quiet(settings, call.hub.now())})
 
 
 @routes.post("/api/internal/alerts/test")
 def send_test_alert(call: Call) -> AlertTest:
     """Send each target a test now. The answer may take 45 seconds."""
     problems = delivery.send_test(call.hub.settings, call.hub.now())
-    return AlertTest(
-        targets=[TriedTarget(name=name, problem=call.say(each) if each else None) for name, each in problems.items()]
-    )
+    return call.reply(AlertTest, {"targets": [{"name": name, "problem": each} for name, each in problems.items()]})

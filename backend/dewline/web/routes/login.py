@@ -1,20 +1,28 @@
-"""The dashboard's login."""
+"""The dashboard's login, with a limit on guessing the password."""
 
+import math
+import threading
+from collections.abc import Callable
 from typing import Annotated, Literal
 
 from flask import Response, after_this_request
 from pydantic import Field
 
 from dewline import times
+from dewline.hub import Hub
 from dewline.locales import Units
 from dewline.web import access
-from dewline.web.attempts import Attempts
 from dewline.web.guard import COOKIE
 from dewline.web.problems import Refusal
 from dewline.web.routing import Call, Routes
 from dewline.web.schemas import Body, Reply, about
 
 routes = Routes("Login")
+
+# Wrong passwords allowed within the window.
+WINDOW = 5 * times.MINUTE
+FROM_ONE_ADDRESS = 5
+FROM_ALL = 30  # since one caller can use, or forge, many addresses
 
 
 class Session(Reply):
@@ -30,6 +38,29 @@ class Login(Body):
     password: Annotated[str, Field(max_length=access.LONGEST_PASSWORD)]
 
 
+class Attempts:
+    def __init__(self, hub: Hub) -> None:
+        self._now = hub.now
+        self._failures: list[tuple[int, str]] = []
+        self._lock = threading.Lock()
+
+    def make(self, address: str, check: Callable[[], bool]) -> bool:
+        """Run the check, unless too many have failed lately. One runs at a time, as each takes memory."""
+        with self._lock:
+            now = self._now()
+            self._failures = [(time, who) for time, who in self._failures if 0 <= now - time < WINDOW]
+            own = [failure for failure in self._failures if failure[1] == address]
+            for failures, most in ((own, FROM_ONE_ADDRESS), (self._failures, FROM_ALL)):
+                if len(failures) >= most:
+                    wait = math.ceil((failures[0][0] + WINDOW - now) / times.SECOND)
+                    raise Refusal(429, "attempts", {"Retry-After": str(wait)}, wait=wait)
+            if passed := check():
+                self._failures = [failure for failure in self._failures if failure[1] != address]
+            else:
+                self._failures.append((now, address))
+            return passed
+
+
 @routes.get("/api/internal/session", need="nothing")
 def get_session(call: Call) -> Session:
     """What the caller may do."""
@@ -42,7 +73,9 @@ def get_session(call: Call) -> Session:
 def log_in(call: Call, body: Login) -> None:
     """Log in, and get a cookie."""
     hashed = call.guard.password_hash()
-    address = call.guard.address_of(call.request)
+    # The address as the proxy saw it, if there is one. It is good for counting attempts, and not for trust.
+    forwarded = call.request.headers.get("X-Forwarded-For", "") if call.hub.settings.public_url else ""
+    address = forwarded.rpartition(",")[2].strip()[:64] or call.request.remote_addr or ""
     if hashed is None or not call.keep(Attempts).make(address, lambda: access.matches(hashed, body.password)):
         raise Refusal(401, "wrong_password")
     with call.hub.db.write() as connection:
@@ -64,6 +97,6 @@ def log_out(call: Call) -> None:
 def _set_cookie(call: Call, secret: str, seconds: int) -> None:
     @after_this_request
     def _(response: Response) -> Response:
-        secure = call.guard.is_secure(call.request)
+        secure = call.request.headers.get("Origin", "").startswith("https://")  # TLS ends at the proxy
         response.set_cookie(COOKIE, secret, seconds, secure=secure, httponly=True, samesite="Lax")
         return response

@@ -59,7 +59,7 @@ def test_any_file_is_refused_or_decodes_to_the_same_in_blocks_of_any_size(log, c
     if decoding is None:
         return
     assert Decoding.from_json(decoding.to_json()) == decoding
-    assert "format." not in render(describe(decoding, Options())["format"])
+    assert "format." not in str(describe(decoding, Options(), render))
     lines = lines_of(log)
     whole = decode_block(decoding, lines, 1, None, final=True)
     assert_sound(whole, lines)

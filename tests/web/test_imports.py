@@ -1,4 +1,5 @@
 import gzip
+import json
 import threading
 
 import pytest
@@ -81,3 +82,56 @@ def test_one_import_runs_at_a_time_and_a_failed_one_can_be_tried_again(api, monk
         assert finished(api, first)["error"] == "No space left on device"
     ok(api.post(f"{first}/import", json=options), 202)
     assert finished(api, first)["state"] == "done"
+
+
+DAMAGED = TABLE + b"03/04/2024 07:00,2x,8y\n"
+
+
+def test_the_command_and_the_api_give_the_same_summary(api, dewline, tmp_path):
+    (tmp_path / "Talhão 3.csv").write_bytes(DAMAGED)
+    command = (
+        "--data",
+        tmp_path / "other",
+        "replay",
+        tmp_path / "Talhão 3.csv",
+        "--date-order=dmy",
+        "--tz=UTC",
+        "--json",
+    )
+    path, options = upload(api, DAMAGED, "Talhão 3.csv"), {"date_order": "dmy", "tz": "UTC"}
+
+    (previewed,) = json.loads(dewline(*command, "--preview").stdout)["files"]
+    (part,) = ok(api.post(f"{path}/preview", json=options))["parts"]
+    assert part["rows"] == previewed["preview"]
+
+    (printed,) = json.loads(dewline(*command).stdout)["files"]
+    ok(api.post(f"{path}/import", json=options), 202)
+    assert printed == finished(api, path)["summaries"][0] | {"new_readings": 6}
+    assert (printed["station"], printed["reasons"]) == ("talhao-3", [{"line": 8, "reason": "'2x' is not a number"}])
+
+
+@pytest.mark.parametrize(
+    "options",
+    [{"crop": "soybeen"}, {"station": "North Field"}, {"tz": "Mars/Olympus"}, {"columns": "tempo"}, {"interval": "0"}],
+    ids=str,
+)
+def test_the_command_and_the_api_refuse_alike(api, dewline, tmp_path, options):
+    (tmp_path / "shed.csv").write_bytes(TABLE)
+    flags = [f"--{name}={value}" for name, value in options.items()]
+    said = dewline("--data", tmp_path / "other", "replay", tmp_path / "shed.csv", *flags).stderr
+    for step in ("preview", "import"):
+        assert (
+            refused(api.post(f"{upload(api)}/{step}", json=options), 404 if "crop" in options else 400)["detail"]
+            in said
+        )
+
+
+def test_needs_summaries_and_refusals_are_in_the_requests_language(api):
+    preview = f"{upload(api, DAMAGED)}/preview?lang=pt"
+    assert "mais de uma ordem" in ok(api.post(preview, json={}))["needs"][0]["reason"]
+    (part,) = ok(api.post(preview, json={"date_order": "dmy"}))["parts"]
+    assert (part["format"], part["reasons"][0]["reason"]) == (
+        "uma tabela separada por vírgulas",
+        "'2x' não é um número",
+    )
+    assert refused(api.post(f"{upload(api, b'')}/preview?lang=pt", json={}), 400)["detail"] == "shed.csv está vazio."

@@ -1,4 +1,4 @@
-"""`dewline replay`."""
+"""`dewline replay` and `dewline imports`."""
 
 import gc
 import math
@@ -14,12 +14,16 @@ from rich.progress import Progress
 
 from dewline import fields, times
 from dewline.channels import CHANNELS, VALUES
-from dewline.cli.common import Json, Zone, open_hub, print_result, print_table, say, wording
+from dewline.cli import common
+from dewline.cli.common import Json, StationOption, Zone, group, open_hub, print_result, say, wording
 from dewline.errors import BadInput
 from dewline.formats import Reading
 from dewline.locales import Message, message
 from dewline.observations.replay.importing import Importer, Pace, Summary
+from dewline.observations.replay.imports import Import, every, undo
 from dewline.observations.replay.plan import Plan
+
+imports = group("List imported files, or take one back.")
 
 
 def _option(metavar: str, explanation: str) -> Any:
@@ -113,5 +117,33 @@ def _print(report: dict[str, Any], zone: str, first: list[Reading], words: Calla
         shown = [name for name in VALUES if any(getattr(each, name) is not None for each in first)]
         headings = [f"{name} ({CHANNELS[name].unit})" if name in CHANNELS else name for name in shown]
         table = [(each.n, local(each.time), *(getattr(each, name) for name in shown)) for each in first]
-        print_table(["line", "time", *headings], table)
+        common.print_table(["line", "time", *headings], table)
         say()
+
+
+@imports.command("list")
+def list_imports(context: typer.Context, station: StationOption = None, as_json: Json = False) -> None:
+    """List the imported files, oldest first."""
+    hub = open_hub(context)
+    with hub.db.read() as connection:
+        found = [_shown(each) for each in every(connection, station)]
+    rows = found if as_json else [{name.replace("_", " "): cell for name, cell in each.items()} for each in found]
+    common.print_list(hub.settings, as_json, rows, message("summary.no_imports"))
+
+
+@imports.command("undo")
+def undo_import(
+    context: typer.Context,
+    number: Annotated[int, typer.Argument(metavar="ID", help="From `dewline imports list`.")],
+    as_json: Json = False,
+) -> None:
+    """Take an import back, with the readings, hours and risk that came from it. The file itself is not touched."""
+    hub = open_hub(context)
+    undone = undo(hub.db, number, hub.on_first_reading)
+    hub.run_pending_jobs()
+    print_result(hub.settings, as_json, _shown(undone), message("summary.undone", **undone._asdict()))
+
+
+def _shown(found: Import) -> dict[str, Any]:
+    moments = {name: getattr(found, name) for name in ("imported", "first_reading", "last_reading")}
+    return found._asdict() | {name: moment and times.iso(moment - moment % 1000) for name, moment in moments.items()}

@@ -2,7 +2,6 @@
 
 from dewline.formats.decode.files import decode_block
 from dewline.formats.decode.live import decode_live, learn, live_decoding
-from dewline.formats.decoding import Decoding
-from dewline.formats.reading import Decoded, Reading
+from dewline.formats.decoding import Decoded, Decoding, Reading
 
 __all__ = ["Decoded", "Decoding", "Reading", "decode_block", "decode_live", "learn", "live_decoding"]

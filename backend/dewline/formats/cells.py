@@ -77,10 +77,7 @@ def split(text: str, delimiter: str) -> list[str] | None:
 
 def filled(cells: list[str]) -> int:
     """How many cells a row has, not counting empty ones at its end."""
-    width = len(cells)
-    while width and not cells[width - 1].strip():
-        width -= 1
-    return width
+    return next((width for width in range(len(cells), 0, -1) if cells[width - 1].strip()), 0)
 
 
 def safe_text(text: str) -> str:

@@ -1,10 +1,14 @@
-"""How a stream's lines are read. It is stored with the stream, so fields may be added but never changed."""
+"""How a stream's lines are read, and what that gives."""
 
 import json
-from dataclasses import dataclass, fields
+from collections import namedtuple
+from dataclasses import dataclass, field, fields
 from functools import lru_cache
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, cast
 
+from dewline.channels import CHANNELS, MAX_COUNT, VALUES
+from dewline.errors import Failure
+from dewline.locales import Message
 from dewline.times import SECOND
 
 Payload = Literal["any", "frame", "json", "text", "table"]
@@ -13,6 +17,14 @@ Prefix = Literal["stamp", "epoch", "elapsed"]
 Numbers = Literal["epoch", "serial", "hhmm", "ms", "s", "min"]
 
 DEFAULT_INTERVAL = 10 * SECOND
+
+# One for each of VALUES, in the channel's unit or in counts, and None where the source gave none.
+Values = tuple[Any, ...]
+NO_VALUES: Values = (None,) * len(VALUES)
+# A plain tuple in the shape of a Reading, which takes a fraction of the time to make.
+Row = tuple[int, int, *tuple[Any, ...]]
+# The cast keeps mypy from reading the fields, which it can do only when they are spelt out.
+_NamedRow = cast(Any, namedtuple)("_NamedRow", ("n", "time", *VALUES), defaults=NO_VALUES)
 
 
 class Column(NamedTuple):
@@ -24,6 +36,8 @@ class Column(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Decoding:
+    """It is stored with the stream, so fields may be added but never changed."""
+
     payload: Payload = "any"
     frames: bool = False  # frames occur, so what looks like a piece of one is a piece of one
     prefix: Prefix | None = None
@@ -80,3 +94,34 @@ class Decoding:
 
 def _frozen(value: Any) -> Any:
     return tuple(map(_frozen, value)) if isinstance(value, list) else value
+
+
+class Reading(_NamedRow):  # type: ignore[misc, valid-type]
+    """The number of its first line, its time, and each of VALUES by name."""
+
+    __slots__ = ()
+
+
+@dataclass(slots=True)
+class Decoded:
+    """The readings in some lines, and an account of the lines that gave none."""
+
+    readings: list[Row] = field(default_factory=list)
+    consumed: int = 0  # how many lines this covers; the rest belong with the next block
+    state: str | None = None  # to pass with the next block
+    ignored: int = 0  # titles, chatter, and lines whose every value is missing
+    rejected: list[tuple[int, Message]] = field(default_factory=list)  # line numbers and reasons
+    blanked: int = 0  # values left out of the readings as sentinels, impossible or unreadable
+    grouped: bool = False  # some line was one part of a reading on several lines
+
+
+class Unreadable(Failure):
+    """A line should have given a reading and cannot. The message is the reason."""
+
+
+def plausible(name: str, value: float | None) -> float | None:
+    """One of VALUES, or None if it is a sentinel or out of range. No air has a humidity of 0."""
+    if channel := CHANNELS.get(name):
+        is_possible = value is not None and channel.low <= value <= channel.high
+        return value if is_possible and (name, value) != ("humidity", 0) else None
+    return round(value) if value is not None and 0 <= value <= MAX_COUNT else None

@@ -5,24 +5,33 @@ The keys of later channels are optional, and follow `light` in the order of the 
 
 import re
 from binascii import crc_hqx
+from functools import lru_cache
 from itertools import product
 from typing import NamedTuple
 
-from dewline.channels import CHANNELS, FIRST_VALUES, VALUES
-from dewline.formats.reading import Unreadable, Values, plausible
+from dewline.channels import CHANNELS, FIRST_VALUES, MAX_COUNT, VALUES
+from dewline.formats.decoding import NO_VALUES, Unreadable, Values, plausible
 
 START = b"$DEW,"
 # Each key of a frame, with the value that it carries.
 KEYS = {each.frame_key: each.raw if each.analog else each.id for each in CHANNELS.values() if each.frame_key}
-LATER_KEYS = [key for key, name in KEYS.items() if name not in FIRST_VALUES]
+_LATER_KEYS = [key for key, name in KEYS.items() if name not in FIRST_VALUES]
+# The commonest line by far, for short cuts that give what `read` gives several times sooner.
+USUAL = (
+    rb"\$(DEW,v=1,boot=\d+,seq=\d+,(t=-?\d{1,3}(?:\.\d\d?)?,rh=\d{1,3}(?:\.\d\d?)?),soil=(\d+),light=(\d+)(%b))"
+    rb"\*([0-9A-F]{4})\r?" % "".join(rf"(?:,{key}=[-\d.]*)?" for key in _LATER_KEYS).encode()
+)
+COUNTS = {b"%d" % count: count for count in range(MAX_COUNT + 1)}
+NO_LATER = NO_VALUES[len(FIRST_VALUES) :]
 
+_ONLY_USUAL = re.compile(USUAL).fullmatch
 _WHOLE = re.compile(rb"\$(DEW,[^$*]*)\*([0-9A-F]{4})")
 _NUMBER = re.compile(r"-?[0-9]{1,12}(?:\.[0-9]{1,9})?")
 _MARKS = re.compile(rb"\$DEW|DEW,v=|boot=\d*,seq=|seq=\d*,t=|=[\w.-]{0,40}\*[0-9A-F]{0,4}\s*$")
 _VALUE = re.compile(r"=[-\d.]*")
 _SKELETONS = [  # a frame without its values, for each choice of optional keys
     f"$DEW,v=,boot=,seq=,t=,rh=,soil=,light=,{''.join(later)}err="
-    for later in product(*(("", f"{key}=,") for key in LATER_KEYS))
+    for later in product(*(("", f"{key}=,") for key in _LATER_KEYS))
 ]
 
 
@@ -57,11 +66,27 @@ def read(line: bytes) -> Frame:
         raise Unreadable("rejected.frame")
     if crc_hqx(match[1], 0xFFFF) != int(match[2], 16):
         raise Unreadable("rejected.checksum")
-    pairs = pairs_of(match[1])
+    pairs = _pairs(match[1])
     if pairs.get("v") != "1":
         raise Unreadable("rejected.version")
     boot, seq = (int(float(text)) if _NUMBER.fullmatch(text := pairs.get(key, "")) else None for key in ("boot", "seq"))
-    return Frame(boot, seq, values_of(pairs))
+    return Frame(boot, seq, _values(pairs))
+
+
+@lru_cache(maxsize=8192)
+def part_values(part: bytes) -> Values:
+    """The values in a part of a frame. A station sends the same few again and again."""
+    return _values(_pairs(part))
+
+
+def usual_values(line: bytes) -> Values | None:
+    """The values of a line that is a USUAL frame and nothing else. None leaves the line to `read`."""
+    if not (match := _ONLY_USUAL(line)):
+        return None
+    body, air, soil, light, later, crc = match.groups()
+    if crc_hqx(body, 0xFFFF) != int(crc, 16) or soil not in COUNTS or light not in COUNTS:
+        return None
+    return *part_values(air)[:4], COUNTS[soil], COUNTS[light], *(part_values(later)[6:] if later else NO_LATER)
 
 
 def is_marked(line: bytes) -> bool:
@@ -75,11 +100,11 @@ def could_be_piece(text: str) -> bool:
     return "=" in piece and any(piece.partition(",err=")[0] in skeleton for skeleton in _SKELETONS)
 
 
-def pairs_of(body: bytes) -> dict[str, str]:
+def _pairs(body: bytes) -> dict[str, str]:
     return dict(pair.partition("=")[::2] for pair in body.decode("latin-1").split(","))
 
 
-def values_of(pairs: dict[str, str]) -> Values:
+def _values(pairs: dict[str, str]) -> Values:
     sent = {name: float(pairs[key]) for key, name in KEYS.items() if _NUMBER.fullmatch(pairs.get(key, ""))}
     if sent.get("temperature") == sent.get("humidity") == 0:  # what a DHT that did not answer reads as
         del sent["temperature"]

@@ -26,7 +26,7 @@ _LONGEST_LABEL = 200
 
 
 class Meaning(NamedTuple):
-    role: str  # one of VALUES, or "station"
+    role: str  # "station", or one of VALUES: counts have a role of their own, as a source may give percent too
     unit: str | None
     clarity: int  # 0 for a plain name; less when it is only an initial, is indoors or has words that we do not know
 
@@ -94,7 +94,7 @@ def meaning(label: str) -> Meaning | None:
         channel, clarity = INITIALS[named[0]], clarity - 1
     if not channel or "other" in kinds or (unit := unit_of(label, channel)) == "foreign":
         return None
-    return Meaning(role_for(channel, unit), unit, clarity)
+    return Meaning(CHANNELS[channel].raw if unit == "counts" else channel, unit, clarity)
 
 
 def _channel(kinds: set[str | None], words: list[str]) -> str | None:
@@ -113,11 +113,6 @@ def _channel(kinds: set[str | None], words: list[str]) -> str | None:
     return named[0] if named else None
 
 
-def role_for(channel: str, unit: str | None) -> str:
-    """Counts have a role of their own, as a source may give both them and percent."""
-    return f"{channel}_raw" if unit == "counts" else channel
-
-
 def channel_of(role: str) -> str:
     return role.removesuffix("_raw")
 
@@ -130,7 +125,7 @@ def named_role(label: str, names: Names) -> str | None:
         rest = words[len(wanted) :]
         whole = not rest or KIND.get(rest[0]) in _UNITS or plain(label.partition("(")[0]) == plain(name)
         if words[: len(wanted)] == wanted and whole:
-            return role_for(role, unit_of(label, role)) if role in CHANNELS else role
+            return CHANNELS[role].raw if unit_of(label, role) == "counts" else role
     return None
 
 

@@ -37,7 +37,7 @@ class Options:
             try:
                 times.parse(self.start)
             except BadInput as error:
-                raise BadInput("replay.about", subject="--start", problem=error.message) from None
+                raise BadInput("risk.named", name="--start", reason=error.message) from None
 
 
 class Need(NamedTuple):

@@ -59,7 +59,6 @@ _PREFIXES = {
     "epoch": re.compile(rf"\s*\[?(\d{{10}}(?:\d{{3}})?(?:\.\d{{1,9}})?)(?:\](?:{_AFTER})?|{_AFTER})", _FLAGS),
     "elapsed": re.compile(r"\s*\[ *(\d{1,9}\.\d{1,9})(?: +\d+\.\d+)?\]\s*", _FLAGS),
 }
-_BANNER = re.compile(r"(?:=~=~.{0,40}PuTTY log|Script started on) (\S+ [\d:]+(?:[-+][\d:]+)?)")
 _HEADER_ZONE = re.compile(rf"(?<![a-z])(?:UTC|GMT)(?![a-z]) ?({_OFFSET})?", _FLAGS)
 _DURATION = {"ms": 1, "s": SECOND, "min": MINUTE}
 
@@ -104,12 +103,6 @@ def strip_prefix(text: str, prefix: Prefix | None) -> tuple[Stamp | None, str]:
     else:
         stamp = _from_number(match[1], "epoch" if prefix == "epoch" else "s")
     return stamp, text[match.end() :]
-
-
-def banner(text: str) -> Stamp | None:
-    """The time at which a terminal says that it began to log."""
-    match = _BANNER.search(text)
-    return read_stamp(match[1]) if match else None
 
 
 def read_stamp(text: str, numbers: Numbers = "epoch") -> Stamp | None:

@@ -14,8 +14,7 @@ from dewline import changes, formats, stations, stores, times
 from dewline.changes import Change
 from dewline.db import Database
 from dewline.formats import Decoded, Decoding
-from dewline.formats.decoding import DEFAULT_INTERVAL
-from dewline.formats.reading import Row
+from dewline.formats.decoding import DEFAULT_INTERVAL, Row
 from dewline.observations import lines, packing, readings, stale, streams
 from dewline.observations.streams import Stream
 from dewline.stations import Station

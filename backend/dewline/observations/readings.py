@@ -15,7 +15,7 @@ from dewline import times
 from dewline.agronomy.calibration import Columns, calibrate
 from dewline.channels import FIRST_VALUES, LATER_VALUES
 from dewline.db.database import Database
-from dewline.formats.reading import Reading, Row
+from dewline.formats.decoding import Reading, Row
 from dewline.stations import Station, calibrations
 
 _KEY = f"time, {', '.join(FIRST_VALUES)}"

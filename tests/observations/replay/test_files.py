@@ -62,3 +62,14 @@ def test_the_prototypes_database_is_read_and_left_as_it_was(tmp_path):
     ((line,),) = read_lines(path, "db")
     assert list(json.loads(line).values()) == [1762905613, 26.5, 37, 8, 28]
     assert list(tmp_path.iterdir()) == [path]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+@pytest.mark.parametrize("damage", [b"", b"\xff", b"\xfe\x81\x00\x9d", b"\0" * 300])
+def test_narrow_text_keeps_its_bytes_damaged_or_not(lines, encoding, damage):
+    line = "Température: 18.0 °C Humidité: 88 %".encode(encoding)
+    assert lines(b"\n".join([damage + line] + [line] * 50)) == [damage + line] + [line] * 50
+
+
+def test_utf_16_that_is_cut_in_a_character_is_read(lines):
+    assert lines("Temp: 18\nHum: 88".encode("utf-16")[:-1]) == [b"Temp: 18", "Hum: 8\ufffd".encode()]

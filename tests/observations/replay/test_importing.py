@@ -200,3 +200,32 @@ def test_a_paced_replay_stores_each_reading_when_it_is_due(farm, load):
     assert account(load(HEADER + rows(0, 20), pace=Pace(300, lambda: clock[0], sleep, rest))) == (20, 0, 1, 0)
     assert seen == [(second, second + 1) for second in range(19)]
     assert farm.derived() == farm.rebuilt()
+
+
+TWO_STATIONS = "time,estação,temp\n2025-03-14 10:00,Talhão 3,18\n2025-03-14 10:00,Sede,25\n"
+
+
+@pytest.mark.parametrize("station", ["talhao-3", "talh-o-3"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "cp1252", "utf-16"])
+def test_a_station_in_a_file_is_chosen_by_its_id_or_its_former_one(farm, load, station, encoding):
+    with pytest.raises(Undecided, match="sede and talhao-3"):
+        load(TWO_STATIONS.encode(encoding))
+    load(TWO_STATIONS.encode(encoding), station=station)
+    assert [(row["station"], row["temperature"]) for row in farm.export("readings")] == [(station, "18")]
+
+
+def test_a_station_that_the_first_release_named_after_a_file_still_gets_it(load):
+    load(HEADER + rows(0, 3), station="galpao---sul")
+    assert account(load(HEADER + rows(0, 4), name="Galpão - Sul.csv", station=None)) == (1, 3, 1, 0)
+    assert (
+        load(HEADER + rows(0, 4), name="Galpão - Norte.csv", station=None).worded(render)["station"] == "galpao-norte"
+    )
+
+
+def test_a_windows_1252_log_with_damage_is_kept_as_it_is_and_replays_from_its_export(farm, load):
+    log = b"\xff\x81\x00\n" + "Température: 64.4 °F  Humidité: 88 %\n".encode("cp1252") * 3
+    load(log, start="2025-03-14T10:00")
+    assert farm.column("readings", "temperature") == [18] * 3
+    assert "64.4 \\xb0F" in exported(farm, "raw")
+    load(exported(farm, "raw"), name="export.csv", station="copy", start="2025-03-14T10:00")
+    assert readings_of(farm, "copy") == readings_of(farm, "north")

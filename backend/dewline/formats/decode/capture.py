@@ -10,9 +10,8 @@ from dewline.channels import CHANNELS, VALUES
 from dewline.formats import frame, stamps
 from dewline.formats.cells import LONGEST_LINE, NUMBER, UNIT, quoted, text_of
 from dewline.formats.decode.values import Draft
-from dewline.formats.decoding import Decoding
+from dewline.formats.decoding import Decoding, Unreadable
 from dewline.formats.labels import SKIP, Names, channel_of, meaning, named_role, plain, unit_of
-from dewline.formats.reading import Unreadable
 from dewline.formats.stamps import Stamp, strip_prefix
 from dewline.formats.synonyms import KIND, STATES
 from dewline.times import DAY
@@ -27,7 +26,7 @@ Pair = tuple[str, str]
 _VALUE = (
     rf"(?:(?P<stamp>{stamps.WRITTEN})"
     rf"|(?P<number>(?>{NUMBER})|(?i:-?nan|-?inf|ovf|null|none|n/a|err(?:or|o)?)|--+)(?:\s?(?P<unit>{UNIT}))?)"
-    r"(?![\w\ufffd\x80-\x9f]|[.:-]\d)"
+    r"(?![\w\ufffd\x80-\x9f]|[.:-]\d)"  # not before a damaged byte, which may have been a digit
 )
 _AFTER_SIGN = re.compile(rf"""(?:[:=]|->|=>)\s*["']?{_VALUE}""")
 _AFTER_BLANK = re.compile(rf"(?<=[^\s,;])[\s,;]++{_VALUE}(?!\s+[-\d])")

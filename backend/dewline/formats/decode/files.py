@@ -1,21 +1,30 @@
 """Decodes a file block by block. A block, its decoding and the state at its start always give the same readings."""
 
 import json
+import re
+from binascii import crc_hqx
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from typing import Any
 
 from dewline.channels import VALUES
 from dewline.formats.cells import quoted, text_of
 from dewline.formats.decode import capture
-from dewline.formats.decode.frames import read_stamped_frames
 from dewline.formats.decode.table import Table
 from dewline.formats.decode.timeline import Timeline
 from dewline.formats.decode.values import Draft, assumed_units, convert
-from dewline.formats.decoding import Decoding
+from dewline.formats.decoding import NO_VALUES, Decoded, Decoding, Unreadable
+from dewline.formats.frame import COUNTS, NO_LATER, USUAL, part_values
 from dewline.formats.labels import station_ids
-from dewline.formats.reading import NO_VALUES, Decoded, Unreadable
-from dewline.formats.stamps import Stamp, banner, stamp_of
+from dewline.formats.stamps import Day, Stamp, read_stamp, stamp_of
+from dewline.times import HOUR, MINUTE, SECOND
+
+_BANNER = re.compile(r"(?:=~=~.{0,40}PuTTY log|Script started on) (\S+ [\d:]+(?:[-+][\d:]+)?)")
+# A usual frame after an ISO time, as `bridge --record` and minicom write it.
+_STAMPED = re.compile(rb"\[?(\d{4}-\d\d-\d\d)[ T](\d\d:\d\d):([0-5]\d)(?:\.(\d{3}))?(Z?)\]?[ \t]" + USUAL).fullmatch
+_MINUTES = {b"%02d:%02d" % (h, m): h * HOUR + m * MINUTE for h in range(24) for m in range(60)}
+_SECONDS = {b"%02d" % second: second * SECOND for second in range(60)}
 
 
 def decode_block(decoding: Decoding, lines: Sequence[bytes], first: int, state: str | None, *, final: bool) -> Decoded:
@@ -37,7 +46,7 @@ def decode_block(decoding: Decoding, lines: Sequence[bytes], first: int, state: 
         block.take(captured(decoding, lines, first), final=final)
     decoded = block.decoded
     block.follow_banners(decoded.consumed)
-    decoded.ignored = decoded.consumed - block.accounted
+    decoded.ignored = decoded.consumed - block.in_readings - len(decoded.rejected)
     saved = {"time": timeline.state} | ({"header": table.state} if table.state else {})
     decoded.state = json.dumps(saved, separators=(",", ":"))
     return decoded
@@ -50,7 +59,8 @@ def captured(decoding: Decoding, lines: Sequence[bytes], first: int) -> Iterator
 def banners(lines: Sequence[bytes]) -> Iterator[tuple[int, Stamp]]:
     """Where a terminal says that it began to log: the line's index, and the time."""
     for index, line in enumerate(lines):
-        if (b"PuTTY log" in line or line.startswith(b"Script")) and (stamp := banner(text_of(line))):
+        match = (b"PuTTY log" in line or line.startswith(b"Script")) and _BANNER.search(text_of(line))
+        if match and (stamp := read_stamp(match[1])):
             yield index, stamp
 
 
@@ -63,15 +73,35 @@ class _Block:
 
     def __init__(self, decoding: Decoding, timeline: Timeline, lines: Sequence[bytes], first: int) -> None:
         self._decoding, self._timeline, self._lines, self._first = decoding, timeline, lines, first
-        self.decoded = Decoded(consumed=len(lines))
-        self.accounted = 0  # lines in a reading, or rejected
-        self._assumed = assumed_units(decoding)
+        self.decoded, self._assumed = Decoded(consumed=len(lines)), assumed_units(decoding)
+        self.in_readings = 0  # lines
         self._banners = deque(banners(lines) if decoding.banners else ())
 
-    def take_frames(self, index: int) -> int:
-        stop = read_stamped_frames(self._lines, index, self._first, self._timeline, self.decoded)
-        self.accounted += stop - index
-        return stop
+    def take_frames(self, begin: int) -> int:
+        """The short cut, from index `begin` on. Returns the index of the first line that is in any doubt."""
+        lines, first, found = self._lines, self._first, list[Any]()
+        today, in_utc, midnight = b"", b"", None
+        for index in range(begin, len(lines)):
+            if not (match := _STAMPED(lines[index])):
+                break
+            day, minute, second, fraction, utc, body, air, soil, light, later, crc = match.groups()
+            if day != today or utc != in_utc:
+                today, in_utc = day, utc
+                midnight = self._timeline.midnight(Day(int(day[:4]), int(day[5:7]), int(day[8:])), 0 if utc else None)
+            if midnight is None or crc_hqx(body, 0xFFFF) != int(crc, 16):
+                break
+            values = part_values(air)
+            try:
+                time = midnight + _MINUTES[minute] + _SECONDS[second] + (int(fraction) if fraction else 0)
+                row = (first + index, time, values[0], values[1], None, None, COUNTS[soil], COUNTS[light])
+            except KeyError:
+                break
+            found.append(row + (part_values(later)[6:] if later else NO_LATER))
+        for reading in found[-2:]:
+            self._timeline.arrive(reading[1])
+        self.decoded.readings += found
+        self.in_readings += len(found)
+        return begin + len(found)
 
     def take(self, drafts: Iterable[tuple[Draft, bool]], *, final: bool) -> None:
         for draft, ended in drafts:
@@ -83,7 +113,6 @@ class _Block:
                 self._add(draft)
             except Unreadable as error:
                 self.decoded.rejected += [(draft.n + i, error.message) for i in range(draft.lines)]
-                self.accounted += draft.lines
 
     def follow_banners(self, stop: int) -> None:
         while self._banners and self._banners[0][0] < stop:
@@ -91,10 +120,9 @@ class _Block:
                 self._timeline.restart(self._banners.popleft()[1])
 
     def _add(self, draft: Draft) -> None:
-        decoding = self._decoding
-        if decoding.only is not None and decoding.only not in station_ids(draft.fields.get("station", "")):
+        if (only := self._decoding.only) is not None and only not in station_ids(draft.fields.get("station", "")):
             return
-        if draft.problem or not (draft.values or not draft.fields.keys().isdisjoint(VALUES)):
+        if draft.problem or (not draft.values and draft.fields.keys().isdisjoint(VALUES)):
             self._pass_time(draft)
             if draft.problem:
                 raise Unreadable(draft.problem)
@@ -106,7 +134,7 @@ class _Block:
                 self._time(draft)
             return
         self.decoded.readings.append((draft.n, self._time(draft), *values))
-        self.accounted += draft.lines
+        self.in_readings += draft.lines
 
     def _pass_time(self, draft: Draft) -> None:
         """Move the clock on past a line with no reading: its stamp may pass midnight, or it was a damaged reading."""

@@ -10,12 +10,10 @@ from dewline.channels import ANALOG, MAX_COUNT, VALUES
 from dewline.formats import frame
 from dewline.formats.cells import are_values, is_missing, quantity, text_of
 from dewline.formats.decode import capture
-from dewline.formats.decode.frames import usual_frame
 from dewline.formats.decode.values import HOT, Draft, assumed_units, convert, measure
-from dewline.formats.decoding import Decoding
+from dewline.formats.decoding import NO_VALUES, Decoded, Decoding, Unreadable
 from dewline.formats.labels import SKIP, choose, meaning, named_role, parse_columns, plain
 from dewline.formats.options import check_choice
-from dewline.formats.reading import NO_VALUES, Decoded, Unreadable
 from dewline.formats.stamps import Stamp, read_stamp, strip_prefix
 from dewline.locales import message
 
@@ -38,7 +36,7 @@ def decode_live(decoding: Decoding, lines: Sequence[Line]) -> Decoded:
     """The readings in these lines. A reading whose lines may not all have come yet is given as it stands."""
     decoded, parts, assumed = Decoded(consumed=len(lines)), [], assumed_units(decoding)
     for n, time, data in lines:
-        if usual := usual_frame(data):
+        if usual := frame.usual_values(data):
             decoded.readings.append((n, time, *usual))
         else:
             parts.append(_read(decoding, (n, time, data)))
@@ -69,7 +67,12 @@ def learn(decoding: Decoding, lines: Sequence[Line]) -> Decoding:
             decoding = _learn_labels(decoding, text_of(data))
     drafts = [(_read(decoding, line)[0], capture.is_prototype(text_of(line[2]))) for line in lines]
     decoding = _learn_units(decoding, [draft for draft, _ in drafts])
-    return _learn_scale(decoding, [draft for draft, is_percent in drafts if not is_percent])
+    for channel in ANALOG:
+        measured = (measure(draft, channel) for draft, is_percent in drafts if not is_percent)
+        is_counts = any(unit is None and value is not None and 100 < value <= MAX_COUNT for value, unit in measured)
+        if is_counts and not decoding.scale and channel not in decoding.counts:
+            decoding = replace(decoding, counts=(*decoding.counts, channel))
+    return decoding
 
 
 def _read(decoding: Decoding, line: Line) -> tuple[Draft, bool]:
@@ -136,15 +139,6 @@ def _learn_units(decoding: Decoding, drafts: list[Draft]) -> Decoding:
     if median(found) > HOT and (not decoding.cool or len(found) >= _FEWEST_FOR_MEDIAN):
         return _needing(decoding, "units")
     return replace(decoding, cool=True) if min(found) <= 40 else decoding
-
-
-def _learn_scale(decoding: Decoding, drafts: list[Draft]) -> Decoding:
-    for channel in ANALOG:
-        measured = (measure(draft, channel) for draft in drafts)
-        is_counts = any(unit is None and value is not None and 100 < value <= MAX_COUNT for value, unit in measured)
-        if is_counts and not decoding.scale and channel not in decoding.counts:
-            decoding = replace(decoding, counts=(*decoding.counts, channel))
-    return decoding
 
 
 def _needing(decoding: Decoding, setting: str, is_needed: bool = True) -> Decoding:

@@ -5,8 +5,7 @@ from functools import lru_cache
 from zoneinfo import ZoneInfo
 
 from dewline import times
-from dewline.formats.decoding import Decoding
-from dewline.formats.reading import Unreadable
+from dewline.formats.decoding import Decoding, Unreadable
 from dewline.formats.stamps import ZONE_NAMES, Day, Stamp, full_year
 from dewline.times import DAY, HOUR, MINUTE
 

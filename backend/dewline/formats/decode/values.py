@@ -6,9 +6,8 @@ from typing import Any, NamedTuple
 
 from dewline.channels import ANALOG, CHANNELS, VALUES
 from dewline.formats.cells import is_missing, quantity
-from dewline.formats.decoding import Decoding
+from dewline.formats.decoding import Decoding, Values, plausible
 from dewline.formats.labels import CONVERSIONS, unit_of
-from dewline.formats.reading import Values, plausible
 from dewline.formats.stamps import Stamp
 from dewline.locales import Message
 

@@ -1,5 +1,6 @@
 """A decoding in words, so that the user can see at a glance whether a file was understood."""
 
+from collections.abc import Callable
 from typing import Any
 
 from dewline import times
@@ -14,16 +15,16 @@ _DELIMITERS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars", " ":
 _SYMBOLS = {name: symbol for symbol, name in UNIT_NAMES.items()}
 
 
-def describe(decoding: Decoding, options: Options) -> dict[str, Any]:
-    """Messages for the `format`, the `time` and the `zone`, and the source and unit of each channel in `columns`."""
+def describe(decoding: Decoding, options: Options, say: Callable[[Message], str]) -> dict[str, Any]:
+    """The `format`, the `time` and the `zone`, and the source and unit of each channel in `columns`."""
     form = message(f"format.{_DELIMITERS[decoding.delimiter] if decoding.payload == 'table' else decoding.payload}")
     form = message(f"format.after.{decoding.prefix}", format=form) if decoding.prefix else form
-    found = [(c.label or message("format.column", n=c.position + 1), c.role, c.unit) for c in decoding.columns]
+    found = [(c.label or say(message("format.column", n=c.position + 1)), c.role, c.unit) for c in decoding.columns]
     found += [(label, role, unit_of(label, role)) for label, role in decoding.labels if role != SKIP]
     if decoding.payload == "frame":
         found = [(key, role, _own(role) if role in CHANNELS else "counts") for key, role in frame.KEYS.items()]
     columns = [
-        {"channel": channel, "label": label, "unit": _unit(decoding, options, channel, unit)}
+        {"channel": channel, "label": label, "unit": say(_unit(decoding, options, channel, unit))}
         for channel in CHANNELS
         for label, role, unit in found
         if channel_of(role) == channel
@@ -35,19 +36,19 @@ def describe(decoding: Decoding, options: Options) -> dict[str, Any]:
     hours, minutes = divmod(abs(offset := decoding.offset or 0) // times.MINUTE, 60)
     shift = f"{'-' if offset < 0 else '+'}{hours:02}:{minutes:02}" if offset else ""
     zone = message("format.zone" if decoding.offset is None else "format.offset", zone=decoding.zone, shift=shift)
-    return {"format": form, "columns": columns, "time": time, "zone": zone}
+    return {"format": say(form), "columns": columns, "time": say(time), "zone": say(zone)}
 
 
 def _own(channel: str) -> str:
     return UNIT_NAMES.get(CHANNELS[channel].unit, CHANNELS[channel].unit)
 
 
-def _unit(decoding: Decoding, options: Options, channel: str, stated: str | None) -> Message | str:
+def _unit(decoding: Decoding, options: Options, channel: str, stated: str | None) -> Message:
     if channel == "humidity" or channel in decoding.beyond:
         stated = "beyond" if channel != "humidity" else "fraction" if decoding.fraction else "percent"
     stated = stated or ("counts" if channel in decoding.counts else None)
     told = options.units if channel == "temperature" else options.scale if channel in ANALOG else None
     unit = stated or told or _own(channel)
     is_word = unit in ("percent", "counts", "foreign", "fraction", "beyond")
-    shown = message(f"format.unit.{unit}") if is_word else _SYMBOLS.get(unit, unit)
+    shown = message(f"format.unit.{unit}" if is_word else _SYMBOLS.get(unit, unit))  # what is no key is shown as it is
     return shown if stated or told else message("format.unit.assumed", unit=shown)

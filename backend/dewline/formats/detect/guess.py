@@ -11,11 +11,10 @@ from dewline.errors import BadInput
 from dewline.formats import frame
 from dewline.formats.cells import BLANKS, quantity, quoted, text_of
 from dewline.formats.decode.capture import Pair, is_json, json_pairs, text_pairs
-from dewline.formats.decoding import Decoding, Payload, Prefix
-from dewline.formats.detect.roles import SAMPLE_LINES, Clock, Guess, check_names, choose_clock, column_needs, some
+from dewline.formats.decoding import Decoding, Payload, Prefix, Unreadable
+from dewline.formats.detect.roles import SAMPLE_LINES, Clock, Detected, check_names, choose_clock, column_needs, some
 from dewline.formats.detect.table import choose_layout, guess_table
 from dewline.formats.labels import SKIP, Names, choose, is_time_label, meaning, named_role, parse_columns, plain
-from dewline.formats.reading import Unreadable
 from dewline.formats.stamps import stated_offset, strip_prefix
 
 
@@ -25,7 +24,7 @@ class _Line(NamedTuple):
     pairs: list[Pair]
 
 
-def guess(lines: Sequence[bytes], columns: str | None) -> Guess | None:
+def guess(lines: Sequence[bytes], columns: str | None) -> Detected | None:
     """None when nothing in the lines looks like a reading."""
     positions, names = parse_columns(columns)
     texts = [text_of(line) for line in lines]
@@ -81,10 +80,11 @@ def _is_channel(pair: Pair, names: Names) -> bool:
     return bool((found and found.role in VALUES) or named_role(pair[0], names) in VALUES)
 
 
-def _capture(lines: list[_Line], prefix: Prefix | None, positions: tuple[str, ...], names: Names) -> Guess:
+def _capture(lines: list[_Line], prefix: Prefix | None, positions: tuple[str, ...], names: Names) -> Detected:
     frames = any(line.payload in ("frame", "any") for line in lines)
     if frames:
-        lines = [line for line in lines if line.payload != "text" or not _could_be_piece(line.pairs)]
+        keys = {line.n: ",".join(f"{label}=" for label, _ in line.pairs) for line in lines if line.payload == "text"}
+        lines = [line for line in lines if not frame.could_be_piece(keys.get(line.n, ""))]
     kinds = Counter(line.payload for line in lines if not line.pairs or any(_is_channel(p, names) for p in line.pairs))
     # A few lines of text among frames or JSON are pieces of those, or chatter.
     is_text = 4 * kinds["text"] > kinds.total() or not (frames or any(line.payload == "json" for line in lines))
@@ -104,18 +104,14 @@ def _capture(lines: list[_Line], prefix: Prefix | None, positions: tuple[str, ..
     elif prefix:
         decoding = replace(decoding, clock="prefix")
     if frames and payload == "frame":
-        return Guess(decoding, [])
+        return Detected(decoding)
     if positions:
         raise BadInput("replay.columns.by_name")
     numeric = [written[label] for label in labels if any(map(quantity, cells[label]))]
     ties = [[written[label] for label in tie] for tie in ties]
     unused = tuple(written[label] for label, role in zip(labels, roles, strict=True) if role == SKIP)
     check_names(names, list(written.values()))
-    return Guess(decoding, column_needs(numeric, roles, ties, bool(names) or frames), doubt, unused)
-
-
-def _could_be_piece(pairs: list[Pair]) -> bool:
-    return frame.could_be_piece(",".join(f"{label}=" for label, _ in pairs))
+    return Detected(decoding, column_needs(numeric, roles, ties, bool(names) or frames), doubt, unused)
 
 
 def _samples(lines: list[_Line]) -> tuple[dict[str, str], dict[str, list[str]]]:

@@ -26,11 +26,12 @@ _SERIALS = range(36_526, 73_051)
 _EPOCH = re.compile(r"[12]\d{9}(?:\d{3}){0,3}(?:[.,]\d+)?")
 
 
-class Guess(NamedTuple):
+class Detected(NamedTuple):
     decoding: Decoding
-    needs: list[Need]
+    needs: Sequence[Need] = ()
     doubt: Message | None = None  # why something that is called a time is not used as one
     unused: tuple[str, ...] = ()  # labels with numbers that are not read
+    lines: int = 0  # in the whole file
 
 
 class Clock(NamedTuple):

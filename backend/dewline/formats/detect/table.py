@@ -13,7 +13,7 @@ from dewline.errors import BadInput
 from dewline.formats.cells import BLANKS, filled, is_missing, quantity, quoted
 from dewline.formats.decode import table
 from dewline.formats.decoding import Decoding, Prefix
-from dewline.formats.detect.roles import SAMPLE_LINES, Clock, Guess, check_names, choose_clock, column_needs
+from dewline.formats.detect.roles import SAMPLE_LINES, Clock, Detected, check_names, choose_clock, column_needs
 from dewline.formats.labels import SKIP, Names, choose, is_time_label, meaning, plain
 from dewline.formats.options import Need
 from dewline.formats.stamps import read_stamp, stated_offset
@@ -23,6 +23,7 @@ _ZONE_TITLE = re.compile(r"time ?zone|fuso|zona horaria|fuseau|\btimes?\b.{0,12}
 _DELIMITERS = ("\t", ";", "|", ",", BLANKS)
 _MOST_HEADER_ROWS = 4
 _MOST_TITLE_ROWS = 200
+_BETWEEN_LABELS = re.compile(r" (?![(\[%°])")  # a blank before a unit is within a label
 # A cell like this shows that the row was not split where it should be.
 _UNSPLIT = re.compile(r"\d\"?[,;|\t]|[,;|\t]\"?-?\d|\d +-?\d")
 
@@ -107,7 +108,7 @@ def _find_header(rows: list[Row], first: Row, delimiter: str, names: Names) -> t
     best: tuple[list[Row], list[str]] = [], []
     best_score = (0, False, 0, 0)
     for header in _runs_of_words(rows[:_MOST_TITLE_ROWS]):
-        cells = [_rejoined(row.cells) if delimiter == BLANKS else row.cells for row in header]
+        cells = [_BETWEEN_LABELS.split(" ".join(row.cells)) if delimiter == BLANKS else row.cells for row in header]
         labels = [" ".join(" ".join(column).split()) for column in zip_longest(*cells, fillvalue="")]
         roles, ties = choose(labels, names)
         channels = sum(role in VALUES for role in roles) + len(ties)
@@ -134,11 +135,6 @@ def _runs_of_words(rows: list[Row]) -> Iterator[list[Row]]:
             yield run
 
 
-def _rejoined(words: list[str]) -> list[str]:
-    """Labels that were split at blanks, with each unit back on its label."""
-    return [label.replace("\0", " ") for label in re.sub(r" (?=[(\[%°])", "\0", " ".join(words)).split(" ")]
-
-
 def choose_layout(
     lines: Sequence[bytes], prefix: Prefix | None, positions: tuple[str, ...], names: Names
 ) -> Layout | None:
@@ -160,7 +156,7 @@ def choose_layout(
     return whole if is_cell and is_counted and not set(stamps).intersection(CHANNELS) else stripped
 
 
-def guess_table(layout: Layout, positions: tuple[str, ...], names: Names) -> Guess:
+def guess_table(layout: Layout, positions: tuple[str, ...], names: Names) -> Detected:
     if layout.prefix:  # the user may count the prefix as a column
         positions = tuple(role for role in positions if role != "time" or len(positions) <= layout.width)
     width = max(layout.width, len(layout.labels), len(positions))
@@ -194,10 +190,10 @@ def guess_table(layout: Layout, positions: tuple[str, ...], names: Names) -> Gue
         example = ",".join("time" if role in ("date", "time") else "?" for role in roles[: layout.width])
         row = quoted(layout.delimiter.join(layout.rows[-1].cells))
         reason = message("need.overflow" if layout.labels else "need.unlabelled", row=row, channels=[*CHANNELS])
-        return Guess(decoding, [Need("columns", reason, example, ("",) * layout.width)], doubt)
+        return Detected(decoding, [Need("columns", reason, example, ("",) * layout.width)], doubt)
     numeric = [position for position, column in enumerate(cells) if any(map(quantity, column))]
     needs = column_needs([labels[position] for position in numeric], roles, ties, bool(names or positions))
-    return Guess(decoding, needs, doubt, tuple(labels[i] for i in numeric if roles[i] == SKIP and labels[i]))
+    return Detected(decoding, needs, doubt, tuple(labels[i] for i in numeric if roles[i] == SKIP and labels[i]))
 
 
 def _choose(labels: list[str], cells: list[list[str]], names: Names) -> tuple[list[str], list[list[str]]]:
@@ -220,10 +216,10 @@ def _choose(labels: list[str], cells: list[list[str]], names: Names) -> tuple[li
 def _widths(layout: Layout, roles: list[str], *, is_anchored: bool) -> tuple[int, int]:
     """The fewest and the most cells in a sound row. One that begins with its time may lack unused cells at its end."""
     seen = Counter(len(row.cells) for row in layout.rows)
-    most = max(len(layout.labels), max(layout.width, 1))
+    most = max(len(layout.labels), layout.width, 1)
     if not is_anchored and (not layout.labels or layout.delimiter == BLANKS):
         return layout.width, layout.width
-    usual = min(layout.width, *(width for width, count in seen.items() if count > max(1, seen.total() / 4)), most)
+    usual = min(width for width, count in seen.items() if width == layout.width or count > max(1, seen.total() / 4))
     used = filled([role.strip(SKIP) for role in roles])
     return min(usual, used) if is_anchored and layout.delimiter != BLANKS else usual, most
 

@@ -33,10 +33,7 @@ _BEAT = 0.25
 class Summary:
     """What a file was taken to be, and what became of it. The last four counts add up to `lines`."""
 
-    file: str
-    station: str
-    description: dict[str, Any]
-    unused: tuple[str, ...]  # labels of numbers that were not read
+    plan: Plan
     id: int | None = None  # for `imports undo`
     first_reading: int | None = None
     last_reading: int | None = None
@@ -70,12 +67,10 @@ class Summary:
 
     def worded(self, say: Callable[[Message], str]) -> dict[str, Any]:
         """What the command and the API both report. Times are still in milliseconds."""
-        found = vars(self) | {part: say(self.description[part]) for part in ("format", "time", "zone")}
-        found["columns"] = [
-            {key: text if isinstance(text, str) else say(text) for key, text in column.items()}
-            for column in found.pop("description")["columns"]
-        ]
-        return found | {"reasons": [{"line": line, "reason": say(reason)} for line, reason in self.reasons]}
+        plan = (counts := vars(self).copy()).pop("plan")
+        names = {"file": plan.source.name, "station": plan.station, "unused": plan.detected.unused}
+        reasons = [{"line": line, "reason": say(reason)} for line, reason in self.reasons]
+        return names | counts | describe(plan.decoding, plan.options, say) | {"reasons": reasons}
 
 
 class HubParts(Protocol):
@@ -117,7 +112,7 @@ class Importer:
 
     def preview(self, plan: Plan) -> tuple[Summary, list[Reading]]:
         """The summary that storing would give if nothing were a duplicate, and the first readings."""
-        summary, first = _empty_summary(plan), list[Reading]()
+        summary, first = Summary(plan), list[Reading]()
         for piece in plan.pieces():
             summary.count(piece.decoded, len(piece.decoded.readings))
             first += map(Reading._make, piece.decoded.readings[: PREVIEW_ROWS - len(first)])
@@ -131,7 +126,7 @@ class Importer:
         db, now = self._hub.db, self._hub.now()
         if plan.earlier is None and find_earlier(db, plan.source, plan.station)[0]:  # another file came first
             plan = plan_source(db, plan.source, plan.station, plan.options, plan.decoding.zone, now)
-        writer, summary, derived = imports.Writer(db, plan, self._on_first_reading, now), _empty_summary(plan), 0
+        writer, summary, derived = imports.Writer(db, plan, self._on_first_reading, now), Summary(plan), 0
         for piece in plan.pieces():
             if (covered := (summary.last_reading or 0) - (summary.first_reading or 0)) - derived > RUN_JOBS_EVERY:
                 self._hub.run_pending_jobs()
@@ -149,10 +144,6 @@ class Importer:
 
     def finish(self) -> None:
         self._hub.run_pending_jobs(with_user_jobs=True)
-
-
-def _empty_summary(plan: Plan) -> Summary:
-    return Summary(plan.source.name, plan.station, describe(plan.decoding, plan.options), plan.detected.unused)
 
 
 @dataclass

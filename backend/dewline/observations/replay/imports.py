@@ -21,6 +21,12 @@ from dewline.observations.streams import Stream
 # Of each block, so many readings are enough to find the usual spacing.
 _SPACING_SAMPLE = 256
 _DEFAULT_WET_RH = 90
+# Whether a station has data left, or anything that the user has entered.
+_IS_USED = """SELECT EXISTS (SELECT 1 FROM streams WHERE station = :id)
+    OR EXISTS (SELECT 1 FROM readings WHERE station = :number)
+    OR EXISTS (SELECT 1 FROM calibrations WHERE station = :id)
+    OR EXISTS (SELECT 1 FROM records JOIN fields ON fields.id = records.field WHERE station = :id)
+    OR EXISTS (SELECT 1 FROM fields WHERE station = :id AND (coalesce(harvest, stage) NOTNULL OR name != :id))"""
 
 
 class Import(NamedTuple):
@@ -55,26 +61,15 @@ def undo(db: Database, number: int, on_first_reading: derive.OnFirstReading) -> 
     derive.finish(db, on_first_reading)
     with db.write() as connection:
         if station := stations.find(connection, stream.station):
-            _remove_if_unused(connection, station)
+            settings = (station.columns, station.units, station.scale, station.latitude)
+            is_set = station.wet_rh != _DEFAULT_WET_RH or any(value is not None for value in settings)
+            if not is_set and not connection.execute(_IS_USED, station._asdict()).fetchone()[0]:
+                connection.execute("DELETE FROM stations WHERE id = ?", (station.id,))
     return _import(stream)
 
 
 def _import(of: Stream) -> Import:
     return Import(of.id, of.name, of.station, of.created, of.start, of.stop and of.stop - 1, of.lines, of.rejected)
-
-
-def _remove_if_unused(connection: sqlite3.Connection, station: stations.Station) -> None:
-    """Remove a station that has no stream or reading left, and of which the user has said nothing."""
-    query = """SELECT EXISTS (SELECT 1 FROM streams WHERE station = :id)
-        OR EXISTS (SELECT 1 FROM readings WHERE station = :number)
-        OR EXISTS (SELECT 1 FROM calibrations WHERE station = :id)
-        OR EXISTS (SELECT 1 FROM records JOIN fields ON fields.id = records.field WHERE station = :id)
-        OR EXISTS (SELECT 1 FROM fields WHERE station = :id AND (coalesce(harvest, stage) NOTNULL OR name != :id))"""
-    is_used = connection.execute(query, station._asdict()).fetchone()[0]
-    settings = (station.columns, station.units, station.scale, station.latitude)
-    is_set = station.wet_rh != _DEFAULT_WET_RH or any(value is not None for value in settings)
-    if not (is_used or is_set):
-        connection.execute("DELETE FROM stations WHERE id = ?", (station.id,))
 
 
 class Writer:

@@ -8,7 +8,8 @@ from typing import NamedTuple
 from dewline.db import Database
 from dewline.errors import BadInput
 from dewline.formats import Decoded, Decoding, decode_block
-from dewline.formats.detect import Detected, detect
+from dewline.formats.detect import detect
+from dewline.formats.detect.roles import Detected
 from dewline.formats.options import Options, Undecided, flag
 from dewline.locales import Message
 from dewline.observations import lines, packing, streams
@@ -60,8 +61,8 @@ def plan_source(db: Database, source: Source, station: str, given: Options, zone
     if earlier and is_part:
         # Fewer lines may prove less, so this copy is read as the whole was.
         _refuse_change(source, earlier, before, options)
-        count = sum(map(len, source.blocks()))
-        return Plan(source, station, before, Detected(Decoding.from_json(earlier.decoding), count, ()), earlier, True)
+        detected = Detected(Decoding.from_json(earlier.decoding), lines=sum(map(len, source.blocks())))
+        return Plan(source, station, before, detected, earlier, True)
     detected = read_with(options)
     if earlier and options != before:
         try:

@@ -85,7 +85,7 @@ class PreviewPart(ImportSummary):
     """Its counts are those that storing would give if nothing were a duplicate."""
 
     tz: str = about("The zone to show its times in.")
-    rows: list[PreviewRow]  # type: ignore[valid-type]
+    rows: list[PreviewRow]
 
 
 class Preview(Reply):

@@ -132,7 +132,7 @@ def _pack(reading: Reading) -> str:
 
 
 def _unpack(member: bytes) -> Reading:
-    reading = Reading._make([*json.loads(member), *[None] * len(LATER_VALUES)][: len(Reading._fields)])
+    reading: Reading = Reading._make([*json.loads(member), *[None] * len(LATER_VALUES)][: len(Reading._fields)])
     numbers = all(value is None or type(value) in (int, float) for value in reading)
     if not numbers or type(reading.n) is not int or type(reading.time) is not int:
         raise ValueError(member)

@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 import dewline
-from dewline.assets import inspect
+from dewline.assets import operations
 from dewline.errors import BadInput, NotFound
 from dewline.times import DAY, HOUR
 from tests.support.examples import examples, promised_output
@@ -87,5 +87,5 @@ def test_the_documented_job_reads_the_hub_that_runs_it(tmp_path):
                 start=START + 2 * day * DAY,
             )
             farm.hub.run_pending_jobs(with_user_jobs=True)
-        assert [run.state for run in inspect.runs(farm.hub.engine, "frost")] == ["success", "skipped"]
-        assert inspect.events(farm.hub.engine, limit=1)[0].extra == {"north": 2.0}
+        assert [run.state for run in operations.runs(farm.hub.engine, "frost")] == ["success", "skipped"]
+        assert operations.events(farm.hub.engine, limit=1)[0].extra == {"north": 2.0}

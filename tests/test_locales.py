@@ -7,6 +7,8 @@ import pytest
 from dewline import locales
 from dewline.locales import message, render
 
+# English has these in the crop files and in the jobs' docstrings.
+ONLY_TRANSLATED = ("crops.", "dashboard.jobs.")
 SOURCE = Path(locales.__file__).parents[1]
 
 
@@ -45,7 +47,7 @@ def placeholders(template):
 @pytest.mark.parametrize("language", sorted(set(locales.languages()) - {"en"}))
 def test_a_translation_has_every_worded_message_and_takes_the_same_values(language):
     english = {key: text for key, text in locales.catalogue("en").items() if not key.startswith("renamed.")}
-    own = {key: text for key, text in locales.catalogue(language).items() if not key.startswith("crops.")}
+    own = {key: text for key, text in locales.catalogue(language).items() if not key.startswith(ONLY_TRANSLATED)}
     worded = {key for key, text in english.items() if re.search(r"[a-zA-Z]{2}", re.sub(r"{.*?}", "", text))}
     assert worded <= own.keys() <= english.keys()
     assert {key for key, text in own.items() if placeholders(text) != placeholders(english[key])} == set()
@@ -73,3 +75,16 @@ def test_a_message_stored_by_another_release_is_still_worded():
     assert render(message("health.dropped", count=12)) == render(message("finding.dropped", count=12))
     assert render(message("risk.named", name="Rust")) == "Rust: …"
     assert render(message("since.removed", level=message("risk.level.low"))) == "since.removed: low"
+
+
+def test_every_key_that_the_code_names_is_in_the_catalogue():
+    sections = "|".join({key.partition(".")[0] for key in locales.catalogue("en")})
+    code = "".join(path.read_text(encoding="utf-8") for path in SOURCE.rglob("*.py"))
+    named = set(re.findall(rf'(?:message|BadInput|Failure|NotFound)\(\s*"((?:{sections})\.[\w.]+)"', code))
+    assert len(named) > 200
+    assert named - locales.catalogue("en").keys() == set()
+
+
+def test_no_error_is_raised_in_english_alone():
+    code = "".join(path.read_text(encoding="utf-8") for path in SOURCE.rglob("*.py"))
+    assert re.findall(r'raise (?:BadInput|Failure|NotFound|Skip)\(\s*f?"[^"]* [^"]*"', code) == []

@@ -29,12 +29,7 @@ class NotFound(BadInput):
     """The input names something that does not exist."""
 
 
-class _Hint(dict[str, Any]):
-    def __str__(self) -> str:
-        return render(self)
-
-
 def did_you_mean(word: str, choices: Iterable[str]) -> Message | str:
     """A sentence to append that offers the nearest choice, or nothing when none is near."""
     matches = difflib.get_close_matches(word, list(choices), n=1)
-    return _Hint(message("error.did_you_mean", match=matches[0])) if matches else ""
+    return message("error.did_you_mean", match=matches[0]) if matches else ""

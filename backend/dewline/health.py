@@ -15,7 +15,7 @@ from dewline.assets.operations import JobInfo
 from dewline.db import Database
 from dewline.fields import outdated
 from dewline.locales import Message
-from dewline.observations import set_aside, stale
+from dewline.observations import consumers, derive
 from dewline.observations.live import LiveStore
 from dewline.settings import Settings
 from dewline_edge.state import BridgeState, read_states
@@ -43,8 +43,8 @@ def check(
 ) -> HubHealth:
     """Sends no command to Redis or the broker, so it is cheap enough for every poll."""
     with db.read() as connection:
-        aside = next(iter(set_aside.newest(connection, 1)), None)
-        repairing = stale.first(connection)
+        aside = next(iter(consumers.newest_set_aside(connection, 1)), None)
+        repairing = derive.first_stale(connection)
         targets = delivery.targets(connection, settings)
         others = [*forecasts.findings(connection, now), *outdated.findings(connection)]
     bridges, jobs = read_states(settings.data), operations.jobs(engine)

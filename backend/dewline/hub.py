@@ -13,7 +13,8 @@ from dewline.db import Database, database
 from dewline.errors import Failure
 from dewline.fields import outdated
 from dewline.health import HubHealth
-from dewline.observations import derive, stale
+from dewline.observations import derive
+from dewline.observations import derive as stale
 from dewline.observations.consumers import HistoryConsumer
 from dewline.observations.live import LiveStore, SqliteLive
 from dewline.settings import Settings
@@ -70,7 +71,7 @@ class Hub:
     def _run_deriving(self) -> None:
         for run in {run.job: run for run in self.engine.run_now(jobs.DERIVING)}.values():
             if run.failed:
-                raise Failure("error.stored_but_job_failed", job=run.job, problem=run.message)
+                raise Failure("error.stored_but_job_failed", job=run.job, problem=run.reason)
 
     def rebuild(self, station: str | None = None, progress: Callable[[Change], None] = lambda _: None) -> list[str]:
         """Rebuild one station or all, and return their ids.
@@ -82,7 +83,7 @@ class Hub:
             chosen = [stations.get(connection, station)] if station else stations.every(connection)
             everything = [Change(each.id) for each in chosen]
             for change in everything:
-                stale.add(connection, change)
+                stale.add_stale(connection, change)
             # Hours that come out the same announce nothing, so the models must be told too.
             changes.announce(connection, stores.records, everything)
         while piece := derive.step(self.db, self.on_first_reading):

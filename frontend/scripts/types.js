@@ -4,7 +4,9 @@ import { writeFileSync } from "node:fs";
 import openapiTS, { astToString } from "openapi-typescript";
 
 const python = process.env.PYTHON ?? "../.venv/bin/python";
-const schema = execFileSync(python, ["-m", "dewline.web.openapi"], { encoding: "utf8", maxBuffer: 2 ** 24 });
+const script =
+  "import json; from dewline.web import openapi, routes; print(json.dumps(openapi.document(routes.ROUTES)))";
+const schema = execFileSync(python, ["-c", script], { encoding: "utf8", maxBuffer: 2 ** 24 });
 const types = await openapiTS(JSON.parse(schema), { defaultNonNullable: false });
 writeFileSync(
   process.argv[2] ?? "src/api/schema.d.ts",

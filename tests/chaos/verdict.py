@@ -11,7 +11,7 @@ from dewline import settings, times
 from dewline.db import database
 from dewline.fields import first_field
 from dewline.hub import Hub
-from dewline.observations import lines, set_aside, streams
+from dewline.observations import consumers, lines, streams
 from dewline.observations.consumers import HistoryConsumer
 from dewline_edge.event import Line, RawEvent
 from dewline_edge.spool import spool_path
@@ -63,7 +63,7 @@ def judge(folder, spooled):
     with Hub(settings.load(folder / "hub", {}, tz=ZONE)) as hub:
         with hub.db.read() as connection:
             _check_lines(connection, spooled)
-            assert set_aside.newest(connection) == []
+            assert consumers.newest_set_aside(connection) == []
         # This only hurries the events that are pending. One that a kill had lost would stay lost.
         hub.run_pending_jobs()
     with Hub(settings.load(folder / "calm", {}, tz=ZONE)) as calm:

@@ -13,7 +13,7 @@ from dewline import fields, times
 from dewline.agronomy.crops import Crops
 from dewline.fields import records
 from dewline.formats import frame
-from dewline.observations.configure import configure
+from dewline.observations.derive import configure
 from dewline.times import DAY, HOUR
 from dewline.web import app, server
 from scripts import dashboard

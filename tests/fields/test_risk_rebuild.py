@@ -14,7 +14,7 @@ from dewline.errors import BadInput
 from dewline.fields import records
 from dewline.formats import frame
 from dewline.observations import derive, streams
-from dewline.observations.configure import configure
+from dewline.observations.derive import configure
 from dewline.stations import calibrations
 from dewline.times import DAY, HOUR
 from tests.support.farm import START, Farm

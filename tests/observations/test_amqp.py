@@ -7,7 +7,7 @@ import pytest
 from dewline import stations, stores
 from dewline.changes import Change
 from dewline.errors import BadInput
-from dewline.observations import health, stale
+from dewline.observations import derive, health
 from dewline.observations.amqp import BURST, SPACING_SECONDS, Spacer, consume
 from dewline_edge.bridge import Bridge, resend
 from dewline_edge.broker import EXCHANGE, HISTORY, LIVE, AmqpTransport, Broker
@@ -161,7 +161,7 @@ def test_repairs_go_on_while_the_broker_is_away(hub):
     hub.history.store([event(1, 2)])
     with hub.db.write() as connection:
         connection.execute("DELETE FROM readings")
-        stale.add(connection, Change("north", START, START + 60_000))
+        derive.add_stale(connection, Change("north", START, START + 60_000))
     with consuming(hub, f"amqp://127.0.0.1:{free_port()}"):
         until(lambda: hub.stored() == [1, 2], "the readings to be derived again")
 

@@ -9,7 +9,7 @@ from dewline import stores
 from dewline.assets import operations
 from dewline.formats import frame
 from dewline.observations import lines
-from dewline.observations.configure import configure
+from dewline.observations.derive import configure
 from dewline.times import DAY, HOUR, MINUTE, SECOND
 from tests.support.farm import START, Farm, fair
 

@@ -4,7 +4,7 @@ from dewline import settings as deployment
 from dewline import stations
 from dewline.db import Database, database
 from dewline.fields import first_field
-from dewline.observations import set_aside
+from dewline.observations import consumers
 from dewline.observations.consumers import HistoryConsumer, LiveConsumer
 from dewline.observations.live import SqliteLive
 from dewline_edge.event import Line, RawEvent
@@ -44,7 +44,7 @@ class Consumers:
 
     def set_aside(self):
         with self.db.read() as connection:
-            return set_aside.newest(connection)[::-1]
+            return consumers.newest_set_aside(connection)[::-1]
 
     def __enter__(self):
         return self

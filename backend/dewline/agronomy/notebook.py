@@ -10,7 +10,7 @@ import pandas as pd
 from dewline import times
 from dewline.agronomy import crops, days, gaps, verdicts
 from dewline.agronomy.hours import MIN_COVERAGE, aggregate
-from dewline.agronomy.models.base import Model
+from dewline.agronomy.models import Model
 from dewline.channels import CHANNELS
 from dewline.errors import BadInput, NotFound, did_you_mean
 

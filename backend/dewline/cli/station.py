@@ -14,7 +14,7 @@ from dewline.cli.common import Json, StationOption, Zone, open_hub, pick, print_
 from dewline.errors import BadInput
 from dewline.hub import Hub
 from dewline.locales import Message, message, render
-from dewline.observations.configure import configure
+from dewline.observations.derive import configure
 from dewline.stations import Station, calibrations
 
 station = common.group("List stations and change their settings.")

@@ -9,17 +9,19 @@ import logging
 import sqlite3
 import time
 from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 from dewline import changes, formats, stations, stores, times
 from dewline.changes import Change
 from dewline.db import Database
 from dewline.formats import Reading, frame
 from dewline.formats.decoding import DEFAULT_INTERVAL
-from dewline.observations import clock, derive, lines, set_aside, streams
+from dewline.observations import clock, derive, lines, streams
 from dewline.observations.live import LiveStore
 from dewline.observations.streams import Stream
 from dewline.settings import Settings
 from dewline.stations import Station
+from dewline.text import encodable
 from dewline_edge.event import Line, RawEvent
 
 log = logging.getLogger(__name__)
@@ -54,7 +56,7 @@ class HistoryConsumer:
     def set_aside(self, body: bytes, reason: str) -> None:
         log.warning("Set aside a message of %d bytes: %s", len(body), reason)
         with self._db.write() as connection:
-            set_aside.add(connection, body, reason, self._now())
+            set_aside(connection, body, reason, self._now())
 
     def catch_up(self) -> bool:
         """Work for a moment on the ranges that a clock repair or the like left stale. Is there more to do?"""
@@ -67,7 +69,7 @@ class HistoryConsumer:
     def _store(self, connection: sqlite3.Connection, event: RawEvent) -> list[Change]:
         station, stream = open_stream(connection, event, self._settings.tz, self._now())
         if not stream.live:
-            set_aside.add(connection, event.stream.encode(), "the stream's name is that of an import", self._now())
+            set_aside(connection, event.stream.encode(), "the stream's name is that of an import", self._now())
             return []
         if event.report is not None:
             stream = streams.update(connection, stream, report=json.dumps(event.report), received=self._now())
@@ -193,3 +195,29 @@ def open_stream(connection: sqlite3.Connection, event: RawEvent, zone: str, now:
         now=now,
         boot_id=event.boot_id,
     )
+
+
+KEPT = 100
+KEPT_BYTES = 4096
+
+
+class SetAside(NamedTuple):
+    id: int
+    time: int
+    reason: str
+    size: int
+    body: bytes
+
+
+def set_aside(connection: sqlite3.Connection, body: bytes, reason: str, now: int) -> None:
+    cursor = connection.execute(
+        "INSERT INTO set_aside (time, reason, size, body) VALUES (?, ?, ?, ?)",
+        (now, encodable(reason[:500]), len(body), body[:KEPT_BYTES]),
+    )
+    connection.execute("DELETE FROM set_aside WHERE id <= ? - ?", (cursor.lastrowid, KEPT))
+
+
+def newest_set_aside(connection: sqlite3.Connection, limit: int = KEPT) -> list[SetAside]:
+    """Newest first. The first one's id is the number set aside so far."""
+    query = "SELECT id, time, reason, size, body FROM set_aside ORDER BY id DESC LIMIT ?"
+    return list(map(SetAside._make, connection.execute(query, (limit,))))

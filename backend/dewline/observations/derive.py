@@ -9,13 +9,14 @@ import statistics
 from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
 from operator import itemgetter
+from typing import Any
 
 from dewline import changes, formats, stations, stores, times
 from dewline.changes import Change
 from dewline.db import Database
 from dewline.formats import Decoded, Decoding
 from dewline.formats.decoding import DEFAULT_INTERVAL, Row
-from dewline.observations import lines, packing, readings, stale, streams
+from dewline.observations import lines, packing, readings, streams
 from dewline.observations.streams import Stream
 from dewline.stations import Station
 from dewline_edge.event import Line
@@ -75,7 +76,7 @@ def mark_stale(connection: sqlite3.Connection, stream: Stream) -> None:
     # Even with no line stored yet, the live side may have cached some.
     stations.expire_cache(connection, stream.station)
     if stream.start is not None and stream.stop is not None:
-        stale.add(connection, Change(stream.station, stream.start, stream.stop))
+        add_stale(connection, Change(stream.station, stream.start, stream.stop))
 
 
 def redo(connection: sqlite3.Connection, change: Change, on_first_reading: OnFirstReading) -> list[Change]:
@@ -100,17 +101,17 @@ def redo(connection: sqlite3.Connection, change: Change, on_first_reading: OnFir
 def step(db: Database, on_first_reading: OnFirstReading) -> Change | None:
     """Derive the next piece of a stale range again and return it, or None when nothing is stale."""
     with db.read() as connection:
-        if not stale.first(connection):
+        if not first_stale(connection):
             return None
     with db.write() as connection:
-        if not (pending := stale.first(connection)):
+        if not (pending := first_stale(connection)):
             return None
         entry, change = pending
         block_stop = lines.next_block_stop(connection, change.station, change.start)
         piece = change._replace(stop=min(change.stop, block_stop or change.stop))
         changes.announce(connection, stores.readings, redo(connection, piece, on_first_reading))
         changes.announce(connection, stores.latest, [piece])
-        stale.advance(connection, entry, piece.stop)
+        _advance(connection, entry, piece.stop)
         stations.expire_cache(connection, piece.station)
     return piece
 
@@ -133,3 +134,43 @@ def _decode_range(connection: sqlite3.Connection, stream: Stream, start: int, st
         yield formats.decode_block(
             Decoding.from_json(stream.decoding), unpacked, block.first, block.state, final=True
         ).readings
+
+
+def add_stale(connection: sqlite3.Connection, change: Change) -> None:
+    connection.execute("INSERT INTO stale_ranges (station, start, stop) VALUES (?, ?, ?)", change[:3])
+    stations.expire_cache(connection, change.station)
+
+
+def first_stale(connection: sqlite3.Connection) -> tuple[int, Change] | None:
+    row = connection.execute("SELECT id, station, start, stop FROM stale_ranges ORDER BY id LIMIT 1").fetchone()
+    return (row[0], Change(*row[1:])) if row else None
+
+
+def _advance(connection: sqlite3.Connection, entry: int, done_to: int) -> None:
+    connection.execute("UPDATE stale_ranges SET start = ? WHERE id = ?", (done_to, entry))
+    connection.execute("DELETE FROM stale_ranges WHERE id = ? AND start >= stop", (entry,))
+
+
+def configure(connection: sqlite3.Connection, station: str, **values: Any) -> Station:
+    """Apply settings. `finish` then derives again any readings that they alter.
+
+    `columns`, `units` and `scale` describe the sketch that is running now. They apply to the newest live stream, and
+    to older ones that could not be read for want of them; other streams may be another sketch's and stay as they are.
+    """
+    before = stations.get(connection, station)
+    after = stations.update(connection, station, **values)
+    fresh = formats.live_decoding(after.columns, after.units, after.scale)
+    if (after.columns, after.units, after.scale) == (before.columns, before.units, before.scale):
+        return after
+    live = [stream for stream in streams.every(connection, station) if stream.live]
+    for stream in live:
+        if stream is live[-1] or formats.Decoding.from_json(stream.decoding).needs:
+            decoding, rejected, done = fresh, 0, 0
+            while raw := lines.live_after(connection, stream, done):
+                done = raw[-1].n
+                stamped = [(line.n, line.time, line.data) for line in raw]
+                decoding = formats.learn(decoding, stamped)
+                rejected += len(formats.decode_live(decoding, stamped).rejected)
+            streams.update(connection, stream, decoding=decoding.to_json(), rejected=rejected)
+            mark_stale(connection, stream)
+    return after

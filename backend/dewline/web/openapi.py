@@ -1,10 +1,6 @@
-"""The OpenAPI document, made from the routes' own signatures.
-
-`python -m dewline.web.openapi` prints it with the internal routes too, for the dashboard's types.
-"""
+"""The OpenAPI document, made from the routes' own signatures."""
 
 import inspect
-import json
 from collections.abc import Sequence
 from typing import Any
 
@@ -92,9 +88,3 @@ def _responses(route: Route, references: dict[type[BaseModel], Json]) -> Json:
         "4XX": {"description": "Refused.", "content": problem},
         "5XX": {"description": "The hub failed.", "content": problem},
     }
-
-
-if __name__ == "__main__":
-    from dewline.web.routes import ROUTES
-
-    print(json.dumps(document(ROUTES), indent=2, ensure_ascii=False))

@@ -24,8 +24,7 @@ MOST_BYTES = 64 * 2**20
 MOST_UNPACKED_BYTES = 256 * 2**20
 KEPT = 4
 
-# "settling" is the API's word for working out hours and risk.
-State = Literal["uploaded", "storing", "settling", "done", "failed"]
+State = Literal["uploaded", "storing", "deriving", "done", "failed"]
 
 
 @dataclass
@@ -51,7 +50,7 @@ class Uploads:
     def add(self, name: str, content: IO[bytes]) -> Upload:
         """The oldest upload makes way when there are too many, and so does whatever an earlier process left."""
         with self._lock:
-            idle = [key for key, each in self._kept.items() if each.state not in ("storing", "settling")]
+            idle = [key for key, each in self._kept.items() if each.state not in ("storing", "deriving")]
             if len(self._kept) >= KEPT:
                 del self._kept[idle[0]]
             self._folder.mkdir(exist_ok=True)
@@ -59,8 +58,12 @@ class Uploads:
                 if path.name not in self._kept:
                     path.unlink(missing_ok=True)
             path = self._folder / secrets.token_hex(12)
-            with path.open("wb") as file:
-                shutil.copyfileobj(content, file)
+            try:
+                with path.open("wb") as file:
+                    shutil.copyfileobj(content, file)
+            except BaseException:
+                path.unlink()
+                raise
             upload = self._kept[path.name] = Upload(path.name, name, path, path.stat().st_size)
             return upload
 
@@ -99,7 +102,7 @@ class Uploads:
         try:
             for plan in plans:
                 upload.summaries.append(importer.store(plan, progress))
-            upload.state = "settling"
+            upload.state = "deriving"
             importer.finish()
             upload.path.unlink()
             upload.state = "done"

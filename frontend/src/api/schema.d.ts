@@ -1930,7 +1930,7 @@ export interface components {
             name: string;
             size: number;
             /** @enum {string} */
-            state: "uploaded" | "storing" | "settling" | "done" | "failed";
+            state: "uploaded" | "storing" | "deriving" | "done" | "failed";
             /** @description Lines stored so far, of `total`. */
             done: number;
             total: number;

@@ -47,7 +47,7 @@ function Upload({ id, sample, onClose }: { id: string; sample: string; onClose: 
   useEffect(() => {
     if (state === "done") refreshAll();
   }, [state]);
-  const another = state !== "storing" && state !== "settling" && (
+  const another = state !== "storing" && state !== "deriving" && (
     <Button size="small" onClick={onClose}>
       {t.another}
     </Button>
@@ -64,7 +64,7 @@ function Upload({ id, sample, onClose }: { id: string; sample: string; onClose: 
               </Notice>
             )}
             {(state === "uploaded" || state === "failed") && <Review id={id} sample={sample} />}
-            {(state === "storing" || state === "settling") && <Progress label={t[state]} share={done / (total || 1)} />}
+            {(state === "storing" || state === "deriving") && <Progress label={t[state]} share={done / (total || 1)} />}
             {state === "done" && (
               <>
                 <Notice role="status" icon={CircleCheck}>

@@ -14,7 +14,8 @@ from dewline.changes import Change
 from dewline.db import Database
 from dewline.errors import NotFound
 from dewline.formats import Decoded, Decoding, decode_block
-from dewline.observations import derive, lines, packing, stale, streams
+from dewline.observations import derive, lines, packing, streams
+from dewline.observations import derive as stale
 from dewline.observations.replay.plan import Piece, Plan, block_at
 from dewline.observations.streams import Stream
 
@@ -161,7 +162,7 @@ def _cut_back(connection: sqlite3.Connection, stream: Stream, first: int) -> Str
     query = "SELECT min(start), max(stop) FROM blocks WHERE stream = ? AND first >= ?"
     start, stop = connection.execute(query, (stream.id, first)).fetchone()
     if start is not None:
-        stale.add(connection, Change(stream.station, start, stop))
+        stale.add_stale(connection, Change(stream.station, start, stop))
     connection.execute("DELETE FROM blocks WHERE stream = ? AND first >= ?", (stream.id, first))
     start, stop = connection.execute(query, (stream.id, 0)).fetchone()
     return streams.update(connection, stream, start=start, stop=stop)

@@ -5,6 +5,7 @@ from pkgutil import iter_modules
 
 from flask import Response, json
 
+from dewline.web.openapi import document
 from dewline.web.routing import Call, Routes
 
 ROUTES = Routes("Hub")
@@ -15,7 +16,5 @@ for _module in iter_modules(__path__):
 @ROUTES.get("/api/v1/openapi.json", need="nothing")
 def get_openapi(call: Call) -> Response:
     """This document."""
-    from dewline.web.openapi import document  # not at the top: that module is also run as a script
-
     public = [route for route in ROUTES if not route.path.startswith("/api/internal/")]
     return Response(json.dumps(document(public), sort_keys=False), mimetype="application/json")

@@ -9,7 +9,7 @@ from dewline import channels, reports, stations, times
 from dewline.agronomy import calibration
 from dewline.errors import NotFound
 from dewline.observations import health, lines, live, streams
-from dewline.observations.configure import configure
+from dewline.observations.derive import configure
 from dewline.stations import calibrations
 from dewline.text import encodable
 from dewline.web.channel_fields import ChannelId, with_keys

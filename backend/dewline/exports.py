@@ -32,11 +32,18 @@ _AIR_FIGURES = ("temperature", "temperature_min", "temperature_max", "humidity",
 HEADERS: dict[Table, Row] = {
     "raw": ("time", "station", "stream", "n", "line"),
     "readings": ("time", "station", *FIRST_VALUES, "clock", *_LATER),
-    "hourly": ("time", "station", *_AIR_FIGURES, "coverage", *(name for name in CHANNELS if name not in AIR)),
+    "hourly": (
+        "time",
+        "station",
+        *_AIR_FIGURES,
+        "coverage",
+        *(name for name in CHANNELS if name not in AIR),
+        "wet_from",
+    ),
     "risk": ("field", "model", "date", "value", "total", "level"),
 }
 # `time` is in milliseconds, and any other column is a number.
-TEXT_COLUMNS = ("station", "line", "clock", "field", "model", "date", "level")
+TEXT_COLUMNS = ("station", "line", "clock", "wet_from", "field", "model", "date", "level")
 ROWS_AT_ONCE = 2000
 
 
@@ -100,11 +107,13 @@ def _hourly(db: Database, chosen: Sequence[Station], start: int, stop: int) -> I
                 found = hours.between(connection, station, begin, min(stop, begin + step))
             for hour in found:
                 row = {name: hour.get(name) for name in HEADERS["hourly"][2:]}
-                row |= dict.fromkeys(_AIR_FIGURES if hour.stuck else ())
+                is_void = hour.stuck or hour.doubtful
+                row |= dict.fromkeys((*_AIR_FIGURES, "wet_from") if is_void else ())
                 if any(value is not None for value in row.values()):
-                    shares = (hour.get(f"{name}_coverage") for name in AIR if not hour.stuck)
+                    shares = (hour.get(f"{name}_coverage") for name in AIR if not is_void)
                     row["coverage"] = min(filter(None, shares), default=0)
-                    yield hour.time, station.id, *(value and round(value, 3) for value in row.values())
+                    *figures, wet_from = row.values()
+                    yield hour.time, station.id, *(each and round(each, 3) for each in figures), wet_from or ""
 
     return iter(heapq.merge(*map(of, chosen), key=itemgetter(0)))
 

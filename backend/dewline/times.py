@@ -2,6 +2,7 @@
 
 import time
 from datetime import UTC, date, datetime, timedelta
+from typing import Any
 from zoneinfo import ZoneInfo, available_timezones
 
 from dewline.errors import BadInput, did_you_mean
@@ -72,3 +73,12 @@ def start_of(day: date, zone: str) -> int:
 def hour_phase(zone: str) -> int:
     """How far past the UTC hour the zone's clock hours start: half an hour in India, nothing in most places."""
     return -(ZoneInfo(zone).utcoffset(datetime(2025, 7, 1, tzinfo=UTC)) or timedelta()) // _TICK % HOUR
+
+
+def hour_of(time: Any, zone: str) -> Any:
+    """When the zone's clock hour starts that holds this time, or each of an array of times."""
+    return time - (time - hour_phase(zone)) % HOUR
+
+
+def offset_at(time: int, zone: str) -> int:
+    return (to_datetime(time, zone).utcoffset() or timedelta()) // _TICK

@@ -80,7 +80,7 @@ def test_a_sensor_frozen_while_the_light_cycles_is_not_used(farm, frozen_hours, 
         return (20, 70, *fair(time)[2:]) if 2 <= (time - START) / HOUR < 2 + frozen_hours else fair(time)
 
     farm.measure(weather, DAY)
-    assert counted(farm, "wet").count(False) == farm.column("hourly", "temperature").count(None) == unused
+    assert counted(farm, "humidity_median").count(False) == farm.column("hourly", "temperature").count(None) == unused
 
 
 def test_a_night_of_steady_fog_is_used(farm):

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from dewline.channels import ANALOG, CHANNELS, MAX_COUNT
+from dewline.channels import ANALOG, CHANNELS, MAX_COUNT, MM_PER_TIP
 from dewline.errors import BadInput
 
 Floats = NDArray[np.float64]
@@ -14,10 +14,11 @@ Columns = dict[str, Floats]
 
 # Two points this close would turn the converter's noise into several percent.
 LEAST_SPREAD = 50
+PER_TIP = (0.05, 2)  # mm. The lower limit catches 0.01, which is a common gauge's tip in inches
 
 
 class Calibration(NamedTuple):
-    """In force from `since` until the channel's next: an offset, or the counts at 0 % and 100 %."""
+    """In force from `since` until the channel's next: an offset, the counts at 0 % and 100 %, or mm for each tip."""
 
     channel: str
     since: int
@@ -25,14 +26,18 @@ class Calibration(NamedTuple):
     zero: float | None = None
     full: float | None = None
     id: int | None = None
+    per_tip: float | None = None
 
 
 def check(calibration: Calibration) -> None:
-    name, _, offset, zero, full, _ = calibration
-    adjustable = [each.id for each in CHANNELS.values() if each.max_offset or each.analog]
+    name, _, offset, zero, full, _, per_tip = calibration
+    adjustable = [each.id for each in CHANNELS.values() if each.max_offset or each.analog or each.id == "rain"]
     if name not in adjustable:
         raise BadInput("error.calibration.channel", channel=name, choices=adjustable)
-    if limit := CHANNELS[name].max_offset:
+    if name == "rain":
+        if per_tip is None or not PER_TIP[0] <= per_tip <= PER_TIP[1]:
+            raise BadInput("error.calibration.per_tip", least=PER_TIP[0], most=PER_TIP[1])
+    elif limit := CHANNELS[name].max_offset:
         if offset is None or not abs(offset) <= limit:
             raise BadInput("error.calibration.offset", channel=name, limit=limit)
     elif zero is None or full is None or not (0 <= zero <= MAX_COUNT and 0 <= full <= MAX_COUNT):
@@ -55,8 +60,10 @@ def calibrate(readings: Columns, calibrations: Sequence[Calibration]) -> Columns
         if channel.analog:
             from_counts = _percent(readings[channel.raw], channel.analog.zero, channel.analog.full)
             plain = np.where(np.isnan(from_counts), plain, from_counts)
-        values = plain
-        for _, since, offset, zero, full, _ in (each for each in calibrations if each.channel == name):
+        values = _with_tips(readings, calibrations) if name == "rain" else plain
+        for _, since, offset, zero, full, *_ in (
+            each for each in calibrations if each.channel == name and not each.per_tip
+        ):
             is_offset = zero is None or full is None
             corrected = plain + (offset or 0) if is_offset else _percent(counts_of(name, plain), zero, full)
             values = np.where(readings["time"] >= since, corrected, values)
@@ -64,8 +71,18 @@ def calibrate(readings: Columns, calibrations: Sequence[Calibration]) -> Columns
             beyond = np.abs(values - 50) > 50 + channel.analog.fault_margin
             values, done[f"{name}_beyond"] = np.where(beyond, np.nan, values), beyond.astype(np.float64)
         # Rounded, so that 84.9 + 5.1 is 90 and counts as wet. Adding 0 turns -0.0 into 0.0.
-        done[name] = values.clip(channel.low, channel.high).round(2) + 0.0
+        done[name] = values.clip(channel.low, channel.high).round(4 if channel.summary == "sum" else 2) + 0.0
     return done
+
+
+def _with_tips(readings: Columns, calibrations: Sequence[Calibration]) -> Floats:
+    """Rain in mm. Only tips are calibrated: a source that gives mm has done that itself."""
+    tips = readings.get("tips", readings["rain"] * np.nan)
+    per_tip = np.full(len(tips), MM_PER_TIP)
+    for each in calibrations:
+        if each.per_tip:
+            per_tip[readings["time"] >= each.since] = each.per_tip
+    return np.where(np.isnan(tips), readings["rain"], tips * per_tip)
 
 
 def _percent(counts: Floats, zero: Any, full: Any) -> Any:

@@ -13,6 +13,8 @@ from dewline.times import HOUR
 
 LONGEST_FILLED_GAP = 2  # hours
 MOST_MISSING_HOURS = 5  # in a day that still counts
+# What a DHT11 is specified to. A learnt threshold takes out the sensor's bias, and leaves its noise and resolution.
+TEMPERATURE_ERROR, HUMIDITY_ERROR, LEARNT_ERROR = 2, 5.0, 2.0
 
 
 class HourWeather(NamedTuple):
@@ -22,9 +24,12 @@ class HourWeather(NamedTuple):
     minimum: float = nan
     maximum: float = nan
     upper_quartile: float = nan  # reached for a quarter of the hour
-    over_wet_rh: float = nan  # the median humidity less the station's `wet_rh`: wet from zero up
+    over_wet_rh: float = nan  # wet from zero up: the humidity less the threshold, or ±1 where wetness is measured
     temperature_filled: bool = False
     humidity_filled: bool = False
+    humidity: float = nan  # the median
+    wet_from: str = "humidity"  # or rain, or sensor
+    wet_error: float = HUMIDITY_ERROR  # how far `over_wet_rh` may be out
 
 
 _NOTHING = HourWeather()
@@ -34,8 +39,8 @@ _NOTHING = HourWeather()
 class Day:
     """A calendar day, or for wetness the noon-to-noon day that ends on `date`.
 
-    `hours` are those that have passed, so the day in progress has fewer than `length`. `warmer` and `damper` are
-    added to every temperature and humidity, to try what a sensor's error would do.
+    `hours` are those that have passed, so the day in progress has fewer than `length`. To try what a sensor's error
+    would do, `warmer` is added to every temperature, and `damper` times its `wet_error` to every humidity.
     """
 
     date: date
@@ -68,7 +73,7 @@ class Day:
     def wet_temperatures(self) -> list[float | None]:
         """Each wet hour's mean, and None for the other hours."""
         return [
-            mean if hour.over_wet_rh + self.damper >= 0 else None
+            mean if hour.over_wet_rh + self.damper * hour.wet_error >= 0 else None
             for hour, mean in zip(self.hours, self.temperatures, strict=True)
         ]
 

@@ -4,6 +4,7 @@ A warning means that values are missing or cannot be trusted now. A hint is wort
 """
 
 import statistics
+from collections import Counter
 from collections.abc import Callable, Sequence
 from itertools import takewhile
 from typing import Any, Literal, NamedTuple
@@ -11,7 +12,7 @@ from typing import Any, Literal, NamedTuple
 from dewline import times
 from dewline.agronomy.hours import MIN_COVERAGE, Hour
 from dewline.agronomy.quality import AIR
-from dewline.agronomy.verdicts import NEVER_DRIES_HOURS
+from dewline.agronomy.wetness import NEVER_DRIES_HOURS
 from dewline.locales import Message, message
 
 LOOK_BACK = 63 * times.DAY
@@ -121,9 +122,12 @@ def _frost(recent: _Recent) -> Finding | None:
 
 
 def _wetness(recent: _Recent) -> Finding | None:
-    if len(wet := recent.streak(lambda hour: bool(hour.wet), has="wet")) >= NEVER_DRIES_HOURS:
+    if (
+        len(wet := recent.streak(lambda hour: hour.wet_from == "humidity" and bool(hour.wet), has="wet"))
+        >= NEVER_DRIES_HOURS
+    ):
         return Finding("never_dries", "warning", {"since": recent.when(wet[0])})
-    if len(dry := recent.streak(lambda hour: not hour.wet, has="wet")) >= NEVER_WET_HOURS:
+    if len(dry := recent.streak(lambda hour: not hour.wet, has="humidity_median")) >= NEVER_WET_HOURS:
         highest = round(max(_values(dry, "humidity_median")))
         return Finding("never_wet", "hint", {"days": len(dry) // 24, "highest": highest})
     return None
@@ -157,4 +161,30 @@ def _drift(recent: _Recent) -> Finding | None:
     return None
 
 
-_LASTING = (_stuck, _one_channel_stuck, _failing, _wetness, _probe, _drift)
+def _leaf_sensor(recent: _Recent) -> Finding | None:
+    if failed := recent.streak(lambda hour: bool(hour.leaf_fault), has="leaf_wetness"):
+        return Finding(f"leaf_{failed[-1].leaf_fault}", "warning", {"since": recent.when(failed[0])})
+    return None
+
+
+def _gauge(recent: _Recent) -> Finding | None:
+    """Dew does not last into the afternoon, so wet afternoons with no rain at all point to a blocked funnel."""
+    rainless = recent.streak(lambda hour: not hour.get("rain"), has="rain")
+    moments = (times.to_datetime(hour.time, recent.zone) for hour in rainless if hour.wet)
+    afternoons = Counter(moment.date() for moment in moments if 11 <= moment.hour < 17)
+    if (count := sum(hours >= 4 for hours in afternoons.values())) >= 4 and _values(recent.last(24), "rain"):
+        return Finding("gauge_blocked", "warning", {"since": recent.when(rainless[0]), "count": count})
+    return None
+
+
+def _disputes(recent: _Recent) -> Finding | None:
+    doubtful = [hour for hour in recent.last(7 * 24) if hour.doubtful]
+    severity: Severity = "warning" if any(hour.doubtful for hour in recent.last(24)) else "hint"
+    return (
+        Finding("sources_disagree", severity, {"hours": len(doubtful), "until": recent.when(doubtful[-1])})
+        if doubtful
+        else None
+    )
+
+
+_LASTING = (_stuck, _one_channel_stuck, _failing, _wetness, _leaf_sensor, _gauge, _disputes, _probe, _drift)

@@ -1,43 +1,59 @@
 """From a frame of hours to each station's weather, with short gaps filled. All stations take one pass."""
 
 from collections.abc import Iterator, Mapping
+from math import isnan
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from dewline.agronomy.days import LONGEST_FILLED_GAP, HourWeather, Weather
+from dewline.agronomy.days import HUMIDITY_ERROR, LEARNT_ERROR, LONGEST_FILLED_GAP, HourWeather, Weather
 from dewline.times import HOUR
 
 EXTREMES = ["temperature_min", "temperature_max", "temperature_q3"]
 COLUMNS = ["temperature", *EXTREMES, "humidity_median"]
+WETNESS = ["wet", "wet_from", "wet_rh", "ceiling"]
 
 
 class Site(NamedTuple):
     zone: str
-    wet_rh: float
+    wet_rh: float  # for hours that bring no threshold of their own
 
 
 def weather_by_station(hours: pd.DataFrame, sites: Mapping[str, Site]) -> dict[str, Weather]:
-    """`hours` has `station`, `time` (milliseconds) and `COLUMNS`, in any order. A station with none is left out."""
-    ordered = hours.sort_values(["station", "time"])
+    """`hours` has `station`, `time` (milliseconds) and `COLUMNS`, in any order. A station with none is left out.
+
+    It may also have the `WETNESS` columns of `agronomy.hours.Hour`. Then `wet` holds unless it is from humidity.
+    """
+    ordered = hours.reindex(columns=["station", "time", *COLUMNS, *WETNESS]).sort_values(["station", "time"])
     mean = ordered["temperature"].to_numpy(float)
     extremes = (np.where(np.isnan(given := ordered[name].to_numpy(float)), mean, given) for name in EXTREMES)
-    columns = [*(ordered[name].to_numpy() for name in ("station", "time")), ordered["humidity_median"].to_numpy(float)]
-    columns += [mean, *extremes]
+    columns = [ordered[name].to_numpy() for name in ("station", "time", "wet_from")]
+    columns += [ordered[name].to_numpy(float) for name in ("humidity_median", "wet", "wet_rh", "ceiling")]
+
     found: dict[str, dict[int, HourWeather]] = {}
-    for station, time, humidity, *temperatures in zip(*(column.tolist() for column in columns), strict=True):
-        found.setdefault(station, {})[time] = HourWeather._make(
-            (*temperatures, humidity - sites[station].wet_rh, False, False)
+    thresholds: dict[tuple[str, int], tuple[float, float]] = {}
+    rows = zip(*(column.tolist() for column in (*columns, mean, *extremes)), strict=True)
+    for station, time, wet_from, humidity, wet, wet_rh, ceiling, *temperatures in rows:
+        wet_rh = sites[station].wet_rh if isnan(wet_rh) else wet_rh
+        thresholds[station, time] = _, error = wet_rh, HUMIDITY_ERROR if isnan(ceiling) else LEARNT_ERROR
+        is_measured = wet_from in ("sensor", "rain")
+        over, source = (
+            (2 * wet - 1, (wet_from, 0)) if is_measured else (round(humidity - wet_rh, 6), ("humidity", error))
         )
+        found.setdefault(station, {})[time] = HourWeather._make((*temperatures, over, False, False, humidity, *source))
     for station, time, guess in _across_gaps(ordered, "temperature"):
         hour = found[station].get(time, HourWeather())
         found[station][time] = hour._replace(
             temperature=guess, minimum=guess, maximum=guess, upper_quartile=guess, temperature_filled=True
         )
     for station, time, guess in _across_gaps(ordered, "humidity_median"):
-        hour = found[station].get(time, HourWeather())
-        found[station][time] = hour._replace(over_wet_rh=guess - sites[station].wet_rh, humidity_filled=True)
+        wet_rh, error = thresholds[station, time] = thresholds[station, time - HOUR]
+        if (hour := found[station].get(time, HourWeather())).wet_from == "humidity":
+            over = round(guess - wet_rh, 6)
+            found[station][time] = hour._replace(
+                over_wet_rh=over, humidity_filled=True, humidity=guess, wet_error=error
+            )
     return {station: Weather(each, sites[station].zone) for station, each in found.items()}
 
 

@@ -2,15 +2,15 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
-import pandas as pd
+from numpy.typing import NDArray
 
 from dewline import times
 from dewline.agronomy import quality
-from dewline.agronomy.calibration import Columns
-from dewline.channels import CHANNELS
+from dewline.agronomy.calibration import Columns, Floats
+from dewline.channels import CHANNELS, FIRST_VALUES
 
 # A channel's hour counts when its readings cover this share of it.
 MIN_COVERAGE = 0.5
@@ -18,6 +18,9 @@ MIN_COVERAGE = 0.5
 STUCK_HOURS = 24
 STUCK_HOURS_IF_LIGHT_MOVES = 10
 _LIGHT_MOVED = 25
+_QUANTILES = {"temperature": {"q3": 0.75}, "humidity": {"median": 0.5}}
+# A shorter dispute between live streams is one bridge taking over from another.
+_DOUBTFUL_FROM = 10 * times.MINUTE
 
 
 class Hour(NamedTuple):
@@ -47,11 +50,22 @@ class Hour(NamedTuple):
     frost_jumps: int
     soil_beyond: int
     stuck: int = 0  # temperature and humidity are a dead sensor's repeats, and must not be used
+    doubtful: int = 0  # live streams overlap and disagree, so it must not be used either
+    imported: int = 0  # its humidity comes from a file
+    wet_from: Literal["sensor", "rain", "humidity"] | None = None  # what decided `wet`
+    wet_rh: float | None = None  # these three are the agronomy.wetness.Threshold in force
+    ceiling: float | None = None
+    fog_nights: int = 0
+    leaf_fault: Literal["never_dries", "never_wet"] | None = None  # why the leaf sensor did not decide
     more: Mapping[str, float] = {}  # the figures of the channels that have no attribute here
 
     def get(self, name: str) -> Any:
         """A figure of any channel, such as `humidity_max`, or None."""
         return getattr(self, name) if name in self._fields else self.more.get(name)
+
+    def counts(self, channel: str) -> bool:
+        """Whether the models may use the hour's temperature or humidity."""
+        return self.get(f"{channel}_coverage") >= MIN_COVERAGE and not self.stuck and not self.doubtful
 
     @property
     def flat(self) -> tuple[float, float] | None:
@@ -62,69 +76,82 @@ class Hour(NamedTuple):
         return (self.temperature_min, self.humidity_min) if still else None
 
 
-def summarise(readings: Columns) -> list[tuple[int, Hour]]:
-    """Check and sum up the readings of several series in one pass. Each hour comes with its series number.
-
-    Beside the calibrated columns, each reading has `series`, `hour`, its stream's `interval` and `wet_rh`.
-    """
+def summarise(readings: Columns) -> list[Hour]:
+    """Check and sum up one station's readings, as `observations.sources.read` gives them. `wetness` then sets `wet`."""
     if not len(readings["time"]):
         return []
-    starts = (np.diff(readings["series"], prepend=-1) != 0) | (np.diff(readings["hour"], prepend=np.nan) != 0)
-    group = np.cumsum(starts)
+    starts, hour = np.unique(readings["hour"], return_inverse=True)
     flagged, jumps = quality.all_spikes(readings), quality.frost_jumps(readings)
-    counts = {
-        "readings": np.ones(len(group), int),
-        "blanks": np.isnan(readings["temperature"] + readings["humidity"]),
+    counted = {
+        "readings": np.ones(len(hour)),
+        "blanks": readings["blank"],
         "spikes": np.any(list(flagged.values()), axis=0),
         "frost_jumps": jumps,
-        "soil_beyond": readings["soil_beyond"] > 0,
+        "soil_beyond": readings["soil_beyond"],
     }
     flagged["temperature"] |= quality.after_frost_jump(readings, jumps)
-    present = [name for name in CHANNELS if name in Hour._fields or not np.isnan(readings[name]).all()]
-    values = pd.DataFrame({name: np.where(flagged.get(name, False), np.nan, readings[name]) for name in present})
+    flagged["rain"] = readings.get("rain_after_gap", 0 * readings["time"]) > 0
+    values = {name: np.where(flagged.get(name, False), np.nan, readings[name]) for name in CHANNELS}
 
-    hours = aggregate(values, readings["interval"], group).join(pd.DataFrame(counts).groupby(group).sum())
-    hours["time"] = readings["hour"][starts].astype(np.int64)
-    hours["wet"] = (hours["humidity_median"] >= readings["wet_rh"][starts]).astype("Int64")
-    hours["wet"] = hours["wet"].mask(hours["humidity_median"].isna())
-    return list(zip(readings["series"][starts].astype(int).tolist(), _as_hours(hours), strict=True))
+    hours: dict[str, Any] = aggregate(values, hour, readings["span"], readings["stream"])
+    hours |= {name: np.bincount(hour, column).astype(int) for name, column in counted.items()}
+    from_file = np.where(np.isnan(values["humidity"]), 0, readings["span"] * (2 * readings["imported"] - 1))
+    hours["imported"] = (np.bincount(hour, from_file) > 0).astype(int)
+    hours["doubtful"] = (np.bincount(hour, readings["span"] * readings["disputed"]) >= _DOUBTFUL_FROM).astype(int)
+    hours["time"] = starts.astype(np.int64)
+    return list(_as_hours(hours))
 
 
-def aggregate(values: pd.DataFrame, spans: Any, hour: Any) -> pd.DataFrame:
-    """Each hour's figures, from a column for each channel, the time that each row stands for, and each row's hour.
+def aggregate(values: Columns, hour: NDArray[np.intp], span: Floats, source: Floats) -> Columns:
+    """Each hour's figures, for the channels that have values. `hour` numbers each row's hour, from 0.
 
-    Rows that are summaries themselves may bring their own extremes, in columns such as `temperature_min`.
+    Rows that are summaries themselves may bring their own extremes, in columns such as `temperature_min`. The rows of
+    one source weigh the same within an hour, and sources that follow each other weigh by the time that they cover.
     """
-    channels = values.filter(list(CHANNELS))
-    grouped = channels.groupby(hour)
-    sums = [name for name in channels if CHANNELS[str(name)].summary == "sum"]
+    size = hour.max(initial=-1) + 1
+    share = np.unique(source * size + hour, return_inverse=True)[1]
+    weight = (
+        (np.bincount(share, span) / np.bincount(share))[share] if len(np.unique(source)) > 1 else np.ones(len(span))
+    )
+    figures = {}
+    for name in values.keys() & CHANNELS.keys():
+        if (seen := ~np.isnan(values[name])).any():
+            own, hours, weights = values[name][seen], hour[seen], weight[seen]
+            total = np.where((total := np.bincount(hours, weights, size)) > 0, total, np.nan)
+            is_sum = CHANNELS[name].summary == "sum"
+            figures[name] = (
+                np.bincount(hours, own, size) + 0 * total if is_sum else np.bincount(hours, own * weights, size) / total
+            )
+            figures[f"{name}_coverage"] = np.minimum(np.bincount(hours, span[seen], size) / times.HOUR, 1)
+            for suffix, part in ({"min": 0.0, "max": 1.0} | _QUANTILES.get(name, {})).items():
+                given = values.get(f"{name}_{suffix}", values[name])[seen]
+                figures[f"{name}_{suffix}"] = _quantile(
+                    np.where(np.isnan(given), own, given), hours, weights, part, size
+                )
+    return {name: column.round(4) for name, column in figures.items()}
 
-    def extremes(suffix: str) -> Any:
-        return values.reindex(columns=channels.columns + suffix).fillna(channels.add_suffix(suffix)).groupby(hour)
 
-    figures = [
-        grouped.mean().assign(**grouped[sums].sum(min_count=1)),
-        extremes("_min").min(),
-        extremes("_max").max(),
-        extremes("_q3")["temperature_q3"].quantile(0.75, interpolation="higher"),
-        grouped["humidity"].quantile(0.5, interpolation="higher").rename("humidity_median"),
-        (channels.notna().mul(spans, axis=0).groupby(hour).sum() / times.HOUR).clip(upper=1).add_suffix("_coverage"),
-    ]
-    return pd.concat(figures, axis="columns").round(4)
+def _quantile(values: Floats, hour: NDArray[np.intp], weights: Floats, part: float, size: int) -> Floats:
+    """For each hour, the lowest value that has more than `part` of the hour's weight at or below it."""
+    if part in (0, 1):
+        extreme = np.full(size, np.nan)
+        (np.fmax if part else np.fmin).at(extreme, hour, values)
+        return extreme
+    order = np.lexsort((values, hour))
+    totals = np.bincount(hour, weights, size)
+    found = np.searchsorted(np.cumsum(weights[order]), np.cumsum(totals) - (1 - part - 1e-7) * totals, "right")
+    return np.where(totals > 0, values[order][found.clip(max=len(values) - 1)], np.nan)
 
 
-def _as_hours(table: pd.DataFrame) -> Iterator[Hour]:
-    own = [name for name in Hour._fields if name not in Hour._field_defaults]
-    later = [name for name in CHANNELS if name in table and name not in own]
-    rows = table[own].astype(object)
-    for index, row in enumerate(rows.where(rows.notna(), None).to_numpy().tolist()):
-        more = {
-            key: float(table[key].iat[index])
-            for name in later
-            if table[f"{name}_coverage"].iat[index]
-            for key in (name, f"{name}_min", f"{name}_max", f"{name}_coverage")
-        }
-        yield Hour(*row)._replace(more=more)
+def _as_hours(columns: Mapping[str, NDArray[Any]]) -> Iterator[Hour]:
+    absent: dict[str, Any] = {
+        name: 0.0 if name.endswith("_coverage") else None for name in Hour._fields if name not in Hour._field_defaults
+    }
+    later = [name for name in columns if name not in Hour._fields and not name.startswith(FIRST_VALUES)]
+    for row in zip(*(column.tolist() for column in columns.values()), strict=True):
+        seen = {name: value for name, value in zip(columns, row, strict=True) if value == value}  # NaN is not
+        more = {name: seen[name] for name in sorted(later) if name.removesuffix("_coverage") in seen}
+        yield Hour(**absent | {name: seen[name] for name in seen.keys() & Hour._fields}, more=more)
 
 
 def mark_stuck(hours: Sequence[Hour]) -> list[Hour]:

@@ -5,6 +5,7 @@ from datetime import date
 from pathlib import Path
 from zoneinfo import ZoneInfo
 
+import numpy as np
 import pandas as pd
 
 from dewline import times
@@ -158,8 +159,12 @@ def _hourly(frame: pd.DataFrame, moments: pd.DatetimeIndex, zone: str) -> pd.Dat
         raise BadInput("error.frame.fraction")
     ms = (pd.DatetimeIndex(readings.index) - pd.Timestamp(0, tz="UTC")) // pd.Timedelta(milliseconds=1)
     spacing = pd.Series(ms.unique().sort_values()).diff().median()
-    starts = (ms - (ms - times.hour_phase(zone)) % times.HOUR).to_numpy()
-    hours = aggregate(readings.reset_index(drop=True), spacing if spacing < times.HOUR else times.HOUR, starts)
+    starts, hour = np.unique(times.hour_of(ms.to_numpy(), zone), return_inverse=True)
+    span = np.full(len(hour), spacing if spacing < times.HOUR else times.HOUR, float)
+    figures = aggregate({str(name): column.to_numpy() for name, column in readings.items()}, hour, span, 0 * span)
+    hours = pd.DataFrame(figures, index=starts).reindex(
+        columns=[*gaps.COLUMNS, "temperature_coverage", "humidity_coverage"]
+    )
     for name in gaps.COLUMNS:
         hours[name] = hours[name].where(hours[f"{name.partition('_')[0]}_coverage"] >= MIN_COVERAGE)
     return hours.rename_axis("time").reset_index().assign(station="")

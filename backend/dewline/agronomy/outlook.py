@@ -97,13 +97,13 @@ def evening_of(day: date, zone: str) -> int:
     return start_of(day, zone, wetness=True) + AFTERNOON * HOUR
 
 
-def nights(weather: Weather, wet_rh: float) -> list[Night]:
+def nights(weather: Weather) -> list[Night]:
     """Every night that has a reading, oldest first."""
     found: dict[date, Night] = {}
     for when in sorted({date_of(time, weather.zone, wetness=True) for time in weather.hours}):
         for day in weather.days(when, when, wetness=True):
             week = [found.get(when - timedelta(days=back)) for back in range(1, 8)]
-            found[when] = Night(day, _inputs(day, week, wet_rh), _was_wet(day))
+            found[when] = Night(day, _inputs(day, week), _was_wet(day))
     return list(found.values())
 
 
@@ -167,15 +167,15 @@ def _was_wet(day: Day) -> bool | None:
     return None if wet < WET_HOURS <= wet + day.missing else wet >= WET_HOURS
 
 
-def _inputs(day: Day, week: Sequence[Night | None], wet_rh: float) -> Inputs | None:
+def _inputs(day: Day, week: Sequence[Night | None]) -> Inputs | None:
     hour = day.hours[AFTERNOON - 1] if len(day.hours) >= AFTERNOON else HourWeather()
     # A filled hour depends on later hours, which are not known at 18:00.
-    if isnan(hour.temperature + hour.over_wet_rh) or hour.temperature_filled or hour.humidity_filled:
+    if isnan(hour.temperature + hour.humidity) or hour.temperature_filled or hour.humidity_filled:
         return None
     known = [night.wet for night in week if night and night.wet is not None]
     if not (week[0] and week[0].day.counts and known):
         return None
-    last, humidity = week[0].day, hour.over_wet_rh + wet_rh
+    last, humidity = week[0].day, hour.humidity
     margin = float(dew_point(hour.temperature, max(humidity, 1))) - last.minimum
     return Inputs(hour.temperature, humidity, last.wet_hours, margin, sum(known) / len(known))
 

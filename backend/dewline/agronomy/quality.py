@@ -1,6 +1,6 @@
 """Checks on single values. They flag values for the hourly summary to leave out, and change nothing that is stored.
 
-Each takes arrays in order of time, with a `series` number that keeps stations apart, so that one pass serves them all.
+Each takes one station's arrays, in order of time.
 A flag depends only on the values within `reach` of the one checked, so a few hours can be redone by themselves.
 """
 
@@ -20,7 +20,7 @@ _FROST_BELOW, _FROST_JUMP = 3.0, 8.0
 
 
 def reach(interval: Floats | float) -> Floats:
-    """How far away a reading may be and still count as a neighbour, for a stream of this interval."""
+    """How far away a reading may be and still count as a neighbour, at this pace."""
     return np.clip(np.multiply(interval, 3.0), 2 * times.MINUTE, 65 * times.MINUTE)
 
 
@@ -35,7 +35,7 @@ def after_frost_jump(readings: Columns, jumps: Mask) -> Mask:
     """A frost jump spoils the temperature for the rest of its hour."""
     spoilt = jumps.copy()
     for index in np.flatnonzero(jumps):
-        spoilt[index:] |= np.logical_and(*(readings[key][index:] == readings[key][index] for key in ("series", "hour")))
+        spoilt[index:] |= readings["hour"][index:] == readings["hour"][index]
     return spoilt
 
 
@@ -90,8 +90,8 @@ def _neighbourhoods(readings: Columns, channel: str) -> tuple[NDArray[np.intp], 
         padded = np.pad(column[index], 2, constant_values=np.nan)
         return np.stack([padded[shift : shift + len(index)] for shift in range(5)])
 
-    values, moments, series = around(readings[channel]), around(readings["time"]), around(readings["series"])
+    values, moments = around(readings[channel]), around(readings["time"])
     gaps = np.abs(moments - moments[2])
-    unrelated = (series != series[2]) | (gaps > reach(readings["interval"][index]))
+    unrelated = gaps > reach(readings["interval"][index])
     values[unrelated] = gaps[unrelated] = np.nan
     return index, values, gaps

@@ -8,20 +8,17 @@ from collections.abc import Iterable, Iterator, Sequence
 from datetime import date, timedelta
 from typing import Any, NamedTuple
 
-from dewline.agronomy.days import Day, date_of
+from dewline.agronomy.days import HUMIDITY_ERROR, TEMPERATURE_ERROR, Day, date_of
 from dewline.agronomy.models import RANK, LastRecords, Level, Model, level_name
+from dewline.agronomy.wetness import NEVER_DRIES_HOURS
 from dewline.locales import Message, message
 
-# What a DHT11 is specified to.
-TEMPERATURE_ERROR = 2
-HUMIDITY_ERROR = 5
-NEVER_DRIES_HOURS = 72
 # Days without data that get a verdict. A reading dated decades wrong would otherwise add one for each day between.
 LONGEST_SILENCE = 400
 
 _NO_ERROR = (0, 0)
 _TEMPERATURE_ERRORS = [(sign * TEMPERATURE_ERROR, 0) for sign in (-1, 1)]
-_BOTH_ERRORS = [(warmer, sign * HUMIDITY_ERROR) for warmer, _ in _TEMPERATURE_ERRORS for sign in (-1, 1)]
+_BOTH_ERRORS = [(warmer, sign) for warmer, _ in _TEMPERATURE_ERRORS for sign in (-1, 1)]
 
 
 class Verdict(NamedTuple):
@@ -39,6 +36,7 @@ class Verdict(NamedTuple):
     missing: int = 0
     filled: int = 0
     within_error: Sequence[Level] = ()  # the lowest and highest level that the sensor's error allows
+    humidity_error: float = HUMIDITY_ERROR  # the points that this allowed for; 0 when wetness was measured
     never_dries: bool = False
     projected: str | None = None  # the date of the next milestone
     protected_until: str | None = None  # the day on which the interval after a spray is over
@@ -91,8 +89,8 @@ def notes(model: Model, verdict: Verdict) -> list[Message]:
         found.append(message("risk.note.never_dries"))
     if verdict.within_error:
         lowest, highest = verdict.within_error
-        key = "risk.error.both" if model.wetness else "risk.error.temperature"
-        error = message(key, t=TEMPERATURE_ERROR, rh=HUMIDITY_ERROR)
+        key = "risk.error.both" if model.wetness and verdict.humidity_error else "risk.error.temperature"
+        error = message(key, t=TEMPERATURE_ERROR, rh=verdict.humidity_error)
         key = "risk.note.holds" if lowest == highest else "risk.note.could_change"
         found.append(message(key, error=error, lowest=level_name(lowest), highest=level_name(highest)))
     if verdict.level in model.ours or (verdict.protected_until and verdict.level == "moderate"):
@@ -126,6 +124,7 @@ def _step(model: Model, day: Day, last: LastRecords, previous: Verdict | None) -
         missing=day.missing,
         filled=day.filled,
         within_error=_level_range(step.level, [each.level for each in steps]),
+        humidity_error=max((hour.wet_error for hour in day.seen), default=HUMIDITY_ERROR),
         never_dries=never_dries,
         projected=step.projected.isoformat() if step.projected else None,
         good_to=day.seen_until or (previous.good_to if previous else None),
@@ -136,9 +135,9 @@ def _step(model: Model, day: Day, last: LastRecords, previous: Verdict | None) -
 def _wet_run(hours: int, day: Day) -> tuple[int, int]:
     """Wet hours since the last dry one: at the end of the day, and at their most during it."""
     longest = 0
-    for mean, wet in zip(day.temperatures, day.wet_temperatures, strict=True):
+    for hour, mean, wet in zip(day.hours, day.temperatures, day.wet_temperatures, strict=True):
         if mean is not None:
-            hours = 0 if wet is None else hours + 1
+            hours = 0 if wet is None or hour.wet_from == "sensor" else hours + 1
             longest = max(longest, hours)
     return hours, longest
 
@@ -176,7 +175,7 @@ def _hold_level(today: Verdict, before: Verdict | None) -> Verdict:
     grown = today.value is not None and (today.total or 0) >= (before.total or 0)
     if RANK[today.level] > RANK[before.level] or (today.level == before.level and grown):
         return today
-    kept = ("total", "level", "reason", "at_least", "within_error", "never_dries", "projected")
+    kept = ("total", "level", "reason", "at_least", "within_error", "humidity_error", "never_dries", "projected")
     return today._replace(held_from=before.date, **{name: getattr(before, name) for name in kept})
 
 

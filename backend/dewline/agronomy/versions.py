@@ -3,5 +3,5 @@
 tests/fields/test_versions.py fails when the results change and the number does not.
 """
 
-HOURS = 1  # readings to hours and findings: calibration, checks and summaries
-RISK = 1  # hours to risk, advice and what lies ahead: gap filling, models, and the state and verdicts that they store
+HOURS = 2  # readings to hours and findings: calibration, checks and summaries
+RISK = 2  # hours to risk, advice and what lies ahead: gap filling, models, and the state and verdicts that they store

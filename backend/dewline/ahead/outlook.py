@@ -101,7 +101,7 @@ def history(
     connection: sqlite3.Connection, station: Station, start: int = times.EARLIEST, stop: int = times.LATEST
 ) -> list[Night]:
     weather = seasons.weather(connection, [(station, start, stop)]).get(station.id)
-    return outlook.nights(weather, station.wet_rh) if weather else []
+    return outlook.nights(weather) if weather else []
 
 
 def update(db: Database, run: Run) -> None:
@@ -138,7 +138,11 @@ def _last_evening(connection: sqlite3.Connection, station: Station, now: int) ->
     day, time = outlook.evening_before(min(now, span[1] + times.HOUR), station.zone)
     lead_up = hours.between(connection, station, time - 30 * times.HOUR, time)
     checksum = sum((hour.temperature or 0) + (hour.humidity_median or 0) for hour in lead_up)
-    return _Evening(day, time, f"{day} {station.zone} {station.wet_rh} {span[0]} {checksum:.0f}")
+    return _Evening(
+        day,
+        time,
+        f"{day} {station.zone} {station.wet_rh} {station.wet_rh_by_hand} {station.wet_leaf} {span[0]} {checksum:.0f}",
+    )
 
 
 def _stored(connection: sqlite3.Connection, station: Station, evening: _Evening) -> Outlook | None:

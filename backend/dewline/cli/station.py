@@ -116,7 +116,7 @@ def _channel_options(channel: Channel) -> dict[str, Any]:
         return {f"{channel.id}_offset": Annotated[float | None, offset]}
     options = {}
     for point in channel.analog.points if channel.analog else ():
-        text = f"The raw value {render(message(f'channel.point.{point}')).lower()}."
+        text = f"The raw value {render(message(f'channel.point.{channel.id}.{point}')).lower()}."
         options[f"{channel.id}_{point}"] = Annotated[str | None, typer.Option(metavar="COUNTS", help=text)]
     return options
 

@@ -79,7 +79,7 @@ def model_day(connection: sqlite3.Connection, field: Field, crop: Crop, model: s
         ModelHour(
             each.start + index * times.HOUR,
             None if isnan(hour.temperature) else round(hour.temperature, 2),
-            None if isnan(hour.over_wet_rh) else round(hour.over_wet_rh + station.wet_rh, 2),
+            None if isnan(hour.humidity) else round(hour.humidity, 2),
             None if isnan(hour.over_wet_rh) else hour.over_wet_rh >= 0,
             hour.temperature_filled or hour.humidity_filled,
         )

@@ -17,7 +17,7 @@ from dewline.stations import Station
 _COLUMNS = ", ".join(Hour._fields)
 _COUNTED = {
     "temperature": ("temperature", "temperature_min", "temperature_max", "temperature_q3"),
-    "humidity": ("humidity", "humidity_median", "wet"),
+    "humidity": ("humidity", "humidity_median"),
 }
 
 
@@ -48,16 +48,27 @@ def frame(connection: sqlite3.Connection, ranges: Iterable[Change]) -> pd.DataFr
     """What the models take: the hours that start in the ranges, with NaN for a channel that does not count."""
     names = [name for each in _COUNTED.values() for name in each]
     counted = ", ".join(
-        f"CASE WHEN {channel}_coverage >= {MIN_COVERAGE} AND NOT stuck THEN {name} END"
-        for channel, each in _COUNTED.items()
-        for name in each
+        f"CASE WHEN {_counts(channel)} THEN {name} END" for channel, each in _COUNTED.items() for name in each
     )
-    query = f"""SELECT ?1, time, {counted} FROM hours
+    names += ["wet", "wet_rh", "ceiling"]
+    query = f"""SELECT ?1, time, {counted}, wet, wet_rh, ceiling, iif(doubtful, NULL, wet_from) FROM hours
         WHERE station = (SELECT number FROM stations WHERE id = ?1) AND time >= ?2 AND time < ?3 ORDER BY time"""
     rows = [row for change in ranges for row in connection.execute(query, change[:3])]
-    return pd.DataFrame(rows, columns=["station", "time", *names]).astype(
+    return pd.DataFrame(rows, columns=["station", "time", *names, "wet_from"]).astype(
         {"time": "int64"} | dict.fromkeys(names, float)
     )
+
+
+def humidity(connection: sqlite3.Connection, station: Station, start: int, stop: int) -> list[tuple[int, float, int]]:
+    """The time, mean humidity and `imported` of the hours that count, which is all that learning a threshold takes."""
+    query = f"""SELECT time, humidity, imported FROM hours
+        WHERE station = ? AND time >= ? AND time < ? AND humidity AND {_counts("humidity")} ORDER BY time"""
+    return connection.execute(query, (station.number, start, stop)).fetchall()
+
+
+def _counts(channel: str) -> str:
+    """`Hour.counts`, as SQL."""
+    return f"{channel}_coverage >= {MIN_COVERAGE} AND NOT stuck AND NOT doubtful"
 
 
 def replace(connection: sqlite3.Connection, station: Station, gone: Iterable[int], new: Sequence[Hour]) -> None:

@@ -5,8 +5,10 @@ import sqlite3
 from collections.abc import Sequence
 from typing import Any, Protocol
 
+import numpy as np
+
 from dewline.agronomy.calibration import Columns
-from dewline.channels import VALUES
+from dewline.channels import SHOWN_VALUES
 from dewline.formats import Reading
 from dewline.observations import readings, streams
 from dewline.stations import Station
@@ -55,6 +57,9 @@ def latest(connection: sqlite3.Connection, live: LiveStore, station: Station) ->
     if not len(found["time"]):
         return None
     time = int(found["time"][-1])
-    values = {name: None if math.isnan(value := float(found[name][-1])) else value for name in VALUES}
+    # Rain from a counter takes the reading before, which only SQLite has.
+    stored = readings.columns(connection, station, time, time + 1) if np.isnan(found["rain"][-1]) else found
+    found = stored if len(stored["time"]) else found
+    values = {name: None if math.isnan(value := float(found[name][-1])) else value for name in SHOWN_VALUES}
     clock = "unsynced" if streams.is_unsynced_at(connection, station.id, time) else None
     return {"time": time, "station": station.id, **values, "clock": clock}

@@ -1,7 +1,7 @@
 """Readings: stored as decoded, calibrated on the way out.
 
 Each is a row of `readings`, which has a column for each of the first four channels. The values of later channels are
-rows of `more_readings`, so a station pays only for the channels that it has.
+in `more_readings`, so a station pays only for the channels that it has.
 """
 
 import sqlite3
@@ -13,9 +13,10 @@ import numpy as np
 
 from dewline import times
 from dewline.agronomy.calibration import Columns, calibrate
-from dewline.channels import FIRST_VALUES, LATER_VALUES
+from dewline.channels import FIRST_VALUES
 from dewline.db.database import Database
 from dewline.formats.decoding import Reading, Row
+from dewline.observations import more_readings
 from dewline.stations import Station, calibrations
 
 _KEY = f"time, {', '.join(FIRST_VALUES)}"
@@ -23,8 +24,6 @@ _ADD = f"INSERT OR IGNORE INTO readings ({_KEY}, n, station, stream) VALUES (?, 
 _CLAIM = f"""UPDATE readings SET stream = {{1:d}}, n = ?8
     WHERE station = {{0:d}} AND ({_KEY}) = (?1, ?2, ?3, ?4, ?5, ?6, ?7) AND (stream, n) > ({{1:d}}, ?8)"""
 _RANGE = "FROM readings WHERE station = ? AND time >= ? AND time < ?"
-_MORE = "FROM more_readings WHERE station = ? AND name = ? AND time >= ? AND time < ?"
-_MORE_SCALE = 10_000
 _first_values = itemgetter(slice(2 + len(FIRST_VALUES)))
 
 
@@ -47,20 +46,15 @@ def add(connection: sqlite3.Connection, station: Station, stream: int, readings:
     if added < len(rows):
         # A duplicate belongs to its first stream and line, whichever came first, just as after a rebuild.
         connection.executemany(_CLAIM.format(station.number, stream), rows)
-    for index, name in enumerate(LATER_VALUES, 2 + len(FIRST_VALUES)):
-        if values := [(row[1], row[0], round(x * _MORE_SCALE)) for row in readings if (x := row[index]) is not None]:
-            if added < len(rows):  # a reading is new too if it brings a channel that the stored one lacks
-                span = (station.number, name, min(values)[0], max(values)[0] + 1)
-                known = set(connection.execute(f"SELECT time {_MORE}", span))
-                added = max(added, sum(value[:1] not in known for value in values))
-            query = f"INSERT OR IGNORE INTO more_readings VALUES ({station.number:d}, '{name}', ?, {stream:d}, ?, ?)"
-            connection.executemany(query, values)
+        # A reading is new too if it brings a channel that the stored one lacks.
+        added = max(added, more_readings.count_new(connection, station, readings))
+    more_readings.add(connection, station, stream, readings)
     return added
 
 
 def delete(connection: sqlite3.Connection, station: Station, start: int, stop: int) -> None:
     connection.execute(f"DELETE {_RANGE}", (station.number, start, stop))
-    connection.executemany(f"DELETE {_MORE}", [(station.number, name, start, stop) for name in LATER_VALUES])
+    more_readings.delete(connection, station, start, stop)
 
 
 def first_time(
@@ -84,10 +78,17 @@ def last_time(connection: sqlite3.Connection, station: Station) -> int | None:
 
 
 def times_of(
-    connection: sqlite3.Connection, station: Station, stream: int, start: int, stop: int, limit: int
+    connection: sqlite3.Connection,
+    station: Station,
+    stream: int,
+    start: int,
+    stop: int,
+    limit: int,
+    *,
+    newest_first: bool = False,
 ) -> list[int]:
-    """The first few distinct times of one stream's readings."""
-    query = f"SELECT DISTINCT time {_RANGE} AND stream = ? ORDER BY time LIMIT ?"
+    """The first or last few distinct times of one stream's readings."""
+    query = f"SELECT DISTINCT time {_RANGE} AND stream = ? ORDER BY time {'DESC' * newest_first} LIMIT ?"
     return [time for (time,) in connection.execute(query, (station.number, start, stop, stream, limit))]
 
 
@@ -122,30 +123,9 @@ def chunks(db: Database, station: Station, start: int, stop: int, size: int) -> 
 
 
 def _decoded(connection: sqlite3.Connection, station: Station, start: int, stop: int) -> Columns:
-    found = _select(connection, FIRST_VALUES, _RANGE, (station.number, start, stop))
+    found = more_readings.select(connection, FIRST_VALUES, _RANGE, (station.number, start, stop))
     for name in FIRST_VALUES:
         missing = found[name] == (-32768 if name == "temperature" else -1)
         found[name] = np.where(missing, np.nan, found[name] / (1 if name.endswith("_raw") else 100))
-    for name in LATER_VALUES:
-        found[name] = np.full(len(found["time"]), np.nan)
-        more = _select(connection, ["value"], _MORE, (station.number, name, start, stop))
-        if len(more["time"]):
-            _attach(found, name, more)
+    more_readings.attach(connection, station, found)
     return found
-
-
-def _attach(found: Columns, name: str, more: Columns) -> None:
-    """Put each value in the row of its line. If that row was a duplicate, it goes in the row that was kept."""
-    own = {line: row for row, line in enumerate(zip(found["stream"].tolist(), found["n"].tolist(), strict=True))}
-    rows = np.array([own.get(line, -1) for line in zip(more["stream"].tolist(), more["n"].tolist(), strict=True)])
-    spare = np.flatnonzero(rows < 0)[::-1]  # the last value written stays: a row's own, or else the first stream's
-    found[name][np.searchsorted(found["time"], more["time"][spare])] = more["value"][spare] / _MORE_SCALE
-    found[name][rows[rows >= 0]] = more["value"][rows >= 0] / _MORE_SCALE
-
-
-def _select(connection: sqlite3.Connection, values: Sequence[str], source: str, arguments: Sequence[object]) -> Columns:
-    """Fetching each column as one text is twice as fast as fetching rows, and takes the interpreter's lock once."""
-    names = ("n", "stream", "time", *values)
-    texts = connection.execute(f"SELECT {', '.join(f'group_concat({name})' for name in names)} {source}", arguments)
-    table = np.array([np.fromstring(text or "", np.int64, sep=",") for text in texts.fetchone()], np.float64)
-    return dict(zip(names, table[:, np.lexsort(table[:3])], strict=True))

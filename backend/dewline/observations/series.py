@@ -4,7 +4,6 @@ import math
 import sqlite3
 import statistics
 from collections.abc import Iterable, Iterator
-from datetime import timedelta
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -15,7 +14,7 @@ from dewline.agronomy import quality
 from dewline.agronomy.calibration import Floats
 from dewline.channels import CHANNELS
 from dewline.errors import BadInput
-from dewline.observations import hours, readings, streams
+from dewline.observations import hours, readings, sources
 from dewline.stations import Station
 from dewline.times import DAY, HOUR, MINUTE, SECOND
 
@@ -58,8 +57,7 @@ def of(connection: sqlite3.Connection, station: Station, channel: str, start: in
     )
     step = int(next(each for each in _STEPS if each * MOST_STEPS >= stop - start and (detailed or each >= HOUR)))
     # Steps start on the local clock's round times, so they stay put as a live range slides.
-    offset = (times.to_datetime(start, station.zone).utcoffset() or timedelta()) // timedelta(milliseconds=1)
-    origin = start - (start + offset) % step
+    origin = start - (start + times.offset_at(start, station.zone)) % step
     if detailed:
         return Series("readings", step, list(_from_readings(connection, station, channel, start, stop, origin, step)))
     return Series("hours", step, list(_from_hours(connection, station, channel, stop, origin, step)))
@@ -99,22 +97,19 @@ def _median(values: Floats) -> float:
 def _from_readings(
     connection: sqlite3.Connection, station: Station, channel: str, start: int, stop: int, origin: int, step: int
 ) -> Iterator[Point]:
-    intervals = {each.id: each.interval for each in streams.overlapping(connection, station.id, start, stop)}
-    margin = int(quality.reach(max(intervals.values(), default=0)))
     # From the start of the hour, since a frost jump spoils the rest of its hour.
-    phase = times.hour_phase(station.zone)
-    found = readings.columns(connection, station, start - (start - phase) % HOUR - margin, stop + margin)
-    found["interval"] = np.zeros(len(found["time"]))
-    for stream, interval in intervals.items():
-        found["interval"][found["stream"] == stream] = interval
-    found["series"] = np.zeros(len(found["time"]))
-    found["hour"] = found["time"] - (found["time"] - phase) % HOUR
-    flagged = quality.all_spikes(found).get(channel, found.get(f"{channel}_beyond", found["series"]) > 0)
+    found = sources.read(connection, station, times.hour_of(start, station.zone), stop)
+    flagged = quality.all_spikes(found).get(channel, found.get(f"{channel}_beyond", 0 * found["time"]) > 0)
     if channel == "temperature":
         flagged |= quality.after_frost_jump(found, quality.frost_jumps(found))
     if channel in quality.AIR:
-        stuck = [hour.time for hour in hours.between(connection, station, start - HOUR, stop) if hour.stuck]
+        stuck = [
+            hour.time for hour in hours.between(connection, station, start - HOUR, stop) if hour.stuck or hour.doubtful
+        ]
         flagged = (flagged | np.isin(found["hour"], stuck)) & ~np.isnan(found[channel])
+    if (struck := found.get(f"{channel}_struck")) is not None:
+        flagged |= ~np.isnan(struck)
+        found[channel] = np.where(np.isnan(struck), found[channel], struck)
     shown = (found["time"] >= start) & (found["time"] < stop) & (flagged | ~np.isnan(found[channel]))
     if not shown.any():
         return iter(())
@@ -144,7 +139,7 @@ def _means(values: Floats, firsts: NDArray[np.intp]) -> Floats:
 def _from_hours(
     connection: sqlite3.Connection, station: Station, channel: str, stop: int, origin: int, step: int
 ) -> Iterator[Point]:
-    stuck = "stuck" if channel in quality.AIR else "0"
+    stuck = "(stuck OR doubtful)" if channel in quality.AIR else "0"
     flags = {"temperature": "spikes OR frost_jumps", "humidity": "spikes", "soil": "soil_beyond"}
     flagged = f"({stuck} OR {flags.get(channel, 0)})"
     value, low, high = (hours.column(channel + suffix) for suffix in ("", "_min", "_max"))

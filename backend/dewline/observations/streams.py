@@ -38,6 +38,11 @@ class Stream(NamedTuple):
     def live(self) -> bool:
         return self.boot_id is not None
 
+    @property
+    def rank(self) -> tuple[bool, bool, int]:
+        """Sorts the source to believe first: live before files, a true clock before a doubtful one, then by age."""
+        return not self.live, self.live and not self.clock_synced, self.id
+
     def time_of(self, line: Line) -> int:
         """When the line really came: as stamped, unless the Pi's clock has since been found wrong."""
         if line.synced or self.clock_offset is None:
@@ -52,9 +57,19 @@ def _select(connection: sqlite3.Connection, where: str, *values: object) -> list
 
 
 def get(connection: sqlite3.Connection, stream: int) -> Stream:
-    for found in _select(connection, "id = ?", stream):
+    if found := find_by_id(connection, stream):
         return found
     raise NotFound("error.no_stream", stream=stream)
+
+
+def find_by_id(connection: sqlite3.Connection, stream: int) -> Stream | None:
+    return next(iter(_select(connection, "id = ?", stream)), None)
+
+
+def live_before(connection: sqlite3.Connection, stream: Stream) -> Stream | None:
+    """For a live stream, the live one that ended last before it began."""
+    earlier = _select(connection, "station = ? AND boot_id NOTNULL AND stop <= ?", stream.station, stream.start)
+    return max(earlier, key=lambda each: each.stop or 0, default=None) if stream.live else None
 
 
 def find(connection: sqlite3.Connection, station: str, key: str) -> Stream | None:

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from dewline import changes, stores
 from dewline.changes import Change
+from dewline.channels import DEFAULT_WET_RH
 from dewline.errors import BadInput, NotFound, did_you_mean
 from dewline.times import check_zone
 from dewline_edge.event import check_station_id, station_id_from
@@ -14,7 +15,9 @@ class Station(NamedTuple):
     number: int
     id: str
     zone: str
-    wet_rh: float
+    wet_rh: float  # set by hand, or else the default that holds until one is learnt
+    wet_rh_by_hand: bool
+    wet_leaf: float
     columns: str | None
     units: str | None
     scale: str | None
@@ -26,11 +29,14 @@ class Station(NamedTuple):
 
 
 _SELECT = f"SELECT {', '.join(Station._fields)} FROM stations"
-LIMITS = {"wet_rh": (50, 100), "latitude": (-90, 90), "longitude": (-180, 180)}
+_FLAGS = ("wet_rh_by_hand", "simulated", "started")
+LIMITS = {"wet_rh": (50, 100), "wet_leaf": (1, 100), "latitude": (-90, 90), "longitude": (-180, 180)}
 
 
 def _station(row: tuple[Any, ...]) -> Station:
-    return Station._make((*row[:-3], bool(row[-3]), bool(row[-2]), row[-1]))
+    return Station._make(
+        bool(value) if name in _FLAGS else value for name, value in zip(Station._fields, row, strict=True)
+    )
 
 
 def find(connection: sqlite3.Connection, station: str) -> Station | None:
@@ -80,7 +86,13 @@ def ensure(connection: sqlite3.Connection, station: str, zone: str) -> Station:
 
 
 def update(connection: sqlite3.Connection, station: str, **values: Any) -> Station:
-    """Change settings. For those that alter how lines are decoded, call `observations.configure` instead."""
+    """Change settings. For those that alter how lines are decoded, call `observations.derive.configure` instead.
+
+    A `wet_rh` is set by hand, and None goes back to the learnt one.
+    """
+    if "wet_rh" in values:
+        by_hand = values["wet_rh"] is not None
+        values |= {"wet_rh": values["wet_rh"] if by_hand else DEFAULT_WET_RH, "wet_rh_by_hand": by_hand}
     before = get(connection, station)
     after = before._replace(**values)
     check_zone(after.zone)
@@ -92,7 +104,7 @@ def update(connection: sqlite3.Connection, station: str, **values: Any) -> Stati
     if after != before:
         assignments = ", ".join(f"{name} = :{name}" for name in values)
         connection.execute(f"UPDATE stations SET {assignments} WHERE id = :id", after._asdict())
-    if (after.zone, after.wet_rh) != (before.zone, before.wet_rh):
+    if any(getattr(after, name) != getattr(before, name) for name in ("zone", "wet_rh", "wet_rh_by_hand", "wet_leaf")):
         changes.announce(connection, stores.records, [Change(station)])
     return after
 

@@ -11,7 +11,9 @@ from dewline.locales import message
 
 def of(connection: sqlite3.Connection, station: str) -> list[Calibration]:
     """Oldest first."""
-    query = "SELECT channel, since, offset, zero, full, id FROM calibrations WHERE station = ? ORDER BY since, id"
+    query = (
+        "SELECT channel, since, offset, zero, full, id, per_tip FROM calibrations WHERE station = ? ORDER BY since, id"
+    )
     return list(map(Calibration._make, connection.execute(query, (station,))))
 
 
@@ -27,10 +29,9 @@ def add(
     others = {each.since: each for each in of(connection, station) if each.channel == calibration.channel}
     if others and calibration.since == times.EARLIEST and not replace:
         raise BadInput("error.station.calibrated", channel=message(f"channel.{calibration.channel}"))
-    query = (
-        "INSERT OR REPLACE INTO calibrations (station, channel, since, offset, zero, full) VALUES (?, ?, ?, ?, ?, ?)"
-    )
-    added = calibration._replace(id=connection.execute(query, (station, *calibration[:5])).lastrowid)
+    query = "REPLACE INTO calibrations VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)"
+    row = (station, *calibration[:5], calibration.per_tip)
+    added = calibration._replace(id=connection.execute(query, row).lastrowid)
     _announce(connection, station, added)
     return added, others.get(added.since)
 

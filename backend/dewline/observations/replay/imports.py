@@ -21,7 +21,6 @@ from dewline.observations.streams import Stream
 
 # Of each block, so many readings are enough to find the usual spacing.
 _SPACING_SAMPLE = 256
-_DEFAULT_WET_RH = 90
 # Whether a station has data left, or anything that the user has entered.
 _IS_USED = """SELECT EXISTS (SELECT 1 FROM streams WHERE station = :id)
     OR EXISTS (SELECT 1 FROM readings WHERE station = :number)
@@ -63,7 +62,7 @@ def undo(db: Database, number: int, on_first_reading: derive.OnFirstReading) -> 
     with db.write() as connection:
         if station := stations.find(connection, stream.station):
             settings = (station.columns, station.units, station.scale, station.latitude)
-            is_set = station.wet_rh != _DEFAULT_WET_RH or any(value is not None for value in settings)
+            is_set = station.wet_rh_by_hand or any(value is not None for value in settings)
             if not is_set and not connection.execute(_IS_USED, station._asdict()).fetchone()[0]:
                 connection.execute("DELETE FROM stations WHERE id = ?", (station.id,))
     return _import(stream)

@@ -32,7 +32,7 @@ def list_channels(call: Call) -> Page[Channel]:
             **vars(channel),
             name=call.say(message(f"channel.{channel.id}")),
             calibration="two_points" if points else "offset" if channel.max_offset else None,
-            points=[Named(id=point, name=call.say(message(f"channel.point.{point}"))) for point in points],
+            points=[Named(id=point, name=call.say(message(f"channel.point.{channel.id}.{point}"))) for point in points],
         )
 
     return Page[Channel].at(0, len(channels.CHANNELS), list(map(shape, channels.CHANNELS.values())))

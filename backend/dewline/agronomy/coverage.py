@@ -1,0 +1,54 @@
+"""The time that each reading stands for, and which source speaks for that time when several overlap.
+
+A reading stands for the time until its stream's next one, unless that is a gap. So an hour's coverage depends neither
+on the number of its readings nor on one interval for the whole stream. Each result depends only on a few readings on
+either side, so a few hours can be redone by themselves.
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from dewline import times
+from dewline.agronomy.calibration import Floats
+from dewline.agronomy.quality import Mask
+
+# A pause this short is no gap, whatever the pace: a sensor may sleep between bursts of readings.
+_SHORT_PAUSE = 15 * times.MINUTE
+
+
+def pace(time: Floats, default: float) -> Floats:
+    """The usual time between one stream's readings, around each: the lower median of the four nearest steps."""
+    moments, index = np.unique(time, return_inverse=True)
+    if len(moments) < 2:
+        return np.full(len(time), float(default))
+    steps = np.pad(np.diff(moments), 2, constant_values=np.inf)
+    a, b, c, d = (steps[shift : shift + len(moments)] for shift in range(4))
+    lowest = np.minimum(np.minimum(a, b), np.minimum(c, d))
+    second = np.minimum(np.maximum(np.minimum(a, b), np.minimum(c, d)), np.minimum(np.maximum(a, b), np.maximum(c, d)))
+    usual: Floats = np.where(np.isinf(second), lowest, second)[index]
+    return usual
+
+
+def spans(time: Floats, usual: Floats) -> Floats:
+    """The time that each of one stream's readings stands for, up to an hour. Those with the same stamp share it."""
+    moments, index, sharing = np.unique(time, return_inverse=True, return_counts=True)
+    step = np.diff(moments, append=np.inf)[index]
+    whole = np.where(step <= np.maximum(1.5 * usual, _SHORT_PAUSE), step, usual)
+    span: Floats = np.minimum(whole, times.HOUR) / sharing[index]
+    return span
+
+
+def outranked_by(time: Floats, span: Floats, rank: Floats) -> NDArray[np.intp]:
+    """For each value of one channel, the index of a value from a better source that stands for its time, or -1.
+
+    The values are in order of time, and the lowest rank is the best. A source's last value stands only for its own
+    moment here, so that a stream which follows it loses nothing.
+    """
+    better = np.full(len(time), -1)
+    for each in np.unique(rank)[:-1]:
+        own = np.flatnonzero(rank == each)
+        ends = np.append((time + span)[own][:-1], time[own[-1]] + 1)
+        nearest = np.searchsorted(time[own], time, "right") - 1
+        covered: Mask = (rank > each) & (better < 0) & (nearest >= 0) & (time < ends[nearest])
+        better[covered] = own[nearest[covered]]
+    return better

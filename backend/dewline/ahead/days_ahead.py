@@ -51,6 +51,7 @@ class DayAhead(NamedTuple):
     level: Level
     reason: Message
     models: Sequence[ModelAhead]
+    rain: float | None = None  # mm from midnight to midnight
 
     @property
     def hedged_reason(self) -> Message:

@@ -78,6 +78,7 @@ class Decoding:
     # Live ports
     cool: bool = False  # an unlabelled temperature has been low enough to pass for Celsius
     needs: tuple[str, ...] = ()  # the station settings that the user must give: "columns", "units"
+    unread: tuple[str, ...] = ()  # labels with numbers that are not read, as the sketch writes them
 
     def to_json(self) -> str:
         """Only what differs from the defaults."""

@@ -75,6 +75,11 @@ def learn(decoding: Decoding, lines: Sequence[Line]) -> Decoding:
     return decoding
 
 
+def unread(decoding: Decoding) -> tuple[str, ...]:
+    """The labels on a port whose numbers are not read."""
+    return decoding.unread
+
+
 def _read(decoding: Decoding, line: Line) -> tuple[Draft, bool]:
     n, time, data = line
     stamp = Stamp(None, time)

@@ -1,4 +1,4 @@
-"""Score "humidity of 90 % or more means wet leaves" against measured leaf wetness.
+"""Score Dewline's wet hours against measured leaf wetness, for a true humidity sensor and for ones that are out.
 
 The spreadsheet is the hourly weather of Khaliq, Avenot, Baudoin, Coop and Hong (doi 10.5281/zenodo.12594039),
 in which `lwd_duration` is the minutes that a wetness sensor was wet. Reading it needs openpyxl.
@@ -7,13 +7,17 @@ in which `lwd_duration` is the minutes that a wetness sensor was wet. Reading it
 import argparse
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
 from dewline import times
-from dewline.agronomy import gaps
+from dewline.agronomy import wetness
+from dewline.agronomy.hours import Hour
 
-COLUMNS = ["location", "date", "mean_temp", "mean_rh", "lwd_duration"]
+COLUMNS = ["location", "date", "mean_rh", "total_rain", "lwd_duration"]
 WET_MINUTES = 30
+OFFSETS = (5, 0, -5, -10)
+_BLANK = Hour._make([None] * len(Hour._fields))
 
 
 def read(path: Path) -> pd.DataFrame:
@@ -21,50 +25,46 @@ def read(path: Path) -> pd.DataFrame:
     # The times are local and name no zone. Taking them for UTC keeps noon at noon.
     hour = pd.to_datetime(sheet["date"], format="mixed", utc=True).dt.floor("h")
     sheet["time"] = hour.dt.as_unit("ms").astype("int64")
-    return sheet.drop_duplicates(["location", "time"]).rename(columns={"location": "station"})
+    return sheet.drop_duplicates(["location", "time"]).sort_values("time")
 
 
-def compare(sheet: pd.DataFrame, wet_rh: float, offset: float = 0) -> pd.DataFrame:
-    """Each hour as measured, and as Dewline's models would take it."""
-    hours = sheet.assign(temperature=sheet["mean_temp"], humidity_median=sheet["mean_rh"] + offset)
-    sites = dict.fromkeys(hours["station"], gaps.Site("UTC", wet_rh))
-    weather = gaps.weather_by_station(hours.reindex(columns=["station", "time", *gaps.COLUMNS]), sites)
-    pairs = zip(sheet["station"], sheet["time"], strict=True)
-    return sheet[["station"]].assign(
-        night=(sheet["time"] + 12 * times.HOUR) // times.DAY,
-        measured=sheet["lwd_duration"] >= WET_MINUTES,
-        estimated=[weather[station].hours[time].over_wet_rh >= 0 for station, time in pairs],
-    )
+def estimate(site: pd.DataFrame, rule: str, offset: int) -> list[int | None]:
+    """Whether each hour is wet, had a sensor that reads whole points been `offset` out."""
+    humidity = np.clip(np.round(site["mean_rh"].to_numpy() + offset), 0, 100).tolist()
+    rain = (site["total_rain"] * (rule == "learnt, and rain")).tolist()
+    hours = [
+        _BLANK._replace(time=time, humidity_median=value, more={"rain": depth})
+        for time, value, depth in zip(site["time"].tolist(), humidity, rain, strict=True)
+    ]
+    learner = wetness.Learner(((hour.time, hour.humidity_median or 0, False) for hour in hours), "UTC", [])
+    threshold_of = (lambda _: wetness.Threshold()) if rule == "fixed at 90" else learner.threshold
+    return [hour.wet for hour in wetness.mark_wet(hours, threshold_of, wet_leaf=50)]
 
 
-def score(hours: pd.DataFrame) -> dict[str, float]:
-    nights = hours.groupby(["station", "night"])[["measured", "estimated"]]
-    whole = nights.sum()[nights.size() == 24]
-    error = whole["estimated"] - whole["measured"]
-    return {
-        "hours": len(hours),
-        "right %": 100 * (hours["measured"] == hours["estimated"]).mean(),
-        "wet missed %": 100 * (hours["measured"] & ~hours["estimated"]).mean(),
-        "dry called wet %": 100 * (~hours["measured"] & hours["estimated"]).mean(),
-        "days": len(whole),
-        "h a day off": error.abs().mean(),
-        "bias h": error.mean(),
-    }
+def hours_off(site: pd.DataFrame, rule: str, offset: int) -> "pd.Series[float]":
+    """For each whole noon-to-noon day, how far the count of wet hours is from the measured one."""
+    error = np.array(estimate(site, rule, offset), float) - (site["lwd_duration"] >= WET_MINUTES)
+    nights = error.groupby((site["time"] + 12 * times.HOUR) // times.DAY)
+    off: pd.Series[float] = nights.sum()[nights.size() == 24].abs()
+    return off
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("spreadsheet", type=Path)
-    parser.add_argument("--wet-rh", type=float, default=90, help="the humidity from which an hour is wet (90)")
     options = parser.parse_args()
     try:
         sheet = read(options.spreadsheet)
     except (OSError, ValueError) as error:
         parser.error(f"cannot read {options.spreadsheet} as a spreadsheet with {', '.join(COLUMNS)}: {error}")
-    hours = compare(sheet, options.wet_rh)
-    rows = {str(site): score(each) for site, each in hours.groupby("station")} | {"All": score(hours)}
-    rows |= {f"All, read {offset:+} points": score(compare(sheet, options.wet_rh, offset)) for offset in (-5, 5)}
-    print(pd.DataFrame.from_dict(rows, orient="index").round(1).to_string())
+    scores: dict[tuple[str, str], dict[str, float]] = {}
+    for rule in ("fixed at 90", "learnt", "learnt, and rain"):
+        for offset in OFFSETS:
+            days = {str(name): hours_off(site, rule, offset) for name, site in sheet.groupby("location")}
+            for name, off in (days | {"All": pd.concat(days.values())}).items():
+                scores.setdefault((f"{name} ({len(off)} days)", rule), {})[f"{offset:+}"] = off.mean()
+    print("Hours a day off, by the sensor's error in points")
+    print(pd.DataFrame.from_dict(scores, orient="index").sort_index().round(1).to_string())
 
 
 if __name__ == "__main__":

@@ -69,7 +69,7 @@ def test_a_finding_clears_when_the_fault_does(farm):
     assert farm.notices() == {}
 
 
-def test_too_few_readings_for_the_streams_interval_are_reported(farm):
-    farm.measure(fair, HOUR, step=10_000)
-    farm.measure(fair, 4 * HOUR, start=START + HOUR, step=MINUTE)
+def test_readings_that_cover_too_little_of_each_hour_are_reported(farm):
+    for hour in range(5):
+        farm.measure(fair, 10 * MINUTE, start=START + hour * HOUR, step=MINUTE)
     assert farm.notices() == {"sparse": "warning"}

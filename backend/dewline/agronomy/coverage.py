@@ -6,6 +6,7 @@ either side, so a few hours can be redone by themselves.
 """
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from dewline import times
@@ -14,18 +15,22 @@ from dewline.agronomy.quality import Mask
 
 # A pause this short is no gap, whatever the pace: a sensor may sleep between bursts of readings.
 _SHORT_PAUSE = 15 * times.MINUTE
+# A bridge and a terminal's log stamp the same line up to this far apart.
+_SAME_MOMENT = 2 * times.SECOND
 
 
 def pace(time: Floats, default: float) -> Floats:
-    """The usual time between one stream's readings, around each: the lower median of the four nearest steps."""
+    """The usual time between one stream's readings, around each.
+
+    That is the lower median of the four nearest steps, so that a gap is no step. Three long steps in a row, though,
+    are a slower pace from the first of them.
+    """
     moments, index = np.unique(time, return_inverse=True)
     if len(moments) < 2:
         return np.full(len(time), float(default))
-    steps = np.pad(np.diff(moments), 2, constant_values=np.inf)
-    a, b, c, d = (steps[shift : shift + len(moments)] for shift in range(4))
-    lowest = np.minimum(np.minimum(a, b), np.minimum(c, d))
-    second = np.minimum(np.maximum(np.minimum(a, b), np.minimum(c, d)), np.minimum(np.maximum(a, b), np.maximum(c, d)))
-    usual: Floats = np.where(np.isinf(second), lowest, second)[index]
+    steps = sliding_window_view(np.pad(np.diff(moments), (2, 3), constant_values=np.nan), 5)
+    shortest, second = np.sort(steps[:, :4])[:, :2].T
+    usual: Floats = np.fmax(np.fmax(shortest, second), steps[:, 2:].min(axis=1))[index]
     return usual
 
 
@@ -47,8 +52,8 @@ def outranked_by(time: Floats, span: Floats, rank: Floats) -> NDArray[np.intp]:
     better = np.full(len(time), -1)
     for each in np.unique(rank)[:-1]:
         own = np.flatnonzero(rank == each)
-        ends = np.append((time + span)[own][:-1], time[own[-1]] + 1)
-        nearest = np.searchsorted(time[own], time, "right") - 1
+        ends = np.append((time + span)[own][:-1], time[own[-1]] + _SAME_MOMENT)
+        nearest = np.searchsorted(time[own], time + _SAME_MOMENT, "right") - 1
         covered: Mask = (rank > each) & (better < 0) & (nearest >= 0) & (time < ends[nearest])
         better[covered] = own[nearest[covered]]
     return better

@@ -83,15 +83,15 @@ def frost_jumps(readings: Columns) -> Mask:
 
 
 def _neighbourhoods(readings: Columns, channel: str) -> tuple[NDArray[np.intp], Floats, Floats]:
-    """Where the channel has values; for each, the five values around it, and their distances in time."""
+    """Where the channel has values; for each, the five values around it in its stream, and their distances in time."""
     index = np.flatnonzero(~np.isnan(readings[channel]))
 
     def around(column: Floats) -> Floats:
         padded = np.pad(column[index], 2, constant_values=np.nan)
         return np.stack([padded[shift : shift + len(index)] for shift in range(5)])
 
-    values, moments = around(readings[channel]), around(readings["time"])
+    values, moments, stream = (around(readings[name]) for name in (channel, "time", "stream"))
     gaps = np.abs(moments - moments[2])
-    unrelated = gaps > reach(readings["interval"][index])
+    unrelated = (stream != stream[2]) | (gaps > reach(readings["interval"][index]))
     values[unrelated] = gaps[unrelated] = np.nan
     return index, values, gaps

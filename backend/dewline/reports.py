@@ -1,4 +1,4 @@
-"""Risk and health, worded for a reader. The command line and the API each pick their keys from these results.
+"""Risk, health and stations, worded for a reader. The command line and the API each pick their keys from these.
 
 Times stay in milliseconds, and `say` words a message in the reader's language and units.
 """
@@ -9,12 +9,15 @@ from typing import Any, NamedTuple
 
 from dewline import times
 from dewline.agronomy.advice import About, ModelRisk
+from dewline.agronomy.days import MOST_MISSING_HOURS
 from dewline.agronomy.models import Level
+from dewline.channels import CHANNELS
 from dewline.fields import advice
 from dewline.health import HubHealth
 from dewline.hub import Hub
 from dewline.locales import Message
-from dewline.observations import health, readings
+from dewline.observations import health, hours, live, overlaps, readings, series, wet_rule
+from dewline.observations.exclusions import Exclusion
 from dewline.stations import Station
 
 Say = Callable[[Message], str]
@@ -41,7 +44,38 @@ def field_with_conditions(hub: Hub, connection: sqlite3.Connection, risk: advice
 def station_health(connection: sqlite3.Connection, station: Station, now: int, say: Say) -> Report:
     found = health.of(connection, station, now)
     interval = found.interval and found.interval / times.SECOND
-    return _with_notices(found, say) | {"first_reading": readings.first_time(connection, station), "interval": interval}
+    first = readings.first_time(connection, station)
+    return _with_notices(found, say) | {"first_reading": first, "interval": interval}
+
+
+def wetness(connection: sqlite3.Connection, station: Station, time: int, say: Say) -> Report:
+    """How the station's hours count as wet at a time."""
+    rule = wet_rule.at(connection, station, time)
+    return rule._asdict() | {"wetness": say(rule.wetness)}
+
+
+def station_now(hub: Hub, connection: sqlite3.Connection, station: Station) -> Report:
+    """The latest reading, with a day's total for each channel that is summed, and a trend for each of the others."""
+    summed = [name for name, channel in CHANNELS.items() if channel.summary == "sum"]
+    stop = times.hour_of(hub.now(), station.zone) + times.HOUR
+    day = hours.between(connection, station, stop - times.DAY, stop)
+    totals = {}
+    for name in summed:
+        known = [value for hour in day if (value := hour.get(name)) is not None]
+        totals[name] = round(sum(known), 2) if len(known) >= 24 - MOST_MISSING_HOURS else None
+    trends = series.trends(connection, station) | dict.fromkeys(summed)
+    return {"latest": live.latest(connection, hub.live, station), "trends": trends, "totals": totals}
+
+
+def exclusion(connection: sqlite3.Connection, station: Station, found: Exclusion, say: Say) -> Report:
+    return {
+        "id": found.id,
+        "channel": found.channel,
+        "start": found.start,
+        "stop": None if found.stop == times.LATEST else found.stop,
+        "files": [each.name for each in overlaps.struck_files(connection, station, found)],
+        "summary": say(overlaps.of_exclusion(connection, station, found)),
+    }
 
 
 def hub_health(hub: Hub, say: Say) -> Report:

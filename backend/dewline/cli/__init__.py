@@ -34,7 +34,8 @@ COMMANDS = {
         "field": ("cli.field", "List, add and change fields."),
         "record": ("cli.field", "Record sprays, scouting counts, a biofix and notes."),
         "calibrate": ("cli.station", "Correct a station's sensors."),
-        "imports": ("cli.replay", "List imported files, or take one back."),
+        "exclude": ("cli.exclude", "Strike out a failed sensor's days."),
+        "imports": ("cli.replay", "List imported files, read them again, or take one back."),
     },
     "One role": {
         "bridge": ("cli.bridge", "Send a serial port's lines to the hub."),

@@ -46,6 +46,8 @@ def status(context: Context, as_json: Json = False) -> None:
         print_table(("Bridge", "State", "Port", "Backlog", "Dropped", "Problem"), map(list, rows))
     say()
     print_table(("Job", "State"), ((job["name"], job["why"]["text"]) for job in states))
+    for each in (each for each in found if each["unread"]):
+        say("\n" + words(message("command.unread", station=each["id"], labels=each["unread"])))
     for owner in (parts, *found):
         for each in owner["notices"]:
             severity = words(message(f"command.severity.{each['severity']}"))

@@ -13,21 +13,30 @@ from rich.markup import escape
 from rich.progress import Progress
 
 from dewline import fields, times
-from dewline.channels import CHANNELS, VALUES
+from dewline.channels import CHANNELS, SHOWN_VALUES
 from dewline.cli import common
 from dewline.cli.common import Json, StationOption, Zone, group, open_hub, print_result, say, wording
 from dewline.errors import BadInput
-from dewline.formats import Reading
+from dewline.formats.options import Options
 from dewline.locales import Message, message
-from dewline.observations.replay.importing import Importer, Pace, Summary
+from dewline.observations.replay.importing import Importer, Pace, Summary, preview_rows
 from dewline.observations.replay.imports import Import, every, undo
 from dewline.observations.replay.plan import Plan
+from dewline.observations.replay.rereading import reread
 
-imports = group("List imported files, or take one back.")
+imports = group("List imported files, read them again, or take one back.")
 
 
 def _option(metavar: str, explanation: str) -> Any:
     return typer.Option(metavar=metavar, help=explanation, rich_help_panel="When the file does not say")
+
+
+Columns = Annotated[str | None, _option("LIST", "time,temperature,-,soil or field1=temperature,...")]
+Start = Annotated[str | None, _option("DATE[THH:MM:SS]", "When the first line was written.")]
+DateOrder = Annotated[str | None, _option("dmy|mdy|ymd", "How to read 03/04/25.")]
+Units = Annotated[str | None, _option("c|f", "The unit of temperature.")]
+Scale = Annotated[str | None, _option("counts|percent", "The scale of analog values, such as soil.")]
+Interval = Annotated[str | None, _option("TIME", "The spacing of readings that have no time (10s).")]
 
 
 def replay(
@@ -38,12 +47,12 @@ def replay(
     crop: Annotated[str | None, typer.Option("--crop", metavar="CROP", help="A new station's crop.")] = None,
     preview: Annotated[bool, typer.Option("--preview", help="Show the first readings and store nothing.")] = False,
     speed: Annotated[float | None, typer.Option(metavar="N", help="Play at N times real time.")] = None,
-    columns: Annotated[str | None, _option("LIST", "time,temperature,-,soil or field1=temperature,...")] = None,
-    start: Annotated[str | None, _option("DATE[THH:MM:SS]", "When the first line was written.")] = None,
-    date_order: Annotated[str | None, _option("dmy|mdy|ymd", "How to read 03/04/25.")] = None,
-    units: Annotated[str | None, _option("c|f", "The unit of temperature.")] = None,
-    scale: Annotated[str | None, _option("counts|percent", "The scale of analog values, such as soil.")] = None,
-    interval: Annotated[str | None, _option("TIME", "The spacing of readings that have no time (10s).")] = None,
+    columns: Columns = None,
+    start: Start = None,
+    date_order: DateOrder = None,
+    units: Units = None,
+    scale: Scale = None,
+    interval: Interval = None,
     as_json: Json = False,
 ) -> None:
     """Read recorded serial logs or weather station files, and work out their risk. A line is never stored twice."""
@@ -58,11 +67,11 @@ def replay(
     for plan in plans:
         pace = Pace(speed, time.monotonic, time.sleep, hub.run_pending_jobs) if speed else None
         summary, first = importer.preview(plan) if preview else (_store(importer, plan, pace), [])
-        report = summary.worded(words)
+        report, rows = summary.worded(words), preview_rows(first, words)
         if not as_json:
-            _print(report, plan.decoding.zone, first, words)
+            _print(report, plan.decoding.zone, rows, words)
         report |= {name: report[name] and times.iso(report[name]) for name in ("first_reading", "last_reading")}
-        rows = [row._asdict() | {"time": times.iso(row.time)} for row in first]
+        rows = [row | {"time": times.iso(row["time"])} for row in rows]
         reports.append(report | {"preview": rows} if preview else report)
     if not preview:
         with Console(stderr=True).status(words(message("summary.working"))):
@@ -91,7 +100,7 @@ def _store(importer: Importer, plan: Plan, pace: Pace | None) -> Summary:
         return importer.store(plan, lambda done: bar.update(task, completed=done), pace)
 
 
-def _print(report: dict[str, Any], zone: str, first: list[Reading], words: Callable[[Message], str]) -> None:
+def _print(report: dict[str, Any], zone: str, first: list[dict[str, Any]], words: Callable[[Message], str]) -> None:
     def local(moment: int) -> str:
         return times.to_datetime(moment, zone).isoformat(" ", "seconds")
 
@@ -112,12 +121,14 @@ def _print(report: dict[str, Any], zone: str, first: list[Reading], words: Calla
         row("summary.reason", **reason)
     if more := report["rejected"] - len(report["reasons"]):
         row("summary.more", more=more)
+    for overlap in report["overlaps"]:
+        row("summary.overlap", overlap=overlap)
     say()
     if first:
-        shown = [name for name in VALUES if any(getattr(each, name) is not None for each in first)]
+        shown = [name for name in SHOWN_VALUES if any(each[name] is not None for each in first)]
         headings = [f"{name} ({CHANNELS[name].unit})" if name in CHANNELS else name for name in shown]
-        table = [(each.n, local(each.time), *(getattr(each, name) for name in shown)) for each in first]
-        common.print_table(["line", "time", *headings], table)
+        table = [(x["n"], local(x["time"]), *(x[name] for name in shown), *x["as_given"].values()) for x in first]
+        common.print_table(["line", "time", *headings, *first[0]["as_given"]], table)
         say()
 
 
@@ -129,6 +140,50 @@ def list_imports(context: typer.Context, station: StationOption = None, as_json:
         found = [_shown(each) for each in every(connection, station)]
     rows = found if as_json else [{name.replace("_", " "): cell for name, cell in each.items()} for each in found]
     common.print_list(hub.settings, as_json, rows, message("summary.no_imports"))
+
+
+@imports.command("reread")
+def reread_imports(
+    context: typer.Context,
+    number: Annotated[int | None, typer.Argument(metavar="[ID]", help="From `dewline imports list` (all).")] = None,
+    force: Annotated[bool, typer.Option("--force", help="Even if readings are lost or move in time.")] = False,
+    tz: Zone = None,
+    columns: Columns = None,
+    start: Start = None,
+    date_order: DateOrder = None,
+    units: Units = None,
+    scale: Scale = None,
+    interval: Interval = None,
+    as_json: Json = False,
+) -> None:
+    """Read an import again from its stored lines, to gain what was not read before, such as rain.
+
+    It keeps the options that it was imported with, except those given here. It is safe to interrupt and to repeat.
+    """
+    given = Options(
+        tz=tz, columns=columns, start=start, date_order=date_order, units=units, scale=scale, interval=interval
+    )
+    if number is None and (force or given != Options()):
+        raise BadInput("reread.which")
+    hub, results, problems = open_hub(context), [], []
+    words = wording(hub.settings)
+    with hub.db.read() as connection:
+        numbers = [each.id for each in every(connection)] if number is None else [number]
+    for each in numbers:
+        try:
+            results.append(reread(hub.db, each, given, hub.on_first_reading, force=force).worded(words))
+        except BadInput as error:
+            if number is not None:
+                raise
+            problems.append(words(message("reread.problem", id=str(each), problem=error.message)))
+        else:
+            if not as_json:
+                say(results[-1]["summary"])
+    hub.run_pending_jobs(with_user_jobs=True)
+    if as_json or not numbers:
+        print_result(hub.settings, as_json, {"imports": results}, message("summary.no_imports"))
+    if problems:
+        raise BadInput({"en": "\n".join(problems)})
 
 
 @imports.command("undo")

@@ -1,14 +1,15 @@
 """`dewline station` and `dewline calibrate`."""
 
 import inspect
+import sqlite3
 from collections.abc import Iterator
 from typing import Annotated, Any, Literal
 
 import typer
 
-from dewline import stations, times
+from dewline import reports, stations, times
 from dewline.agronomy.calibration import Calibration, counts_of
-from dewline.channels import CHANNELS, Channel
+from dewline.channels import CHANNELS, MM_PER_TIP, Channel
 from dewline.cli import common
 from dewline.cli.common import Json, StationOption, Zone, open_hub, pick, print_result, say
 from dewline.errors import BadInput
@@ -21,7 +22,14 @@ station = common.group("List stations and change their settings.")
 
 Id = Annotated[str, typer.Argument(metavar="ID", help="The station.")]
 _SHOWN = ("id", "zone", "wet_rh", "columns", "units", "scale", "latitude", "longitude", "simulated")
-_OPTIONAL = {"columns": ("columns",), "units": ("units",), "scale": ("scale",), "location": ("latitude", "longitude")}
+WetRh = Annotated[float | None, typer.Option(help="Set by hand the humidity from which leaves count as wet; undated.")]
+_OPTIONAL = {
+    "wet-rh": ("wet_rh",),
+    "columns": ("columns",),
+    "units": ("units",),
+    "scale": ("scale",),
+    "location": ("latitude", "longitude"),
+}
 
 
 @station.command("list")
@@ -29,8 +37,11 @@ def list_(context: typer.Context, as_json: Json = False) -> None:
     """List the stations with their settings."""
     hub = open_hub(context)
     with hub.db.read() as connection:
-        found = [pick(each, _SHOWN) for each in stations.every(connection)]
-    common.print_list(hub.settings, as_json, found, message("command.no_station"))
+        found = [pick(each, _SHOWN) | _wetness(hub, connection, each) for each in stations.every(connection)]
+    rows = found if as_json else [pick(each, _SHOWN) for each in found]
+    common.print_list(hub.settings, as_json, rows, message("command.no_station"))
+    for each in [] if as_json else found:
+        say(f"\n{each['id']}: {each['wetness']}")
 
 
 @station.command()
@@ -47,7 +58,8 @@ def set_(
     context: typer.Context,
     station: Id,
     tz: Zone = None,
-    wet_rh: Annotated[float | None, typer.Option(help="The humidity from which leaves count as wet (90).")] = None,
+    wet_rh: WetRh = None,
+    wet_leaf: Annotated[float | None, typer.Option(help="The leaf sensor's percent from which it is wet (50).")] = None,
     columns: Annotated[str | None, typer.Option(help="For bare numbers, such as temperature,humidity,-,soil.")] = None,
     units: Annotated[Literal["c", "f"] | None, typer.Option(help="The sketch's temperature units.")] = None,
     scale: Annotated[Literal["counts", "percent"] | None, typer.Option(help="What its analog values are in.")] = None,
@@ -56,12 +68,18 @@ def set_(
     clear: Annotated[list[str] | None, typer.Option(help=f"Unset one of: {', '.join(_OPTIONAL)}.")] = None,
     as_json: Json = False,
 ) -> None:
-    """Change a station's settings, and work out again whatever they alter."""
+    """Change a station's settings, and work out again whatever they alter.
+
+    A station learns the humidity from which leaves count as wet, unless --wet-rh sets it by hand; `--clear wet-rh` goes
+    back to the learnt one. After changing the humidity sensor, run `dewline calibrate --humidity-offset 0 --from now`,
+    which starts the learning afresh.
+    """
     for name in set(clear or ()) - _OPTIONAL.keys():
         raise BadInput("error.station.clear", choices=[*_OPTIONAL], name=name)
     cleared = {setting: None for name in clear or () for setting in _OPTIONAL[name]}
-    given = {"zone": tz, "wet_rh": wet_rh, "columns": columns, "units": units, "scale": scale, "clear": cleared or None}
-    values = common.require_changes("station", given | {"latitude": latitude, "longitude": longitude})
+    given = {"zone": tz, "wet_rh": wet_rh, "wet_leaf": wet_leaf, "columns": columns, "units": units, "scale": scale}
+    location = {"latitude": latitude, "longitude": longitude}
+    values = common.require_changes("station", given | {"clear": cleared or None} | location)
     values |= values.pop("clear", {})
     hub = open_hub(context)
     with hub.db.write() as connection:
@@ -70,10 +88,17 @@ def set_(
     _print_station(hub, changed, as_json)
 
 
+def _wetness(hub: Hub, connection: sqlite3.Connection, station: Station) -> dict[str, Any]:
+    return reports.wetness(connection, station, hub.now(), common.wording(hub.settings))
+
+
 def _print_station(hub: Hub, station: Station, as_json: bool) -> None:
-    shown = pick(station, _SHOWN)
-    given = [f"{name} {value}" for name, value in shown.items() if name != "id" and value not in (None, False)]
+    with hub.db.read() as connection:
+        shown = pick(station, _SHOWN) | _wetness(hub, connection, station)
+    given = [f"{name} {shown[name]}" for name in _SHOWN[1:] if shown[name] is not None and shown[name] is not False]
     print_result(hub.settings, as_json, shown, message("command.station", station=station.id, settings=given))
+    if not as_json:
+        say(shown["wetness"])
 
 
 def calibrate(
@@ -81,7 +106,7 @@ def calibrate(
     station: StationOption = None,
     since: Annotated[str | None, typer.Option("--from", metavar="T", help="When it starts to hold, or 'now'.")] = None,
     replace: Annotated[bool, typer.Option("--replace", help="Let a second one hold from the start.")] = False,
-    wet_rh: Annotated[float | None, typer.Option(help="The humidity from which leaves count as wet; undated.")] = None,
+    wet_rh: WetRh = None,
     delete: Annotated[int | None, typer.Option(metavar="N", help="Remove the calibration with this number.")] = None,
     as_json: Json = False,
     **channel_options: Any,
@@ -90,6 +115,9 @@ def calibrate(
 
     A calibration holds from --from until the channel's next one. A channel's first may leave --from out, and then
     holds from the start. Raw values are in `dewline export readings`; for a sketch that sends percent, write 12%.
+
+    A humidity calibration starts the learning of the wet threshold afresh. So record a changed sensor with
+    `--humidity-offset 0 --from now`.
 
     The salt test: seal the sensor in a jar beside a cap of table salt, damp like wet sand, for 12 hours at a steady
     room temperature. The air in the jar reaches 75 %. If the uncalibrated sensor reads 68, the offset is 7.
@@ -114,6 +142,9 @@ def _channel_options(channel: Channel) -> dict[str, Any]:
     if channel.max_offset:
         offset = typer.Option(help=f"What to add to each reading, in {channel.unit}.")
         return {f"{channel.id}_offset": Annotated[float | None, offset]}
+    if "rain_tips" in channel.forms:
+        tip = typer.Option(metavar="MM", help=f"The rain in each tip of the gauge ({MM_PER_TIP}).")
+        return {f"{channel.id}_per_tip": Annotated[float | None, tip]}
     options = {}
     for point in channel.analog.points if channel.analog else ():
         text = f"The raw value {render(message(f'channel.point.{channel.id}.{point}')).lower()}."
@@ -134,9 +165,13 @@ calibrate.__signature__ = inspect.Signature(_parameters)  # type: ignore[attr-de
 def _parse_calibrations(options: dict[str, Any], since: int) -> Iterator[Calibration]:
     for channel in CHANNELS.values():
         given = {name: options[name] for name in _channel_options(channel)}
-        if any(value is not None for value in given.values()):
-            values = (None, *_parse_points(channel, given)) if channel.analog else given.values()
-            yield Calibration(channel.id, since, *values)
+        if all(value is None for value in given.values()):
+            continue
+        if channel.analog:
+            zero, full = _parse_points(channel, given)
+            yield Calibration(channel.id, since, zero=zero, full=full)
+        else:
+            yield Calibration(channel.id, since, **{name.removeprefix(f"{channel.id}_"): given[name] for name in given})
 
 
 def _parse_points(channel: Channel, given: dict[str, str | None]) -> list[float]:
@@ -152,7 +187,8 @@ def _dated(found: Calibration, station: Station) -> dict[str, Any]:
 
 
 def _print_calibrations(hub: Hub, station: Station, found: list[Any], replaced: list[Any], as_json: bool) -> None:
-    words, head = common.wording(hub.settings), {"station": station.id, "wet_rh": station.wet_rh}
+    with hub.db.read() as connection:
+        words, head = common.wording(hub.settings), {"station": station.id} | _wetness(hub, connection, station)
     summary = message("command.calibrated" if found else "command.not_calibrated", **head)
     print_result(hub.settings, as_json, head | {"calibrations": found, "replaced": replaced}, summary)
     if found and not as_json:
@@ -163,4 +199,6 @@ def _print_calibrations(hub: Hub, station: Station, found: list[Any], replaced: 
 
 
 def _correction(each: dict[str, Any]) -> Message:
+    if each["per_tip"] is not None:
+        return message("command.per_tip", **each)
     return message("command.two_points", **each) if each["offset"] is None else {"en": f"{each['offset']:+g}"}

@@ -1,7 +1,7 @@
 """A field's season day by day, and the hours behind a day."""
 
 import sqlite3
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import date, timedelta
 from math import isnan
 from typing import NamedTuple
@@ -29,9 +29,12 @@ class ModelSeason(NamedTuple):
 class ModelHour(NamedTuple):
     time: int
     temperature: float | None
-    humidity: float | None  # the median, which decides whether the hour is wet
+    humidity: float | None  # the median, which is what the threshold is compared with
     wet: bool | None
     filled: bool
+    wet_from: str | None
+    rain: float | None
+    leaf_wetness: float | None
 
 
 class ModelDay(NamedTuple):
@@ -75,18 +78,32 @@ def model_day(connection: sqlite3.Connection, field: Field, crop: Crop, model: s
     wetness, station = crop.models[model].wetness, stations.get(connection, field.station)
     start, stop = (days.start_of(each, field.zone, wetness) for each in (day, day + timedelta(days=1)))
     found = weather(connection, [(station, start, stop)]).get(station.id)
+    stored = {hour.time: hour.more for hour in hours.between(connection, station, start, stop)}
     shown = [
-        ModelHour(
-            each.start + index * times.HOUR,
-            None if isnan(hour.temperature) else round(hour.temperature, 2),
-            None if isnan(hour.humidity) else round(hour.humidity, 2),
-            None if isnan(hour.over_wet_rh) else hour.over_wet_rh >= 0,
-            hour.temperature_filled or hour.humidity_filled,
-        )
+        _model_hour(time := each.start + index * times.HOUR, hour, stored.get(time, {}))
         for each in (found.days(day, day, wetness) if found else ())
         for index, hour in enumerate(each.hours)
     ]
     return ModelDay(start, stop, shown)
+
+
+def night_end(field: Field, day: date) -> int:
+    """The last moment of the noon-to-noon day that holds the night before `day`."""
+    return days.start_of(day + timedelta(days=1), field.zone, wetness=True) - 1
+
+
+def _model_hour(time: int, seen: days.HourWeather, measured: Mapping[str, float]) -> ModelHour:
+    is_known = not isnan(seen.over_wet_rh)
+    return ModelHour(
+        time=time,
+        temperature=None if isnan(seen.temperature) else round(seen.temperature, 2),
+        humidity=None if isnan(seen.humidity) else round(seen.humidity, 2),
+        wet=seen.over_wet_rh >= 0 if is_known else None,
+        filled=seen.temperature_filled or seen.humidity_filled,
+        wet_from=seen.wet_from if is_known else None,
+        rain=measured.get("rain"),
+        leaf_wetness=measured.get("leaf_wetness"),
+    )
 
 
 def weather(

@@ -84,7 +84,6 @@ class HistoryConsumer:
             return []
         stream = _learn(connection, stream, new)
         decoded = derive.decode_live(stream, new)
-        measuring = stream.lines < derive.INTERVAL_SAMPLE
         stream = streams.update(
             connection,
             stream,
@@ -100,12 +99,12 @@ class HistoryConsumer:
             # These lines may complete a reading that earlier ones began, or begin one that later ones complete.
             start, stop = lines.range_of(stream, new)
             around = Change(station.id, start - derive.READING_SPAN, stop + derive.READING_SPAN)
-            return derive.redo(connection, around, self._on_first_reading)
+            derive.redo(connection, around, self._on_first_reading)
+            return [around]
         if not decoded.readings:
             return []
         derive.store(connection, station, stream, decoded.readings, self._on_first_reading)
-        changed = [Change(station.id, *derive.range_of(decoded.readings))]
-        return changed + (derive.measure_interval(connection, station, stream) if measuring else [])
+        return [Change(station.id, *derive.range_of(decoded.readings))]
 
 
 def _learn(connection: sqlite3.Connection, stream: Stream, new: Sequence[Line]) -> Stream:

@@ -6,7 +6,7 @@ Undo, clock repair, a change of decoding and `rebuild` all come down to one thin
 
 import sqlite3
 import statistics
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import pairwise
 from operator import itemgetter
 from typing import Any
@@ -15,14 +15,12 @@ from dewline import changes, formats, stations, stores, times
 from dewline.changes import Change
 from dewline.db import Database
 from dewline.formats import Decoded, Decoding
-from dewline.formats.decoding import DEFAULT_INTERVAL, Row
+from dewline.formats.decoding import Row
 from dewline.observations import lines, packing, readings, streams
 from dewline.observations.streams import Stream
 from dewline.stations import Station
 from dewline_edge.event import Line
 
-# A live stream's interval is the median spacing of this many of its first readings.
-INTERVAL_SAMPLE = 256
 # The lines of one reading lie within this of each other.
 READING_SPAN = times.MINUTE
 _MARGIN_LINES = 32
@@ -34,6 +32,15 @@ OnFirstReading = Callable[[sqlite3.Connection, str], None]
 
 def range_of(found: Sequence[Row]) -> tuple[int, int]:
     return min(map(_time, found)), max(map(_time, found)) + 1
+
+
+def usual_step(moments: Iterable[int]) -> int | None:
+    """The median step between some times: to the second, or to the minute from an hour up. None with no step."""
+    if not (steps := [after - before for before, after in pairwise(sorted(set(moments)))]):
+        return None
+    usual = min(statistics.median_low(steps), times.DAY)
+    unit = times.SECOND if usual < times.HOUR else times.MINUTE
+    return max(1, round(usual / unit)) * unit
 
 
 def store(
@@ -57,19 +64,21 @@ def decode_live(stream: Stream, raw: Sequence[Line]) -> Decoded:
     )
 
 
-def measure_interval(connection: sqlite3.Connection, station: Station, stream: Stream) -> list[Change]:
-    """Set a live stream's interval from its readings. If that alters it, all of the stream has changed."""
-    if stream.start is None or stream.stop is None:
-        return []
-    moments = readings.times_of(connection, station, stream.id, stream.start, stream.stop, INTERVAL_SAMPLE)
-    spacings = [after - before for before, after in pairwise(moments)]
-    interval = (
-        max(1, round(statistics.median(spacings) / times.SECOND)) * times.SECOND if spacings else DEFAULT_INTERVAL
-    )
-    if interval == stream.interval:
-        return []
-    streams.update(connection, stream, interval=interval)
-    return [Change(station.id, stream.start, stream.stop)]
+def configure(connection: sqlite3.Connection, station: str, **values: Any) -> Station:
+    """Apply settings. `finish` then derives again any readings that they alter.
+
+    `columns`, `units` and `scale` describe the sketch that is running now. They apply to the newest live stream, and
+    to older ones that could not be read for want of them; other streams may be another sketch's and stay as they are.
+    """
+    before = stations.get(connection, station)
+    after = stations.update(connection, station, **values)
+    fresh = formats.live_decoding(after.columns, after.units, after.scale)
+    if (after.columns, after.units, after.scale) != (before.columns, before.units, before.scale):
+        live = [stream for stream in streams.every(connection, station) if stream.live]
+        for stream in live:
+            if stream is live[-1] or Decoding.from_json(stream.decoding).needs:
+                _relearn(connection, stream, fresh)
+    return after
 
 
 def mark_stale(connection: sqlite3.Connection, stream: Stream) -> None:
@@ -79,23 +88,24 @@ def mark_stale(connection: sqlite3.Connection, stream: Stream) -> None:
         add_stale(connection, Change(stream.station, stream.start, stream.stop))
 
 
-def redo(connection: sqlite3.Connection, change: Change, on_first_reading: OnFirstReading) -> list[Change]:
-    """Replace a range's readings with what the station's streams give. Returns all that has changed, to announce."""
+def add_stale(connection: sqlite3.Connection, change: Change) -> None:
+    connection.execute("INSERT INTO stale_ranges (station, start, stop) VALUES (?, ?, ?)", change[:3])
+    stations.expire_cache(connection, change.station)
+
+
+def first_stale(connection: sqlite3.Connection) -> tuple[int, Change] | None:
+    row = connection.execute("SELECT id, station, start, stop FROM stale_ranges ORDER BY id LIMIT 1").fetchone()
+    return (row[0], Change(*row[1:])) if row else None
+
+
+def redo(connection: sqlite3.Connection, change: Change, on_first_reading: OnFirstReading) -> None:
+    """Replace a range's readings with what the station's streams give. The caller announces the change."""
     station = stations.get(connection, change.station)
-    changed = [change]
     readings.delete(connection, station, change.start, change.stop)
     for stream in streams.overlapping(connection, station.id, change.start, change.stop):
         for found in _decode_range(connection, stream, change.start, change.stop):
-            store(
-                connection,
-                station,
-                stream,
-                [each for each in found if change.start <= each[1] < change.stop],
-                on_first_reading,
-            )
-        if stream.live:
-            changed += measure_interval(connection, station, stream)
-    return changed
+            inside = [each for each in found if change.start <= each[1] < change.stop]
+            store(connection, station, stream, inside, on_first_reading)
 
 
 def step(db: Database, on_first_reading: OnFirstReading) -> Change | None:
@@ -109,7 +119,8 @@ def step(db: Database, on_first_reading: OnFirstReading) -> Change | None:
         entry, change = pending
         block_stop = lines.next_block_stop(connection, change.station, change.start)
         piece = change._replace(stop=min(change.stop, block_stop or change.stop))
-        changes.announce(connection, stores.readings, redo(connection, piece, on_first_reading))
+        redo(connection, piece, on_first_reading)
+        changes.announce(connection, stores.readings, [piece])
         changes.announce(connection, stores.latest, [piece])
         _advance(connection, entry, piece.stop)
         stations.expire_cache(connection, piece.station)
@@ -136,41 +147,18 @@ def _decode_range(connection: sqlite3.Connection, stream: Stream, start: int, st
         ).readings
 
 
-def add_stale(connection: sqlite3.Connection, change: Change) -> None:
-    connection.execute("INSERT INTO stale_ranges (station, start, stop) VALUES (?, ?, ?)", change[:3])
-    stations.expire_cache(connection, change.station)
-
-
-def first_stale(connection: sqlite3.Connection) -> tuple[int, Change] | None:
-    row = connection.execute("SELECT id, station, start, stop FROM stale_ranges ORDER BY id LIMIT 1").fetchone()
-    return (row[0], Change(*row[1:])) if row else None
-
-
 def _advance(connection: sqlite3.Connection, entry: int, done_to: int) -> None:
     connection.execute("UPDATE stale_ranges SET start = ? WHERE id = ?", (done_to, entry))
     connection.execute("DELETE FROM stale_ranges WHERE id = ? AND start >= stop", (entry,))
 
 
-def configure(connection: sqlite3.Connection, station: str, **values: Any) -> Station:
-    """Apply settings. `finish` then derives again any readings that they alter.
-
-    `columns`, `units` and `scale` describe the sketch that is running now. They apply to the newest live stream, and
-    to older ones that could not be read for want of them; other streams may be another sketch's and stay as they are.
-    """
-    before = stations.get(connection, station)
-    after = stations.update(connection, station, **values)
-    fresh = formats.live_decoding(after.columns, after.units, after.scale)
-    if (after.columns, after.units, after.scale) == (before.columns, before.units, before.scale):
-        return after
-    live = [stream for stream in streams.every(connection, station) if stream.live]
-    for stream in live:
-        if stream is live[-1] or formats.Decoding.from_json(stream.decoding).needs:
-            decoding, rejected, done = fresh, 0, 0
-            while raw := lines.live_after(connection, stream, done):
-                done = raw[-1].n
-                stamped = [(line.n, line.time, line.data) for line in raw]
-                decoding = formats.learn(decoding, stamped)
-                rejected += len(formats.decode_live(decoding, stamped).rejected)
-            streams.update(connection, stream, decoding=decoding.to_json(), rejected=rejected)
-            mark_stale(connection, stream)
-    return after
+def _relearn(connection: sqlite3.Connection, stream: Stream, decoding: Decoding) -> None:
+    """Start a live stream's decoding afresh, and let all of its lines teach it again."""
+    rejected, done = 0, 0
+    while raw := lines.live_after(connection, stream, done):
+        done = raw[-1].n
+        stamped = [(line.n, line.time, line.data) for line in raw]
+        decoding = formats.learn(decoding, stamped)
+        rejected += len(formats.decode_live(decoding, stamped).rejected)
+    streams.update(connection, stream, decoding=decoding.to_json(), rejected=rejected)
+    mark_stale(connection, stream)

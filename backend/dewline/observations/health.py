@@ -7,16 +7,18 @@ from dataclasses import dataclass
 from itertools import combinations
 from typing import Any, Literal
 
-from dewline import stations, times
+from dewline import formats, stations, times
 from dewline.agronomy.findings import Finding, finding
 from dewline.formats import Decoding
-from dewline.observations import hours, readings, streams
+from dewline.observations import derive, hours, readings, streams
 from dewline.observations.streams import Stream
 from dewline.stations import Station
 
 SILENT_AFTER = 5 * times.MINUTE
 # Trouble with a stream is shown for this long after the stream's end.
 _REMEMBERED = 14 * times.DAY
+# A station's pace is the usual step between this many of its last readings: enough to ignore an outage or two.
+_PACE_READINGS = 6
 
 State = Literal["live", "silent", "imported", "waiting"]
 
@@ -28,12 +30,13 @@ class StationHealth:
     simulated: bool
     state: State
     last_reading: int | None
-    interval: int | None
+    interval: int | None  # between its last few readings
     lines: int
     rejected: int
     missing: int  # lines that the bridge numbered and the hub does not have
     bridge: dict[str, Any] | None  # the bridge's last report
     channels: list[str]
+    unread: list[str]  # the labels of values on its live port that are not read
     findings: list[Finding]
 
 
@@ -53,10 +56,11 @@ def of(connection: sqlite3.Connection, station: Station, now: int) -> StationHea
     newest = max((stream for stream in live or found if stream.stop), key=lambda stream: stream.stop or 0, default=None)
     report = json.loads(heard.report) if heard and heard.report else None
     last = readings.last_time(connection, station)
+    interval = _recent_interval(connection, station, newest) if newest else None
 
     state: State = "waiting" if last is None else "imported"
     if last is not None and newest and newest.live:
-        state = "silent" if is_silent(now - last, newest.interval) else "live"
+        state = "silent" if is_silent(now - last, interval or 0) else "live"
     findings = [
         *_silence(state, last, now, station.zone),
         *(_line_findings(newest) if newest and newest.live else ()),
@@ -70,14 +74,28 @@ def of(connection: sqlite3.Connection, station: Station, now: int) -> StationHea
         simulated=station.simulated,
         state=state,
         last_reading=last,
-        interval=newest.interval if newest else None,
+        interval=interval,
         lines=sum(stream.lines for stream in found),
         rejected=sum(stream.rejected for stream in found),
         missing=sum(stream.last - stream.lines for stream in live),
         bridge=report,
         channels=hours.channels(connection, station),
+        unread=list(formats.unread(Decoding.from_json(newest.decoding))) if newest and newest.live else [],
         findings=sorted(findings, key=lambda each: each.severity != "warning"),
     )
+
+
+def _recent_interval(connection: sqlite3.Connection, station: Station, newest: Stream) -> int:
+    """A bridge that has just restarted has too few readings to tell, so its previous start stands in."""
+
+    def last_times(of: Stream) -> list[int]:
+        start, stop = of.start or 0, of.stop or 0
+        return readings.times_of(connection, station, of.id, start, stop, _PACE_READINGS, newest_first=True)
+
+    moments = last_times(newest)
+    if len(moments) < 2 and (earlier := streams.live_before(connection, newest)):
+        moments = last_times(earlier)
+    return derive.usual_step(moments) or newest.interval
 
 
 def _silence(state: State, last: int | None, now: int, zone: str) -> Iterator[Finding]:

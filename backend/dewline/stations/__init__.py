@@ -3,11 +3,10 @@
 import sqlite3
 from typing import Any, NamedTuple
 
-from dewline import changes, stores
+from dewline import changes, stores, times
 from dewline.changes import Change
 from dewline.channels import DEFAULT_WET_RH
 from dewline.errors import BadInput, NotFound, did_you_mean
-from dewline.times import check_zone
 from dewline_edge.event import check_station_id, station_id_from
 
 
@@ -27,8 +26,14 @@ class Station(NamedTuple):
     started: bool
     generation: str
 
+    def parse_range(self, start: str | None, stop: str | None, now: int) -> tuple[int, int]:
+        """A range as the user typed it, in the station's zone. Either end may be "now", or left open."""
+        start, stop = (times.iso(now) if text == "now" else text for text in (start, stop))
+        return times.parse_range(start, stop, self.zone)
+
 
 _SELECT = f"SELECT {', '.join(Station._fields)} FROM stations"
+DEFAULT_WET_LEAF = 50  # as in the table of stations
 _FLAGS = ("wet_rh_by_hand", "simulated", "started")
 LIMITS = {"wet_rh": (50, 100), "wet_leaf": (1, 100), "latitude": (-90, 90), "longitude": (-180, 180)}
 
@@ -76,7 +81,7 @@ def add(connection: sqlite3.Connection, station: str, zone: str) -> Station:
         check_station_id(station)
     except ValueError:
         raise BadInput("error.station.id", station=station[:80], example=station_id_from(station)) from None
-    connection.execute("INSERT INTO stations (id, zone) VALUES (?, ?)", (station, check_zone(zone)))
+    connection.execute("INSERT INTO stations (id, zone) VALUES (?, ?)", (station, times.check_zone(zone)))
     return get(connection, station)
 
 
@@ -95,7 +100,7 @@ def update(connection: sqlite3.Connection, station: str, **values: Any) -> Stati
         values |= {"wet_rh": values["wet_rh"] if by_hand else DEFAULT_WET_RH, "wet_rh_by_hand": by_hand}
     before = get(connection, station)
     after = before._replace(**values)
-    check_zone(after.zone)
+    times.check_zone(after.zone)
     for name, (low, high) in LIMITS.items():
         if (value := getattr(after, name)) is not None and not low <= value <= high:
             raise BadInput("error.station.range", name=name, low=low, high=high, value=f"{value:g}")

@@ -15,6 +15,8 @@ if TYPE_CHECKING:
 else:
     ChannelId = Literal[tuple(CHANNELS)]
 
+WetFrom = Literal["sensor", "rain", "humidity"]
+
 
 def with_keys(names: Iterable[str], kind: Any = float | None) -> Callable[[type[Model]], type[Model]]:
     """A class decorator that adds a key for each name, such as those of `CHANNELS`. Raw counts are whole numbers."""

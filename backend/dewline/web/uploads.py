@@ -79,7 +79,7 @@ class Uploads:
 
     @contextmanager
     def alone(self) -> Iterator[None]:
-        """Keep imports and undos from overlapping, as each is planned on what is stored."""
+        """Let one import, reread or undo run at a time, as each is planned on what is stored."""
         with self._busy:
             if any(each.state == "storing" for each in list(self._kept.values())):
                 raise Refusal(409, "importing")

@@ -7,14 +7,15 @@ from typing import Any, Protocol
 
 from dewline import stations, times
 from dewline.agronomy.crops import Crops
+from dewline.channels import SHOWN_VALUES
 from dewline.db import Database
 from dewline.errors import BadInput
 from dewline.formats import Decoded, Decoding, Reading, decode_block
 from dewline.formats.detect.describe import describe
 from dewline.formats.labels import station_ids, unaccented
 from dewline.formats.options import Options
-from dewline.locales import Message
-from dewline.observations import derive
+from dewline.locales import Message, message
+from dewline.observations import derive, overlaps
 from dewline.observations.replay import files, imports
 from dewline.observations.replay.plan import Piece, Plan, find_earlier, plan_source
 from dewline.settings import Settings
@@ -27,6 +28,8 @@ PREVIEW_ROWS = 10
 RUN_JOBS_EVERY = 90 * times.DAY
 # With `Pace`, readings that fall due within this many seconds of each other are stored together.
 _BEAT = 0.25
+# So many readings of each block are enough to tell which channels a file has.
+_CHANNEL_SAMPLE = 16
 
 
 @dataclass
@@ -46,12 +49,17 @@ class Summary:
     ignored: int = 0
     rejected: int = 0
     reasons: list[tuple[int, Message]] = field(default_factory=list)  # for the first few rejected lines
+    channels: set[str] = field(default_factory=set)
+    overlaps: list[Message] = field(default_factory=list)  # with what the station has from elsewhere
 
     def count(self, decoded: Decoded, new_readings: int) -> None:
         if decoded.readings:
             start, stop = derive.range_of(decoded.readings)
             self.first_reading = min(start, self.first_reading or start)
             self.last_reading = max(stop - 1, self.last_reading or start)
+        for reading in map(Reading._make, decoded.readings[:: len(decoded.readings) // _CHANNEL_SAMPLE + 1]):
+            given = {name for name, value in reading._asdict().items() if value is not None}
+            self.channels |= {channel for channel, names in overlaps.VALUES_OF.items() if given.intersection(names)}
         in_readings = decoded.consumed - decoded.ignored - len(decoded.rejected)
         # Where a reading takes several lines, this shares them out evenly.
         stored = in_readings * new_readings // (len(decoded.readings) or 1)
@@ -68,9 +76,22 @@ class Summary:
     def worded(self, say: Callable[[Message], str]) -> dict[str, Any]:
         """What the command and the API both report. Times are still in milliseconds."""
         plan = (counts := vars(self).copy()).pop("plan")
+        del counts["channels"]
         names = {"file": plan.source.name, "station": plan.station, "unused": plan.detected.unused}
         reasons = [{"line": line, "reason": say(reason)} for line, reason in self.reasons]
-        return names | counts | describe(plan.decoding, plan.options, say) | {"reasons": reasons}
+        said = {"reasons": reasons, "overlaps": list(map(say, self.overlaps))}
+        return names | counts | describe(plan.decoding, plan.options, say) | said
+
+
+def preview_rows(first: list[Reading], say: Callable[[Message], str]) -> list[dict[str, Any]]:
+    """A value that the file gives in another form, such as a rain counter, is in `as_given`, under its own label."""
+    forms = [name for names in overlaps.VALUES_OF.values() for name in names if name not in SHOWN_VALUES]
+    labels = {name: say(message(f"form.{name}")) for name in forms if any(getattr(x, name) is not None for x in first)}
+    return [
+        {name: getattr(each, name) for name in ("n", "time", *SHOWN_VALUES)}
+        | {"as_given": {label: getattr(each, name) for name, label in labels.items()}}
+        for each in first
+    ]
 
 
 class HubParts(Protocol):
@@ -116,6 +137,7 @@ class Importer:
         for piece in plan.pieces():
             summary.count(piece.decoded, len(piece.decoded.readings))
             first += map(Reading._make, piece.decoded.readings[: PREVIEW_ROWS - len(first)])
+        self._find_overlaps(summary, plan.earlier.id if plan.earlier else None)
         return summary, first
 
     def store(self, plan: Plan, progress: Callable[[int], object], pace: "Pace | None" = None) -> Summary:
@@ -135,15 +157,21 @@ class Importer:
             for part in [] if writer.has(piece) else pace.parts(plan.decoding, piece) if pace else [piece]:
                 added += writer.put(part, summary.rejected)
                 progress(part.first + len(part.lines) - 1)
-            writer.measure(piece)
             summary.count(piece.decoded, added)
             progress(summary.lines)
         summary.id = writer.finish()
         derive.finish(db, self._on_first_reading)
+        self._find_overlaps(summary, summary.id)
         return summary
 
     def finish(self) -> None:
         self._hub.run_pending_jobs(with_user_jobs=True)
+
+    def _find_overlaps(self, summary: Summary, number: int | None) -> None:
+        first, last = summary.first_reading, summary.last_reading
+        with self._hub.db.read() as connection:
+            if (station := stations.find(connection, summary.plan.station)) and first is not None and last is not None:
+                summary.overlaps += overlaps.of_import(connection, station, number, summary.channels, first, last + 1)
 
 
 @dataclass

@@ -3,28 +3,25 @@
 import json
 import sqlite3
 import uuid
-from collections import Counter
 from dataclasses import asdict, replace
-from itertools import pairwise
-from statistics import median_low
 from typing import NamedTuple
 
-from dewline import changes, stations, stores, times
+from dewline import changes, stations, stores
 from dewline.changes import Change
 from dewline.db import Database
 from dewline.errors import NotFound
 from dewline.formats import Decoded, Decoding, decode_block
 from dewline.observations import derive, lines, packing, streams
-from dewline.observations import derive as stale
 from dewline.observations.replay.plan import Piece, Plan, block_at
 from dewline.observations.streams import Stream
 
-# Of each block, so many readings are enough to find the usual spacing.
+# So many of a file's first readings are enough to find the usual spacing.
 _SPACING_SAMPLE = 256
 # Whether a station has data left, or anything that the user has entered.
 _IS_USED = """SELECT EXISTS (SELECT 1 FROM streams WHERE station = :id)
     OR EXISTS (SELECT 1 FROM readings WHERE station = :number)
     OR EXISTS (SELECT 1 FROM calibrations WHERE station = :id)
+    OR EXISTS (SELECT 1 FROM exclusions WHERE station = :id)
     OR EXISTS (SELECT 1 FROM records JOIN fields ON fields.id = records.field WHERE station = :id)
     OR EXISTS (SELECT 1 FROM fields WHERE station = :id AND (coalesce(harvest, stage) NOTNULL OR name != :id))"""
 
@@ -47,22 +44,28 @@ def every(connection: sqlite3.Connection, station: str | None = None) -> list[Im
     return [_import(stream) for stream in streams.every(connection, station) if not stream.live]
 
 
+def get(connection: sqlite3.Connection, number: int) -> Stream:
+    for stream in streams.every(connection):
+        if stream.id == number and not stream.live:
+            return stream
+    raise NotFound("replay.no_import", id=number)
+
+
 def undo(db: Database, number: int, on_first_reading: derive.OnFirstReading) -> Import:
     """Delete an import's lines and readings. The caller then lets the jobs run, which corrects hours and risk.
 
     A station that existed only for this file goes too, so that a wrong name, zone or crop leaves no trace.
     """
     with db.write() as connection:
-        stream = next((each for each in streams.every(connection) if each.id == number and not each.live), None)
-        if stream is None:
-            raise NotFound("replay.no_import", id=number)
+        stream = get(connection, number)
         derive.mark_stale(connection, stream)
         streams.delete(connection, stream)
     derive.finish(db, on_first_reading)
     with db.write() as connection:
         if station := stations.find(connection, stream.station):
             settings = (station.columns, station.units, station.scale, station.latitude)
-            is_set = station.wet_rh_by_hand or any(value is not None for value in settings)
+            is_set = station.wet_rh_by_hand or station.wet_leaf != stations.DEFAULT_WET_LEAF
+            is_set = is_set or any(value is not None for value in settings)
             if not is_set and not connection.execute(_IS_USED, station._asdict()).fetchone()[0]:
                 connection.execute("DELETE FROM stations WHERE id = ?", (station.id,))
     return _import(stream)
@@ -72,13 +75,23 @@ def _import(of: Stream) -> Import:
     return Import(of.id, of.name, of.station, of.created, of.start, of.stop and of.stop - 1, of.lines, of.rejected)
 
 
+def block_of(piece: Piece) -> lines.Block:
+    start, stop = derive.range_of(piece.decoded.readings) if piece.decoded.readings else (None, None)
+    last = piece.first + len(piece.lines) - 1
+    return lines.Block(piece.first, last, start, stop, piece.state, packing.pack_file(piece.lines))
+
+
+def interval_of(first: Piece, plan: Plan) -> int:
+    """A file's interval, from its first block. It is the time that a reading with no neighbours stands for."""
+    return derive.usual_step(each[1] for each in first.decoded.readings[:_SPACING_SAMPLE]) or plan.decoding.interval
+
+
 class Writer:
     """Makes a stream's blocks those of the file, leaving alone the ones that already are."""
 
     def __init__(self, db: Database, plan: Plan, on_first_reading: derive.OnFirstReading, now: int) -> None:
         self._db, self._plan, self._on_first_reading, self._now = db, plan, on_first_reading, now
         self._stream = plan.earlier
-        self._spacings: Counter[int] = Counter()
         self._is_writing = False
 
     def has(self, piece: Piece) -> bool:
@@ -99,10 +112,8 @@ class Writer:
 
     def put(self, piece: Piece, rejected_before: int) -> int:
         """Store a block with its readings, and return how many of those are new."""
-        found = piece.decoded.readings
-        start, stop = derive.range_of(found) if found else (None, None)
-        last = piece.first + len(piece.lines) - 1
-        block = lines.Block(piece.first, last, start, stop, piece.state, packing.pack_file(piece.lines))
+        found, block = piece.decoded.readings, block_of(piece)
+        start, stop, last = block.start, block.stop, block.last
         # `finish` flushes to the disk. Until then a power cut loses whole blocks, which the file still has.
         with self._db.write(durable=False) as connection:
             station = stations.ensure(connection, self._plan.station, self._plan.decoding.zone)
@@ -111,31 +122,24 @@ class Writer:
             ranged = streams.widened(stream, start, stop) if start is not None and stop is not None else {}
             rejected = rejected_before + len(piece.decoded.rejected)
             counts = {"lines": last, "last": last, "rejected": rejected, "received": self._now}
+            counts |= {"interval": interval_of(piece, self._plan)} if piece.first == 1 else {}
             self._stream = streams.update(connection, stream, **counts, **ranged)
             added = derive.store(connection, station, stream, found, self._on_first_reading)
             if start is not None and stop is not None:
                 _announce(connection, Change(station.id, start, stop))
         return added
 
-    def measure(self, piece: Piece) -> None:
-        self._spacings.update(_spacings(piece))
-
     def finish(self) -> int | None:
-        """Set the stream's interval, which says how much time each reading stands for, and return its id."""
-        if self._stream is None or self._plan.is_part:
-            return self._stream.id if self._stream else None
-        with self._db.write() as connection:
-            stream = streams.get(connection, self._stream.id)
-            interval = median_low(self._spacings.elements()) if self._spacings else stream.interval
-            streams.update(connection, stream, interval=interval, received=self._now)
-            if interval != stream.interval and stream.start is not None and stream.stop is not None:
-                _announce(connection, Change(stream.station, stream.start, stream.stop))
-        return stream.id
+        """Flush the blocks to the disk, and return the import's id."""
+        if self._stream and not self._plan.is_part:
+            with self._db.write() as connection:
+                streams.update(connection, streams.get(connection, self._stream.id), received=self._now)
+        return self._stream.id if self._stream else None
 
     def _open(self, connection: sqlite3.Connection, piece: Piece) -> Stream:
         plan = self._plan
         if self._stream is None:
-            key, interval = f"import-{uuid.uuid4().hex}", median_low(_spacings(piece) or [plan.decoding.interval])
+            key, interval = f"import-{uuid.uuid4().hex}", plan.decoding.interval
             self._stream = streams.create(
                 connection, plan.station, key=key, name=plan.source.name, decoding="", interval=interval, now=self._now
             )
@@ -161,7 +165,7 @@ def _cut_back(connection: sqlite3.Connection, stream: Stream, first: int) -> Str
     query = "SELECT min(start), max(stop) FROM blocks WHERE stream = ? AND first >= ?"
     start, stop = connection.execute(query, (stream.id, first)).fetchone()
     if start is not None:
-        stale.add_stale(connection, Change(stream.station, start, stop))
+        derive.add_stale(connection, Change(stream.station, start, stop))
     connection.execute("DELETE FROM blocks WHERE stream = ? AND first >= ?", (stream.id, first))
     start, stop = connection.execute(query, (stream.id, 0)).fetchone()
     return streams.update(connection, stream, start=start, stop=stop)
@@ -169,10 +173,3 @@ def _cut_back(connection: sqlite3.Connection, stream: Stream, first: int) -> Str
 
 def _future(decoded: Decoded) -> set[int]:
     return {n for n, reason in decoded.rejected if reason["key"] == "rejected.future"}
-
-
-def _spacings(piece: Piece) -> list[int]:
-    """To the second, as a live stream's are, or to the minute from an hour up."""
-    moments = sorted({reading[1] for reading in piece.decoded.readings[:_SPACING_SAMPLE]})
-    gaps = [min(after - before, times.DAY) for before, after in pairwise(moments)]
-    return [max(1, round(gap / (step := times.SECOND if gap < times.HOUR else times.MINUTE))) * step for gap in gaps]

@@ -51,8 +51,8 @@ class Plan(NamedTuple):
 
 def plan_source(db: Database, source: Source, station: str, given: Options, zone: str, now: int) -> Plan:
     earlier, is_part = find_earlier(db, source, station)
-    before = Options(**json.loads(earlier.report or "{}")["options"]) if earlier else Options(tz=zone)
-    options = replace(before, **{option: value for option, value in asdict(given).items() if value is not None})
+    before = options_of(earlier) if earlier else Options(tz=zone)
+    options = with_given(before, given)
 
     def read_with(these: Options) -> Detected:
         # The name may hold the date, so a renamed copy is read under its first name.
@@ -72,6 +72,15 @@ def plan_source(db: Database, source: Source, station: str, given: Options, zone
         if not is_same:
             _refuse_change(source, earlier, before, options)
     return _with_a_reading(Plan(source, station, options, detected, earlier, False))
+
+
+def options_of(stream: Stream) -> Options:
+    """Those that an import was read with."""
+    return Options(**json.loads(stream.report or "{}")["options"])
+
+
+def with_given(before: Options, given: Options) -> Options:
+    return replace(before, **{option: value for option, value in asdict(given).items() if value is not None})
 
 
 def find_earlier(db: Database, source: Source, station: str) -> tuple[Stream | None, bool]:

@@ -17,8 +17,9 @@ class Channel(Named):
     high: float
     summary: Literal["mean", "sum"] = about("How an hour sums it up.")
     decimals: int
-    calibration: Literal["offset", "two_points"] | None
+    calibration: Literal["offset", "two_points", "per_tip"] | None
     max_offset: float | None
+    per_tip: float | None = about("For `per_tip`: the mm of a tip until the gauge is calibrated.")
     points: list[Named] = about("For `two_points`: where to read the counts at 0 % and at 100 %.")
 
 
@@ -28,10 +29,12 @@ def list_channels(call: Call) -> Page[Channel]:
 
     def shape(channel: channels.Channel) -> Channel:
         points = channel.analog.points if channel.analog else ()
+        has_tips = "rain_tips" in channel.forms
         return Channel(
             **vars(channel),
             name=call.say(message(f"channel.{channel.id}")),
-            calibration="two_points" if points else "offset" if channel.max_offset else None,
+            calibration="two_points" if points else "offset" if channel.max_offset else "per_tip" if has_tips else None,
+            per_tip=channels.MM_PER_TIP if has_tips else None,
             points=[Named(id=point, name=call.say(message(f"channel.point.{channel.id}.{point}"))) for point in points],
         )
 

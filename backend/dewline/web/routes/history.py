@@ -9,11 +9,10 @@ from flask import Response
 from pydantic import Field
 
 from dewline import exports, stations, times
-from dewline.agronomy.hours import MIN_COVERAGE
 from dewline.channels import CHANNELS
 from dewline.hub import Hub
 from dewline.observations import hours, readings, series
-from dewline.web.channel_fields import ChannelId, with_keys
+from dewline.web.channel_fields import ChannelId, WetFrom, with_keys
 from dewline.web.problems import Refusal
 from dewline.web.routing import Call, Routes
 from dewline.web.schemas import From, Name, Reply, Time, To, about
@@ -58,11 +57,14 @@ class Hour(Reply):
     humidity_max: float | None
     humidity_median: float | None
     wet: bool | None
+    wet_from: WetFrom | None = about("What decided `wet`: a leaf sensor, rain, or humidity.")
+    wet_rh: float | None = about("The humidity threshold that was in force.")
     temperature_coverage: float
     humidity_coverage: float
     stuck: bool = about("Temperature and humidity are those of a dead sensor.")
+    doubtful: bool = about("Live streams overlap and disagree, so the models do not use it.")
     temperature_counts: bool = about("The models use this hour's temperature.")
-    humidity_counts: bool = about("The models use its humidity and `wet`.")
+    humidity_counts: bool = about("The models use its humidity, and a `wet` that comes from it.")
 
 
 class Hours(Reply):
@@ -74,8 +76,8 @@ def _hours(connection: sqlite3.Connection, station: stations.Station, start: int
     return [
         Hour(
             **dict.fromkeys(CHANNELS) | hour._asdict() | dict(hour.more),
-            temperature_counts=hour.temperature_coverage >= MIN_COVERAGE and not hour.stuck,
-            humidity_counts=hour.humidity_coverage >= MIN_COVERAGE and not hour.stuck,
+            temperature_counts=hour.counts("temperature"),
+            humidity_counts=hour.counts("humidity"),
         )
         for hour in hours.between(connection, station, start, stop)
     ]

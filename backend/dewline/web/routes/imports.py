@@ -1,15 +1,16 @@
-"""Importing a file: upload, preview, store, and undo."""
+"""Importing a file: upload, preview, store, read again, and undo."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
-from pydantic import Field, create_model
+from pydantic import Field
 
 from dewline import fields
-from dewline.channels import CHANNELS, VALUES
-from dewline.formats.options import Undecided
-from dewline.observations.replay import imports
-from dewline.observations.replay.importing import Importer
+from dewline.channels import SHOWN_VALUES
+from dewline.formats.options import Options, Undecided
+from dewline.observations.replay import imports, rereading
+from dewline.observations.replay.importing import Importer, preview_rows
 from dewline.web import uploads
+from dewline.web.channel_fields import with_keys
 from dewline.web.routing import Call, Routes
 from dewline.web.schemas import Body, Limit, Name, Number, Offset, Page, Reply, Time, When, about
 from dewline.web.uploads import Uploads
@@ -17,11 +18,9 @@ from dewline.web.uploads import Uploads
 routes = Routes("Imports")
 
 
-class ImportOptions(Body):
+class ReadingOptions(Body):
     """Those of `dewline replay`. What is left out is left to the file."""
 
-    station: Name | None = None
-    crop: Name | None = None
     tz: Name | None = None
     columns: Annotated[str, Field(max_length=2000)] | None = None
     start: When | None = None
@@ -29,6 +28,19 @@ class ImportOptions(Body):
     units: Literal["c", "f"] | None = None
     scale: Literal["counts", "percent"] | None = None
     interval: Name | None = None
+
+
+class RereadOptions(ReadingOptions):
+    """What is left out stays as it was when the file was imported."""
+
+    force: bool = Field(False, description="Go ahead even if readings are lost or move in time.")
+
+
+class ImportOptions(ReadingOptions):
+    """Those of `dewline replay`. What is left out is left to the file."""
+
+    station: Name | None = None
+    crop: Name | None = None
 
     def importer(self, call: Call) -> Importer:
         return Importer(call.hub, fields.first_field, **self.model_dump())
@@ -75,10 +87,14 @@ class ImportSummary(Reply):
     ignored: int
     rejected: int
     reasons: list[Rejection] = about("For the first few rejected lines.")
+    overlaps: list[str] = about("What the station already has for the same days, and which source is used there.")
 
 
-_VALUES: dict[str, Any] = {name: ((float if name in CHANNELS else int) | None, ...) for name in VALUES}
-PreviewRow = create_model("PreviewRow", __base__=Reply, n=(int, ...), time=(Time, ...), **_VALUES)
+@with_keys(SHOWN_VALUES)
+class PreviewRow(Reply):
+    n: int
+    time: Time
+    as_given: dict[str, float | None] = about("By label, the values in another form, such as a rain counter.")
 
 
 class PreviewPart(ImportSummary):
@@ -115,6 +131,23 @@ class Import(Reply):
     rejected: int
 
 
+class Reread(Reply):
+    """How an import's readings differ from before."""
+
+    id: int
+    file: str
+    station: str
+    readings: int
+    new_readings: int
+    lost_readings: int
+    moved_readings: int = about("To another time.")
+    gained: dict[str, int] = about("For each channel, a number of values, as are `changed` and `lost`.")
+    changed: dict[str, int]
+    lost: dict[str, int]
+    unused: list[str] = about("The labels of numbers that are still not read.")
+    summary: str
+
+
 @routes.post("/api/internal/uploads", status=201, takes="application/octet-stream", most_bytes=uploads.MOST_BYTES)
 def add_upload(call: Call, name: Annotated[str, Field(min_length=1, max_length=255)]) -> Upload:
     """Send a file of up to 64 MiB as the body. Nothing is imported yet."""
@@ -140,7 +173,7 @@ def preview_upload(call: Call, id: Name, body: ImportOptions) -> Preview:
     parts = []
     for plan in plans:
         summary, rows = importer.preview(plan)
-        parts.append(summary.worded(call.say) | {"tz": plan.decoding.zone, "rows": rows})
+        parts.append(summary.worded(call.say) | {"tz": plan.decoding.zone, "rows": preview_rows(rows, call.say)})
     return Preview.model_validate({"needs": [], "parts": parts})
 
 
@@ -156,6 +189,16 @@ def list_imports(call: Call, station: Name | None = None, offset: Offset = 0, li
     """The imported files, newest first."""
     with call.hub.db.read() as connection:
         return Page[Import].of(imports.every(connection, station)[::-1], offset, limit, Import.model_validate)
+
+
+@routes.post("/api/v1/imports/{id}/reread")
+def reread_import(call: Call, id: Number, body: RereadOptions) -> Reread:
+    """Read an import again from its stored lines, to gain what was not read before, such as rain."""
+    given = Options(**body.model_dump(exclude={"force"}))
+    with call.keep(Uploads).alone():
+        result = rereading.reread(call.hub.db, id, given, call.hub.on_first_reading, force=body.force)
+    call.run_pending_jobs()
+    return Reread(**result.worded(call.say))
 
 
 @routes.delete("/api/v1/imports/{id}")

@@ -9,7 +9,9 @@ from dewline import fields, reports, stations
 from dewline.agronomy import verdicts
 from dewline.agronomy.models import Level
 from dewline.fields import records, risk, seasons
+from dewline.web.channel_fields import WetFrom
 from dewline.web.routes.fields import Model
+from dewline.web.routes.stations import Wetness
 from dewline.web.routing import Call, Routes
 from dewline.web.schemas import Day, Name, Reply, Time, about
 
@@ -38,16 +40,20 @@ class Season(Reply):
 class ModelHour(Reply):
     time: Time
     temperature: float | None
-    humidity: float | None = about("The median, which decides whether the hour is wet.")
+    humidity: float | None = about("The median, which is what `wet_rh` is compared with.")
     wet: bool | None
+    wet_from: WetFrom | None = about("What decided `wet`: a leaf sensor, rain, or humidity.")
+    rain: float | None
+    leaf_wetness: float | None
     filled: bool = about("A short gap, filled from the hours beside it.")
 
 
-class DayDetail(Reply):
+class DayDetail(Wetness):
+    """The wet threshold is that of the night which ends on this day."""
+
     verdict: RiskDay | None
     reason: str | None
     notes: list[str]
-    wet_rh: float
     start: Time | None = Field(serialization_alias="from", description="Null for a count, which has no hours.")
     stop: Time | None = Field(serialization_alias="to")
     hours: list[ModelHour] = about("Those that have passed, missing ones too.")
@@ -83,8 +89,9 @@ def get_day(call: Call, id: Name, model: Name, date: Day) -> DayDetail:
         only_counted = model in crop.counts and model not in crop.models
         seen = None if only_counted else seasons.model_day(connection, field, crop, model, date)
         verdict = risk.verdict_on(connection, id, model, date)
-        wet_rh = stations.get(connection, field.station).wet_rh
+        station, until = stations.get(connection, field.station), min(seasons.night_end(field, date), call.hub.now())
+        wetness = reports.wetness(connection, station, until, call.say)
     notes = verdicts.notes(crop.models[model], verdict) if verdict and seen else []
     said = {"reason": verdict and call.say(verdict.reason), "notes": list(map(call.say, notes))}
     hours = seen._asdict() if seen else {"start": None, "stop": None, "hours": []}
-    return DayDetail.model_validate({"verdict": verdict, "wet_rh": wet_rh} | said | hours)
+    return DayDetail.model_validate({"verdict": verdict} | wetness | said | hours)

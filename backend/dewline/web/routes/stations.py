@@ -10,6 +10,7 @@ from dewline.agronomy import calibration
 from dewline.errors import NotFound
 from dewline.observations import health, lines, live, streams
 from dewline.observations.derive import configure
+from dewline.observations.wet_rule import Kind
 from dewline.stations import calibrations
 from dewline.text import encodable
 from dewline.web.channel_fields import ChannelId, with_keys
@@ -40,10 +41,18 @@ class BridgeReport(Reply):
             return None
 
 
-class Station(Reply):
+class Wetness(Reply):
+    wet_rh: float = about("The humidity from which leaves count as wet: the threshold in force.")
+    wet_rule: Kind = about("Where that threshold comes from.")
+    fog_rh: float | None = about("What the sensor reads in fog, once that is learnt.")
+    fog_nights: int = about("The foggy nights that it has learnt from.")
+    wet_leaf: float = about("The leaf wetness from which an hour is wet.")
+    wetness: str = about("All of this in a grower's words.")
+
+
+class Station(Wetness):
     id: str
     zone: str
-    wet_rh: float = about("The humidity from which leaves count as wet.")
     columns: str | None = about("With `units` and `scale`, how to read another sketch's live lines.")
     units: str | None
     scale: str | None
@@ -52,9 +61,10 @@ class Station(Reply):
     simulated: bool
     state: health.State
     channels: list[ChannelId] = about("Those that it has measured.")
+    unread: list[str] = about("The labels of values on its live port that are not read.")
     first_reading: Time | None
     last_reading: Time | None
-    interval: float | None = about("Seconds between readings.")
+    interval: float | None = about("Seconds between its last few readings.")
     lines: int
     rejected: int
     missing: int = about("Lines that the bridge numbered and the hub does not have.")
@@ -69,10 +79,11 @@ def _limits(name: str) -> Any:
 
 
 class StationChange(Body):
-    """What is left out stays as it is, and null unsets."""
+    """What is left out stays as it is, and null unsets. A `wet_rh` of null goes back to the learnt threshold."""
 
     zone: Name = optional()
-    wet_rh: Annotated[float, _limits("wet_rh")] = optional()
+    wet_rh: Annotated[float, _limits("wet_rh")] | None = optional()
+    wet_leaf: Annotated[float, _limits("wet_leaf")] = optional()
     columns: Name | None = optional()
     units: Literal["c", "f"] | None = optional()
     scale: Literal["counts", "percent"] | None = optional()
@@ -80,7 +91,7 @@ class StationChange(Body):
     longitude: Annotated[float, _limits("longitude")] | None = optional()
 
 
-@with_keys(channels.VALUES)
+@with_keys(channels.SHOWN_VALUES)
 class Reading(Reply):
     """Calibrated, except the raw counts. A value that this reading lacks is null, never an earlier one."""
 
@@ -106,6 +117,7 @@ class Calibration(Reply):
     offset: float | None
     zero: float | None
     full: float | None
+    per_tip: float | None
 
 
 class AddedCalibration(Calibration):
@@ -118,10 +130,13 @@ class NewCalibration(Body):
     offset: float | None = Field(None, description="For a channel that is calibrated by an offset: what to add.")
     zero: float | None = Field(None, description="For one that is calibrated by two points: the counts at 0 %.")
     full: float | None = Field(None, description="The counts at 100 %.")
+    per_tip: float | None = Field(None, description="For a rain gauge that sends tips: the mm of each.")
 
 
 def station_reply(call: Call, connection: sqlite3.Connection, station: stations.Station) -> Station:
-    return Station(**station._asdict() | reports.station_health(connection, station, call.hub.now(), call.say))
+    now = call.hub.now()
+    wetness = reports.wetness(connection, station, now, call.say)
+    return Station(**station._asdict() | wetness | reports.station_health(connection, station, now, call.say))
 
 
 @routes.get("/api/v1/stations")
@@ -191,7 +206,7 @@ def add_calibration(call: Call, id: Name, body: NewCalibration, replace: bool = 
     """
     with call.change() as connection:
         since = calibrations.parse_since(body.since, stations.get(connection, id).zone, call.hub.now())
-        given = calibration.Calibration(body.channel, since, body.offset, body.zero, body.full)
+        given = calibration.Calibration(body.channel, since, body.offset, body.zero, body.full, per_tip=body.per_tip)
         added, replaced = calibrations.add(connection, id, given, replace=replace)
     return AddedCalibration(**dict(_calibration(added)), replaced=_calibration(replaced) if replaced else None)
 

@@ -5,7 +5,6 @@ import sqlite3
 from dewline import channels, reports, stations
 from dewline.agronomy.models import Level
 from dewline.fields import advice
-from dewline.observations import live, series
 from dewline.web.channel_fields import with_keys
 from dewline.web.routes import fields, health
 from dewline.web.routes.stations import Reading, Station, station_reply
@@ -34,12 +33,18 @@ class TodayField(fields.Field):
 
 @with_keys(channels.CHANNELS)
 class Trends(Reply):
-    """The change over the last hour. Null with less than half an hour of readings."""
+    """The change over the last hour. Null with less than half an hour of readings, or if the channel is summed."""
+
+
+@with_keys(name for name, channel in channels.CHANNELS.items() if channel.summary == "sum")
+class Totals(Reply):
+    """Over the last 24 hours. Null when more than five of them have no value."""
 
 
 class StationNow(Station):
     latest: Reading | None
     trends: Trends
+    totals: Totals
 
 
 class LevelCounts(Reply):
@@ -81,7 +86,7 @@ def get_today(
 
 @routes.get("/api/internal/stations/{id}/now")
 def get_station_now(call: Call, id: Name) -> StationNow:
-    """A station with its latest reading and trends."""
+    """A station with its latest reading, trends and totals."""
     with call.hub.db.read() as connection:
         return _station(call, connection, id)
 
@@ -92,5 +97,5 @@ def _field(call: Call, connection: sqlite3.Connection, risk: advice.FieldRisk) -
 
 def _station(call: Call, connection: sqlite3.Connection, name: str) -> StationNow:
     station = stations.get(connection, name)
-    now = {"latest": live.latest(connection, call.hub.live, station), "trends": series.trends(connection, station)}
+    now = reports.station_now(call.hub, connection, station)
     return StationNow.model_validate(dict(station_reply(call, connection, station)) | now)

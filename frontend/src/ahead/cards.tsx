@@ -1,5 +1,6 @@
-import { CloudSun, Moon } from "lucide-react";
+import { CloudRain, CloudSun, Moon } from "lucide-react";
 import Link from "next/link";
+import { useChannels } from "@/api/channels";
 import type { Schemas } from "@/api/client";
 import { POLL, useApi } from "@/api/hooks";
 import { Legend, LegendItem } from "@/charts/parts";
@@ -118,6 +119,7 @@ type ForecastProps = { field: Schemas["Field"]; forecast: Schemas["Forecast"] };
 function Forecast({ field, forecast: { state, summary, days, fetched, problem, credit } }: ForecastProps) {
   const { messages, format } = useLocale();
   const t = messages.ahead;
+  const [rainChannel] = useChannels(["rain"]);
   const note = state === "ready" && fetched && (
     <>
       {t.fetched} <Age time={fetched} />
@@ -132,7 +134,7 @@ function Forecast({ field, forecast: { state, summary, days, fetched, problem, c
     >
       {days.length > 0 && (
         <ol className="grid grid-cols-3 gap-1.5 @lg:auto-cols-fr @lg:grid-flow-col @lg:grid-cols-none">
-          {days.map(({ date, level }) => (
+          {days.map(({ date, level, rain }) => (
             <li
               key={date}
               className="flex min-w-0 flex-col items-center gap-0.5 rounded-xl border border-dashed border-forecast bg-forecast-soft px-1 py-2 text-center"
@@ -144,6 +146,12 @@ function Forecast({ field, forecast: { state, summary, days, fetched, problem, c
               <span className={cn("max-w-full text-xs font-semibold", LEVEL_TEXT[level])}>
                 {messages.levels.name[level]}
               </span>
+              {rain !== null && rainChannel && (
+                <span className="flex items-center gap-1 text-xs text-forecast">
+                  <CloudRain role="img" aria-label={rainChannel.name} className="size-3.5 shrink-0" />
+                  {format.measure(rainChannel, rain)}
+                </span>
+              )}
             </li>
           ))}
         </ol>

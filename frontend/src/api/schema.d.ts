@@ -136,6 +136,41 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/stations/{id}/exclusions": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** A station's exclusions, earliest first. */
+        get: operations["list_exclusions"];
+        put?: never;
+        /** Strike out a channel for a range, so that a neighbour's file can fill it. Hours and risk follow. */
+        post: operations["add_exclusion"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/stations/{id}/exclusions/{exclusion}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** Take an exclusion back, so that its values count again. */
+        delete: operations["delete_exclusion"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/fields": {
         parameters: {
             query?: never;
@@ -416,6 +451,23 @@ export interface paths {
         get: operations["list_imports"];
         put?: never;
         post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/imports/{id}/reread": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Read an import again from its stored lines, to gain what was not read before, such as rain. */
+        post: operations["reread_import"];
         delete?: never;
         options?: never;
         head?: never;
@@ -743,7 +795,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** A station with its latest reading and trends. */
+        /** A station with its latest reading, trends and totals. */
         get: operations["get_station_now"];
         put?: never;
         post?: never;
@@ -778,12 +830,13 @@ export interface components {
         AddedCalibration: {
             id: number;
             /** @enum {string} */
-            channel: "temperature" | "humidity" | "soil" | "light";
+            channel: "temperature" | "humidity" | "soil" | "light" | "rain" | "leaf_wetness" | "wind" | "solar";
             /** @description It holds from then, or from the start, until the channel's next. */
             since: string | null;
             offset: number | null;
             zero: number | null;
             full: number | null;
+            per_tip: number | null;
             /** @description The channel's calibration from the same time, which is now deleted. */
             replaced: components["schemas"]["Calibration"] | null;
         };
@@ -877,12 +930,13 @@ export interface components {
         Calibration: {
             id: number;
             /** @enum {string} */
-            channel: "temperature" | "humidity" | "soil" | "light";
+            channel: "temperature" | "humidity" | "soil" | "light" | "rain" | "leaf_wetness" | "wind" | "solar";
             /** @description It holds from then, or from the start, until the channel's next. */
             since: string | null;
             offset: number | null;
             zero: number | null;
             full: number | null;
+            per_tip: number | null;
         };
         /** Channel */
         Channel: {
@@ -897,8 +951,10 @@ export interface components {
              */
             summary: "mean" | "sum";
             decimals: number;
-            calibration: ("offset" | "two_points") | null;
+            calibration: ("offset" | "two_points" | "per_tip") | null;
             max_offset: number | null;
+            /** @description For `per_tip`: the mm of a tip until the gauge is calibrated. */
+            per_tip: number | null;
             /** @description For `two_points`: where to read the counts at 0 % and at 100 %. */
             points: components["schemas"]["Named"][];
         };
@@ -918,12 +974,29 @@ export interface components {
             has_uses: boolean;
             targets: components["schemas"]["Targets"];
         };
-        /** DayDetail */
+        /**
+         * DayDetail
+         * @description The wet threshold is that of the night which ends on this day.
+         */
         DayDetail: {
+            /** @description The humidity from which leaves count as wet: the threshold in force. */
+            wet_rh: number;
+            /**
+             * @description Where that threshold comes from.
+             * @enum {string}
+             */
+            wet_rule: "learning" | "learnt" | "by_hand";
+            /** @description What the sensor reads in fog, once that is learnt. */
+            fog_rh: number | null;
+            /** @description The foggy nights that it has learnt from. */
+            fog_nights: number;
+            /** @description The leaf wetness from which an hour is wet. */
+            wet_leaf: number;
+            /** @description All of this in a grower's words. */
+            wetness: string;
             verdict: components["schemas"]["RiskDay"] | null;
             reason: string | null;
             notes: string[];
-            wet_rh: number;
             /** @description Null for a count, which has no hours. */
             from: string | null;
             to: string | null;
@@ -952,6 +1025,20 @@ export interface components {
             };
             /** @description The run that emitted it, if one did. */
             source: components["schemas"]["Source"] | null;
+        };
+        /** Exclusion */
+        Exclusion: {
+            id: number;
+            /** @enum {string} */
+            channel: "temperature" | "humidity" | "soil" | "light" | "rain" | "leaf_wetness" | "wind" | "solar";
+            /** Format: date-time */
+            from: string;
+            /** @description Null while the sensor is still broken. */
+            to: string | null;
+            /** @description The imported files that it strikes, besides the station's live readings. */
+            files: string[];
+            /** @description What is struck out, and what fills its place. */
+            summary: string;
         };
         /** Field */
         Field: {
@@ -1038,6 +1125,8 @@ export interface components {
             level: "low" | "unknown" | "moderate" | "high";
             reason: string;
             models: components["schemas"]["ForecastModel"][];
+            /** @description In mm, over the calendar day. For today, what is still to come. Null if unknown. */
+            rain: number | null;
         };
         /** ForecastModel */
         ForecastModel: {
@@ -1081,18 +1170,28 @@ export interface components {
             humidity_max: number | null;
             humidity_median: number | null;
             wet: boolean | null;
+            /** @description What decided `wet`: a leaf sensor, rain, or humidity. */
+            wet_from: ("sensor" | "rain" | "humidity") | null;
+            /** @description The humidity threshold that was in force. */
+            wet_rh: number | null;
             temperature_coverage: number;
             humidity_coverage: number;
             /** @description Temperature and humidity are those of a dead sensor. */
             stuck: boolean;
+            /** @description Live streams overlap and disagree, so the models do not use it. */
+            doubtful: boolean;
             /** @description The models use this hour's temperature. */
             temperature_counts: boolean;
-            /** @description The models use its humidity and `wet`. */
+            /** @description The models use its humidity, and a `wet` that comes from it. */
             humidity_counts: boolean;
             temperature: number | null;
             humidity: number | null;
             soil: number | null;
             light: number | null;
+            rain: number | null;
+            leaf_wetness: number | null;
+            wind: number | null;
+            solar: number | null;
         };
         /** Hours */
         Hours: {
@@ -1133,10 +1232,6 @@ export interface components {
          */
         ImportOptions: {
             /** @default null */
-            station?: string | null;
-            /** @default null */
-            crop?: string | null;
-            /** @default null */
             tz?: string | null;
             /** @default null */
             columns?: string | null;
@@ -1150,6 +1245,10 @@ export interface components {
             scale?: ("counts" | "percent") | null;
             /** @default null */
             interval?: string | null;
+            /** @default null */
+            station?: string | null;
+            /** @default null */
+            crop?: string | null;
         };
         /**
          * ImportSummary
@@ -1180,6 +1279,8 @@ export interface components {
             rejected: number;
             /** @description For the first few rejected lines. */
             reasons: components["schemas"]["Rejection"][];
+            /** @description What the station already has for the same days, and which source is used there. */
+            overlaps: string[];
         };
         /** Job */
         Job: {
@@ -1257,9 +1358,13 @@ export interface components {
             /** Format: date-time */
             time: string;
             temperature: number | null;
-            /** @description The median, which decides whether the hour is wet. */
+            /** @description The median, which is what `wet_rh` is compared with. */
             humidity: number | null;
             wet: boolean | null;
+            /** @description What decided `wet`: a leaf sensor, rain, or humidity. */
+            wet_from: ("sensor" | "rain" | "humidity") | null;
+            rain: number | null;
+            leaf_wetness: number | null;
             /** @description A short gap, filled from the hours beside it. */
             filled: boolean;
         };
@@ -1349,7 +1454,7 @@ export interface components {
         /** NewCalibration */
         NewCalibration: {
             /** @enum {string} */
-            channel: "temperature" | "humidity" | "soil" | "light";
+            channel: "temperature" | "humidity" | "soil" | "light" | "rain" | "leaf_wetness" | "wind" | "solar";
             /** @default null */
             since?: string | null;
             /**
@@ -1367,6 +1472,11 @@ export interface components {
              * @default null
              */
             full?: number | null;
+            /**
+             * @description For a rain gauge that sends tips: the mm of each.
+             * @default null
+             */
+            per_tip?: number | null;
         };
         /** NewEvent */
         NewEvent: {
@@ -1375,6 +1485,21 @@ export interface components {
             extra?: {
                 [key: string]: unknown;
             };
+        };
+        /** NewExclusion */
+        NewExclusion: {
+            channel: string;
+            /**
+             * @description An ISO 8601 date or time, in the station's zone unless it has an offset.
+             * @example 2025-03-14
+             * @example 2025-03-14T18:30
+             */
+            from: string;
+            /**
+             * @description A date is included. Leave it out for an open end.
+             * @default null
+             */
+            to?: string | null;
         };
         /** NewField */
         NewField: {
@@ -1492,6 +1617,13 @@ export interface components {
             /** @description The `offset` of the next page, if there is one. */
             next: number | null;
         };
+        /** Page[Exclusion] */
+        Page_Exclusion_: {
+            items: components["schemas"]["Exclusion"][];
+            total: number;
+            /** @description The `offset` of the next page, if there is one. */
+            next: number | null;
+        };
         /** Page[Field] */
         Page_Field_: {
             items: components["schemas"]["Field"][];
@@ -1591,6 +1723,8 @@ export interface components {
             rejected: number;
             /** @description For the first few rejected lines. */
             reasons: components["schemas"]["Rejection"][];
+            /** @description What the station already has for the same days, and which source is used there. */
+            overlaps: string[];
             /** @description The zone to show its times in. */
             tz: string;
             rows: components["schemas"]["PreviewRow"][];
@@ -1600,12 +1734,21 @@ export interface components {
             n: number;
             /** Format: date-time */
             time: string;
+            /** @description By label, the values in another form, such as a rain counter. */
+            as_given: {
+                [key: string]: number | null;
+            };
             temperature: number | null;
             humidity: number | null;
             soil: number | null;
             light: number | null;
             soil_raw: number | null;
             light_raw: number | null;
+            rain: number | null;
+            leaf_wetness: number | null;
+            leaf_wetness_raw: number | null;
+            wind: number | null;
+            solar: number | null;
         };
         /** Problem */
         Problem: {
@@ -1648,6 +1791,11 @@ export interface components {
             light: number | null;
             soil_raw: number | null;
             light_raw: number | null;
+            rain: number | null;
+            leaf_wetness: number | null;
+            leaf_wetness_raw: number | null;
+            wind: number | null;
+            solar: number | null;
         };
         /** Record */
         Record: {
@@ -1680,6 +1828,58 @@ export interface components {
         Rejection: {
             line: number;
             reason: string;
+        };
+        /**
+         * Reread
+         * @description How an import's readings differ from before.
+         */
+        Reread: {
+            id: number;
+            file: string;
+            station: string;
+            readings: number;
+            new_readings: number;
+            lost_readings: number;
+            /** @description To another time. */
+            moved_readings: number;
+            /** @description For each channel, a number of values, as are `changed` and `lost`. */
+            gained: {
+                [key: string]: number;
+            };
+            changed: {
+                [key: string]: number;
+            };
+            lost: {
+                [key: string]: number;
+            };
+            /** @description The labels of numbers that are still not read. */
+            unused: string[];
+            summary: string;
+        };
+        /**
+         * RereadOptions
+         * @description What is left out stays as it was when the file was imported.
+         */
+        RereadOptions: {
+            /** @default null */
+            tz?: string | null;
+            /** @default null */
+            columns?: string | null;
+            /** @default null */
+            start?: string | null;
+            /** @default null */
+            date_order?: ("dmy" | "mdy" | "ymd") | null;
+            /** @default null */
+            units?: ("c" | "f") | null;
+            /** @default null */
+            scale?: ("counts" | "percent") | null;
+            /** @default null */
+            interval?: string | null;
+            /**
+             * @description Go ahead even if readings are lost or move in time.
+             * @default false
+             */
+            force?: boolean;
         };
         /** RiskDay */
         RiskDay: {
@@ -1722,7 +1922,7 @@ export interface components {
             station: string;
             zone: string;
             /** @enum {string} */
-            channel: "temperature" | "humidity" | "soil" | "light";
+            channel: "temperature" | "humidity" | "soil" | "light" | "rain" | "leaf_wetness" | "wind" | "solar";
             /** Format: date-time */
             from: string;
             /** Format: date-time */
@@ -1758,10 +1958,23 @@ export interface components {
         };
         /** Station */
         Station: {
+            /** @description The humidity from which leaves count as wet: the threshold in force. */
+            wet_rh: number;
+            /**
+             * @description Where that threshold comes from.
+             * @enum {string}
+             */
+            wet_rule: "learning" | "learnt" | "by_hand";
+            /** @description What the sensor reads in fog, once that is learnt. */
+            fog_rh: number | null;
+            /** @description The foggy nights that it has learnt from. */
+            fog_nights: number;
+            /** @description The leaf wetness from which an hour is wet. */
+            wet_leaf: number;
+            /** @description All of this in a grower's words. */
+            wetness: string;
             id: string;
             zone: string;
-            /** @description The humidity from which leaves count as wet. */
-            wet_rh: number;
             /** @description With `units` and `scale`, how to read another sketch's live lines. */
             columns: string | null;
             units: string | null;
@@ -1772,10 +1985,12 @@ export interface components {
             /** @enum {string} */
             state: "live" | "silent" | "imported" | "waiting";
             /** @description Those that it has measured. */
-            channels: ("temperature" | "humidity" | "soil" | "light")[];
+            channels: ("temperature" | "humidity" | "soil" | "light" | "rain" | "leaf_wetness" | "wind" | "solar")[];
+            /** @description The labels of values on its live port that are not read. */
+            unread: string[];
             first_reading: string | null;
             last_reading: string | null;
-            /** @description Seconds between readings. */
+            /** @description Seconds between its last few readings. */
             interval: number | null;
             lines: number;
             rejected: number;
@@ -1786,11 +2001,12 @@ export interface components {
         };
         /**
          * StationChange
-         * @description What is left out stays as it is, and null unsets.
+         * @description What is left out stays as it is, and null unsets. A `wet_rh` of null goes back to the learnt threshold.
          */
         StationChange: {
             zone?: string;
-            wet_rh?: number;
+            wet_rh?: number | null;
+            wet_leaf?: number;
             columns?: string | null;
             units?: ("c" | "f") | null;
             scale?: ("counts" | "percent") | null;
@@ -1799,10 +2015,23 @@ export interface components {
         };
         /** StationNow */
         StationNow: {
+            /** @description The humidity from which leaves count as wet: the threshold in force. */
+            wet_rh: number;
+            /**
+             * @description Where that threshold comes from.
+             * @enum {string}
+             */
+            wet_rule: "learning" | "learnt" | "by_hand";
+            /** @description What the sensor reads in fog, once that is learnt. */
+            fog_rh: number | null;
+            /** @description The foggy nights that it has learnt from. */
+            fog_nights: number;
+            /** @description The leaf wetness from which an hour is wet. */
+            wet_leaf: number;
+            /** @description All of this in a grower's words. */
+            wetness: string;
             id: string;
             zone: string;
-            /** @description The humidity from which leaves count as wet. */
-            wet_rh: number;
             /** @description With `units` and `scale`, how to read another sketch's live lines. */
             columns: string | null;
             units: string | null;
@@ -1813,10 +2042,12 @@ export interface components {
             /** @enum {string} */
             state: "live" | "silent" | "imported" | "waiting";
             /** @description Those that it has measured. */
-            channels: ("temperature" | "humidity" | "soil" | "light")[];
+            channels: ("temperature" | "humidity" | "soil" | "light" | "rain" | "leaf_wetness" | "wind" | "solar")[];
+            /** @description The labels of values on its live port that are not read. */
+            unread: string[];
             first_reading: string | null;
             last_reading: string | null;
-            /** @description Seconds between readings. */
+            /** @description Seconds between its last few readings. */
             interval: number | null;
             lines: number;
             rejected: number;
@@ -1826,6 +2057,7 @@ export interface components {
             notices: components["schemas"]["Notice"][];
             latest: components["schemas"]["Reading"] | null;
             trends: components["schemas"]["Trends"];
+            totals: components["schemas"]["Totals"];
         };
         /** Step */
         Step: {
@@ -1910,14 +2142,25 @@ export interface components {
             conditions: components["schemas"]["PestNow"][];
         };
         /**
+         * Totals
+         * @description Over the last 24 hours. Null when more than five of them have no value.
+         */
+        Totals: {
+            rain: number | null;
+        };
+        /**
          * Trends
-         * @description The change over the last hour. Null with less than half an hour of readings.
+         * @description The change over the last hour. Null with less than half an hour of readings, or if the channel is summed.
          */
         Trends: {
             temperature: number | null;
             humidity: number | null;
             soil: number | null;
             light: number | null;
+            rain: number | null;
+            leaf_wetness: number | null;
+            wind: number | null;
+            solar: number | null;
         };
         /** TriedTarget */
         TriedTarget: {
@@ -2330,6 +2573,153 @@ export interface operations {
             };
             /** @description Nothing has changed since the reply whose ETag is in If-None-Match. */
             304: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The hub failed. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_exclusions: {
+        parameters: {
+            query?: {
+                /** @description The language of sentences. By default the hub's. */
+                lang?: string;
+                /** @description The degrees used in sentences. Numbers are always in °C. */
+                units?: "c" | "f";
+                offset?: number;
+                limit?: number;
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_Exclusion_"];
+                };
+            };
+            /** @description Nothing has changed since the reply whose ETag is in If-None-Match. */
+            304: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The hub failed. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    add_exclusion: {
+        parameters: {
+            query?: {
+                /** @description The language of sentences. By default the hub's. */
+                lang?: string;
+                /** @description The degrees used in sentences. Numbers are always in °C. */
+                units?: "c" | "f";
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewExclusion"];
+            };
+        };
+        responses: {
+            /** @description Done. */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Exclusion"];
+                };
+            };
+            /** @description Refused. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The hub failed. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    delete_exclusion: {
+        parameters: {
+            query?: {
+                /** @description The language of sentences. By default the hub's. */
+                lang?: string;
+                /** @description The degrees used in sentences. Numbers are always in °C. */
+                units?: "c" | "f";
+            };
+            header?: never;
+            path: {
+                id: string;
+                exclusion: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            204: {
                 headers: {
                     [name: string]: unknown;
                 };
@@ -3002,7 +3392,7 @@ export interface operations {
                 lang?: string;
                 /** @description The degrees used in sentences. Numbers are always in °C. */
                 units?: "c" | "f";
-                channel: "temperature" | "humidity" | "soil" | "light";
+                channel: "temperature" | "humidity" | "soil" | "light" | "rain" | "leaf_wetness" | "wind" | "solar";
                 /** @description A date or time, in the station's zone by default. */
                 from?: string;
                 /** @description A time, which is left out, or a date, which is included. */
@@ -3390,6 +3780,55 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+            /** @description Refused. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The hub failed. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    reread_import: {
+        parameters: {
+            query?: {
+                /** @description The language of sentences. By default the hub's. */
+                lang?: string;
+                /** @description The degrees used in sentences. Numbers are always in °C. */
+                units?: "c" | "f";
+            };
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["RereadOptions"];
+            };
+        };
+        responses: {
+            /** @description Done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Reread"];
+                };
             };
             /** @description Refused. */
             "4XX": {

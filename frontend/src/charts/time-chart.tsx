@@ -43,7 +43,7 @@ type Props = {
 export function TimeChart({ label, channel, zone, from, to, traces, shaded = [], limit }: Props) {
   const { format } = useLocale();
   const summed = channel.summary === "sum";
-  const rows = traces.map(({ points }) =>
+  const rows = traces.map(({ points, step }) =>
     points.map((point, index) => {
       const mean = format.convert(channel, point.mean);
       const band = summed
@@ -51,14 +51,15 @@ export function TimeChart({ label, channel, zone, from, to, traces, shaded = [],
         : [format.convert(channel, point.min) ?? mean, format.convert(channel, point.max) ?? mean];
       const alone = points[index - 1]?.mean == null && points[index + 1]?.mean == null;
       const flag = format.convert(channel, point.flagged_value) ?? mean;
-      return { time: point.time, mean, band: mean === null ? null : band, alone, flagged: point.flagged, flag };
+      const time = point.time + (summed ? step / 2 : 0);
+      return { time, mean, band: mean === null ? null : band, alone, flagged: point.flagged, flag };
     }),
   );
   const values = [...rows.flat().flatMap((row) => [...(row.band ?? []), row.flag]), limit].filter(
     (value) => value != null,
   );
   // The axis spans at least this much, so that a sensor's flicker does not look like a swing.
-  const leastSpan = channel.decimals ? 4 : 20;
+  const leastSpan = summed ? 2 * format.scale(channel) : channel.decimals ? 4 : 20;
   const y = valueTicks(values, leastSpan, channel.unit === "%" ? channel.high : Infinity);
   const x = timeTicks(from, to, zone, format);
 
@@ -83,7 +84,7 @@ export function TimeChart({ label, channel, zone, from, to, traces, shaded = [],
       ))}
       <CartesianGrid {...GRID} />
       <XAxis {...timeAxis(x)} domain={[from, to]} allowDataOverflow />
-      <YAxis {...valueAxis(y)} width={34} tickFormatter={(value) => format.number(value)} />
+      <YAxis {...valueAxis(y)} width={40} tickFormatter={(value) => format.number(value, 2)} />
       {limit !== undefined && <ReferenceLine y={limit} stroke={color("ink")} strokeDasharray="4 4" />}
       {summed && <Bars traces={traces} from={from} to={to} />}
       {!summed &&
@@ -150,7 +151,7 @@ function Bars({ traces, from, to }: Pick<Props, "traces" | "from" | "to">) {
             key={time}
             x={across(time) + index * width}
             y={bottom - height}
-            width={Math.max(width, 1)}
+            width={Math.max(width - 1, 1)}
             height={height}
           />
         );
@@ -161,7 +162,8 @@ function Bars({ traces, from, to }: Pick<Props, "traces" | "from" | "to">) {
 
 function Values({ channel, zone, traces, reach }: Pick<Props, "channel" | "zone" | "traces"> & { reach: number }) {
   const { messages, format } = useLocale();
-  const time = Number(useActiveTooltipLabel());
+  // A bar is pointed at by its middle, and named by its start.
+  const time = Number(useActiveTooltipLabel()) - (channel.summary === "sum" ? (traces[0]?.step ?? 0) / 2 : 0);
   if (Number.isNaN(time)) return null;
   return (
     <TooltipBox title={format.dateAndClock(time, zone)}>

@@ -1,17 +1,14 @@
 import { ChevronLeft, ChevronRight } from "lucide-react";
-import { useChannels, valueOf } from "@/api/channels";
 import type { Schemas } from "@/api/client";
 import { useApi } from "@/api/hooks";
-import { TimeChart } from "@/charts";
-import { channelTone, Legend, LegendItem, LineSample, Swatch } from "@/charts/parts";
 import { MISSING } from "@/i18n/format";
 import { useLocale } from "@/i18n/locale";
-import { HOUR } from "@/lib/time";
 import { Button } from "@/ui/button";
-import { Badge, Disclosure, Fact, Facts, Table } from "@/ui/content";
+import { Badge, Fact, Facts } from "@/ui/content";
 import { Dialog } from "@/ui/dialog";
 import { Loaded } from "@/ui/feedback";
 import { LevelBadge } from "@/ui/level";
+import { Hours } from "./hours";
 
 type Props = {
   field: Schemas["Field"];
@@ -71,74 +68,5 @@ export function DayDialog({ field, model, date, onMove, onClose }: Props) {
         </Button>
       </div>
     </Dialog>
-  );
-}
-
-type Day = Pick<Schemas["DayDetail"], "from" | "to" | "hours" | "wet_rh">;
-
-function Hours({ day, zone, wetness }: { day: Day; zone: string; wetness: boolean }) {
-  const { messages, format } = useLocale();
-  const t = messages.field;
-  const air = useChannels(["temperature", "humidity"]);
-  if (!day.from || !day.to) return null;
-  if (day.hours.every(({ temperature, humidity }) => temperature === null && humidity === null)) {
-    return (
-      <p className="rounded-xl border border-dashed border-edge hatched p-6 text-center font-semibold">{t.noHours}</p>
-    );
-  }
-  const hours = day.hours.map((hour) => ({ ...hour, start: Date.parse(hour.time) }));
-  const shaded = hours.filter(({ wet }) => wet).map(({ start }) => ({ from: start, to: start + HOUR }));
-  const range = { from: Date.parse(day.from), to: Date.parse(day.to) };
-  const channels = air.filter(({ id }) => wetness || id === "temperature").toReversed();
-  const columns = [messages.history.presets.hour, ...air.map(({ name }) => name), t.leaves];
-
-  return (
-    <div className="space-y-2">
-      {channels.map((channel) => {
-        const name = format.title(channel);
-        const points = hours.map((hour) => ({ time: hour.start + HOUR / 2, mean: valueOf(hour, channel.id) }));
-        return (
-          <div key={channel.id}>
-            <h3 className="text-sm font-semibold">{name}</h3>
-            <div className="h-36">
-              <TimeChart
-                label={name}
-                {...{ channel, zone, ...range }}
-                shaded={wetness ? shaded : []}
-                limit={channel.id === "humidity" ? day.wet_rh : undefined}
-                traces={[{ name, tone: channelTone(channel), step: HOUR, points }]}
-              />
-            </div>
-          </div>
-        );
-      })}
-      {wetness && (
-        <Legend>
-          <LegendItem mark={<Swatch tone="wet" />}>{t.wetHours}</LegendItem>
-          <LegendItem mark={<LineSample tone="ink" dash="4 4" />}>
-            {t.wetFrom({ humidity: format.percent(day.wet_rh / 100) })}
-          </LegendItem>
-          <LegendItem mark={null}>{t.noonToNoon}</LegendItem>
-        </Legend>
-      )}
-      <Disclosure title={t.hourByHour}>
-        <Table label={t.hourByHour} columns={columns}>
-          {hours.map(({ start, wet, filled, ...values }) => (
-            <tr key={start} className={wet ? "bg-wet" : undefined}>
-              <th scope="row" className="pl-1 font-medium">
-                {format.clock(start, zone)}
-              </th>
-              {air.map((channel) => (
-                <td key={channel.id}>{format.measure(channel, valueOf(values, channel.id))}</td>
-              ))}
-              <td>
-                {wet === null ? MISSING : wet ? t.wet : t.dry}
-                {filled && ` (${t.filled})`}
-              </td>
-            </tr>
-          ))}
-        </Table>
-      </Disclosure>
-    </div>
   );
 }

@@ -1,8 +1,8 @@
 import type { ReactNode } from "react";
 import type { Channel } from "@/api/channels";
-import type { Schemas } from "@/api/client";
 import { TimeChart } from "@/charts";
 import { channelTone, Flag, Legend, LegendItem, LineSample, Swatch } from "@/charts/parts";
+import type { Point } from "@/charts/time-chart";
 import { useLocale } from "@/i18n/locale";
 import { cn } from "@/lib/cn";
 import { Card, Table } from "@/ui/content";
@@ -29,7 +29,7 @@ export function Comparison({ ids, channel, range, zone, action }: Props) {
   const traces = queries.flatMap(({ data: series }, index) => {
     if (series?.channel !== channel.id || series.station !== ids[index]) return [];
     const tone = ids.length > 1 ? `series-${index + 1}` : channelTone(channel);
-    return { series, name: series.station, tone, dash: DASHES[index], ...stepsOf(series) };
+    return { series, name: series.station, tone, dash: DASHES[index], ...stepsOf(series, channel, zone) };
   });
   const summed = channel.summary === "sum";
   const loading = queries.some(({ isLoading }) => isLoading);
@@ -53,21 +53,24 @@ export function Comparison({ ids, channel, range, zone, action }: Props) {
             </div>
             <Legend>
               <LegendItem mark={<Swatch tone={traces[0]?.tone ?? channelTone(channel)} opacity={summed ? 1 : 0.25} />}>
-                {(summed ? t.bar : t.band)({ step: format.span(step * 1000) })}
+                {(summed ? t.bar : t.band)({ step: format.span(traces[0]?.step ?? step * 1000) })}
               </LegendItem>
               <LegendItem mark={<Flag />}>{t.flaggedNote}</LegendItem>
-              <LegendItem mark={null}>{t.gaps}</LegendItem>
+              <LegendItem mark={null}>{summed ? t.barGaps : t.gaps}</LegendItem>
             </Legend>
-            <Table label={title} columns={[messages.common.station, summed ? t.total : t.lowest, t.highest]}>
-              {traces.map(({ series, name, tone, dash }) => (
+            <Table
+              label={title}
+              columns={[messages.common.station, ...(summed ? [t.total, t.highestBar] : [t.lowest, t.highest])]}
+            >
+              {traces.map(({ points, name, tone, dash }) => (
                 <tr key={name}>
                   <th scope="row" className="font-semibold">
                     <span className="flex items-center gap-2 wrap-anywhere">
-                      <LineSample tone={tone} dash={dash} />
+                      {summed ? <Swatch tone={tone} /> : <LineSample tone={tone} dash={dash} />}
                       {name}
                     </span>
                   </th>
-                  {figuresOf(series, summed).map((value, index) => (
+                  {figuresOf(points, summed).map((value, index) => (
                     <td key={index}>{format.measure(channel, value)}</td>
                   ))}
                 </tr>
@@ -80,13 +83,12 @@ export function Comparison({ ids, channel, range, zone, action }: Props) {
   );
 }
 
-const valuesOf = (series: Schemas["Series"], key: "min" | "mean" | "max") =>
-  series.points.flatMap((point) => point[key] ?? []);
+const valuesOf = (points: Point[], key: "min" | "mean" | "max") => points.flatMap((point) => point[key] ?? []);
 
 /** The table's two figures: the lowest and highest value, or for a summed channel the total and the highest bar. */
-function figuresOf(series: Schemas["Series"], summed: boolean) {
-  const means = valuesOf(series, "mean");
+function figuresOf(points: Point[], summed: boolean) {
+  const means = valuesOf(points, "mean");
   if (!means.length) return [null, null];
   if (summed) return [means.reduce((sum, value) => sum + value), Math.max(...means)];
-  return [Math.min(...means, ...valuesOf(series, "min")), Math.max(...means, ...valuesOf(series, "max"))];
+  return [Math.min(...means, ...valuesOf(points, "min")), Math.max(...means, ...valuesOf(points, "max"))];
 }

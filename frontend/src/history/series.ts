@@ -3,7 +3,7 @@
 import type { Channel, ChannelId } from "@/api/channels";
 import type { Schemas } from "@/api/client";
 import { POLL, useApi } from "@/api/hooks";
-import type { Trace } from "@/charts/time-chart";
+import type { Point, Trace } from "@/charts/time-chart";
 import { DAY, fromWall, HOUR, iso, MINUTE, toWall } from "@/lib/time";
 import { oneOf } from "@/lib/url";
 
@@ -56,10 +56,33 @@ export function useSeries(id: string | undefined, channel: Channel, { from, to }
   });
 }
 
-export const stepsOf = (series: Schemas["Series"]): Pick<Trace, "step" | "points"> => ({
-  step: series.step * 1000,
-  points: series.points.map((point) => ({ ...point, time: Date.parse(point.time) })),
-});
+type Steps = Pick<Trace, "step" | "points">;
+
+export function stepsOf(series: Schemas["Series"], channel: Channel, zone: string): Steps {
+  const points = series.points.map((point) => ({ ...point, time: Date.parse(point.time) }));
+  const steps = { step: series.step * 1000, points };
+  return channel.summary === "sum" ? asBars(steps, Date.parse(series.from), Date.parse(series.to), zone) : steps;
+}
+
+const BAR_STEPS = [5 * MINUTE, HOUR, 6 * HOUR, DAY, 7 * DAY];
+const MAX_BARS = 62;
+
+/** Adds a series' steps up into bars that are wide enough to see, such as a day's hours or a month's days. */
+function asBars({ step, points }: Steps, from: number, to: number, zone: string): Steps {
+  const shortest = (to - from) / MAX_BARS;
+  const length = BAR_STEPS.find((each) => each >= shortest && each % step === 0) ?? Math.ceil(shortest / step) * step;
+  // The hub lines its steps up with the local clock at the start of the range.
+  const offset = toWall(from, zone) - from;
+  const bars = new Map<number, Point>();
+  for (const point of points) {
+    const time = point.time - ((point.time + offset) % length);
+    const bar = bars.get(time) ?? { time, mean: null };
+    if (point.mean !== null) bar.mean = (bar.mean ?? 0) + point.mean;
+    bar.flagged ||= point.flagged;
+    bars.set(time, bar);
+  }
+  return { step: length, points: [...bars.values()] };
+}
 
 export const hasValues = (series: Schemas["Series"]) =>
   series.points.some((point) => point.mean !== null || point.flagged);

@@ -5,6 +5,16 @@ export type Units = "c" | "f";
 
 export const MISSING = "–";
 
+type Quantity = Pick<Channel, "unit" | "decimals">;
+type Conversion = Quantity & { scale: number; zero: number };
+
+/** What those who chose °F see in place of each of the hub's units. */
+const US_UNITS: Record<string, Conversion> = {
+  "°C": { unit: "°F", decimals: 1, scale: 1.8, zero: 32 },
+  mm: { unit: "in", decimals: 2, scale: 1 / 25.4, zero: 0 },
+  "m/s": { unit: "mph", decimals: 0, scale: 3600 / 1609.344, zero: 0 },
+};
+
 type Time = number | string;
 const millis = (time: Time) => (typeof time === "string" ? Date.parse(time) : time);
 
@@ -41,24 +51,29 @@ export function createFormat(locale: string, units: Units) {
 
   const number = (value: number | null | undefined, digits = 1) =>
     value == null ? MISSING : numbers[Math.min(digits, 4)]!.format(value).replace(/^-0$/, "0");
-  const inFahrenheit = (channel: Channel) => channel.unit === "°C" && units === "f";
-  const unit = (channel: Channel) => (inFahrenheit(channel) ? "°F" : channel.unit);
+  const shownIn = (quantity: Quantity): Conversion =>
+    (units === "f" && US_UNITS[quantity.unit]) || { ...quantity, scale: 1, zero: 0 };
+  const unit = (quantity: Quantity) => shownIn(quantity).unit;
+  const decimals = (quantity: Quantity) => shownIn(quantity).decimals;
   /** What a difference between two measurements is multiplied by. */
-  const scale = (channel: Channel) => (inFahrenheit(channel) ? 1.8 : 1);
-  const convert = (channel: Channel, value: number | null | undefined) =>
-    value == null ? null : inFahrenheit(channel) ? value * 1.8 + 32 : value;
-  const amount = (channel: Channel, value: number | null | undefined) =>
-    number(convert(channel, value), channel.decimals);
+  const scale = (quantity: Quantity) => shownIn(quantity).scale;
+  const convert = (quantity: Quantity, value: number | null | undefined) =>
+    value == null ? null : value * scale(quantity) + shownIn(quantity).zero;
+  const amount = (quantity: Quantity, value: number | null | undefined) =>
+    number(convert(quantity, value), decimals(quantity));
 
   return {
     number,
     unit,
+    decimals,
     scale,
     convert,
     amount,
     title: (channel: Channel) => `${channel.name} (${unit(channel)})`,
-    measure: (channel: Channel, value: number | null | undefined) =>
-      value == null ? MISSING : `${amount(channel, value)}\u00a0${unit(channel)}`,
+    measure: (quantity: Quantity, value: number | null | undefined) =>
+      value == null ? MISSING : `${amount(quantity, value)}\u00a0${unit(quantity)}`,
+    /** A small difference in full, such as an offset or a gauge's tip. */
+    precise: (quantity: Quantity, value: number) => `${number(value * scale(quantity), 4)} ${unit(quantity)}`,
     percent: (share: number) => `${number(share * 100, 0)}\u00a0%`,
     // These take an ISO date alone, or a time and its zone.
     day: dates(day),

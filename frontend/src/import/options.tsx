@@ -9,6 +9,12 @@ export const OPTIONS = ["tz", "columns", "start", "date_order", "units", "scale"
 
 export type Option = (typeof OPTIONS)[number] | "station";
 
+/** What the user has typed or chosen. An option that was cleared again is an empty string. */
+export type Given = Partial<Record<Option, string>>;
+
+export const answered = (given: Given) =>
+  Object.fromEntries(Object.entries(given).filter(([, value]) => value)) as Schemas["ImportOptions"];
+
 const SKIP = "-";
 
 type Props = {

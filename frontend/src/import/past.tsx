@@ -1,13 +1,14 @@
-import { Undo2 } from "lucide-react";
+import { RefreshCw, Undo2 } from "lucide-react";
 import { useState } from "react";
 import { api, type Schemas } from "@/api/client";
 import { type Mutation, useApi } from "@/api/hooks";
 import { useLocale } from "@/i18n/locale";
 import { ForWriters } from "@/shell/session";
 import { Age, Card } from "@/ui/content";
-import { Confirm } from "@/ui/dialog";
+import { Confirm, DialogButton } from "@/ui/dialog";
 import { Loaded } from "@/ui/feedback";
 import { Pager } from "@/ui/pager";
+import { RereadDialog } from "./reread";
 
 const PAGE_SIZE = 10;
 
@@ -38,13 +39,8 @@ export function PastImports({ onUndo }: { onUndo: () => void }) {
   );
 }
 
-function Row({
-  past: { id, file, station, imported, first_reading: start, last_reading: end, lines },
-  onUndo,
-}: {
-  past: Schemas["Import"];
-  onUndo: () => void;
-}) {
+function Row({ past, onUndo }: { past: Schemas["Import"]; onUndo: () => void }) {
+  const { id, file, station, imported, first_reading: start, last_reading: end, lines } = past;
   const { messages, format } = useLocale();
   const t = messages.import;
   // A search rather than a get, which would fail once an undo has deleted the station.
@@ -53,7 +49,7 @@ function Row({
   const undo = (send: Mutation["send"]) =>
     send((query) => api.DELETE("/api/v1/imports/{id}", { params: { path: { id }, query } }), onUndo);
   return (
-    <li className="flex items-center justify-between gap-3 py-3 first:pt-0 last:pb-0">
+    <li className="flex flex-wrap items-center justify-between gap-x-3 gap-y-2 py-3 first:pt-0 last:pb-0">
       <div className="min-w-0">
         <p className="font-semibold">{file}</p>
         <p className="text-sm">
@@ -65,17 +61,16 @@ function Row({
         </p>
       </div>
       <ForWriters>
-        <Confirm
-          size="small"
-          className="shrink-0"
-          title={`${t.undo}: ${file}`}
-          note={t.undoNote}
-          submit={t.undo}
-          onConfirm={undo}
-        >
-          <Undo2 />
-          {t.undo}
-        </Confirm>
+        <div className="flex flex-wrap gap-2">
+          <DialogButton size="small" dialog={(close) => <RereadDialog past={past} onClose={close} />}>
+            <RefreshCw />
+            {t.reread}
+          </DialogButton>
+          <Confirm size="small" title={`${t.undo}: ${file}`} note={t.undoNote} submit={t.undo} onConfirm={undo}>
+            <Undo2 />
+            {t.undo}
+          </Confirm>
+        </div>
       </ForWriters>
     </li>
   );

@@ -8,7 +8,7 @@ import { Button } from "@/ui/button";
 import { Code, Disclosure } from "@/ui/content";
 import { ErrorNotice, Notice, Skeleton } from "@/ui/feedback";
 import { Select } from "@/ui/form";
-import { type Option, OptionInput, OPTIONS } from "./options";
+import { answered, type Given, type Option, OptionInput, OPTIONS } from "./options";
 import { Preview } from "./summary";
 
 const GRID = "grid gap-4 sm:grid-cols-2";
@@ -20,11 +20,11 @@ export function Review({ id, sample }: { id: string; sample: string }) {
   const mutation = useMutation();
   const crops = useApi("/api/v1/crops", { query: { limit: 1000 } }).data?.items ?? [];
   const [crop, setCrop] = useState("");
-  const [given, setGiven] = useState<Partial<Record<Option, string>>>({});
+  const [given, setGiven] = useState<Given>({});
   // A question stays up once it is answered, so that the answer can be changed.
   const [seenNeeds, setSeenNeeds] = useState<Partial<Record<Option, Schemas["Need"]>>>({});
 
-  const options = Object.fromEntries(Object.entries(given).filter(([, value]) => value)) as Schemas["ImportOptions"];
+  const options = answered(given);
   const params = { path: { id }, query: { lang: language.code } };
   const preview = useSWR(
     ["preview", id, options],
@@ -41,7 +41,7 @@ export function Review({ id, sample }: { id: string; sample: string }) {
   // One answer can make another question needless: for example, naming the time column settles the start.
   const isOpen = (option: Option) => given[option] || preview.data?.needs.some((need) => need.option === option);
   const asked = (option: Option) => (isOpen(option) ? seenNeeds[option] : undefined);
-  const fallbacks: typeof given = { station: parts[0]?.station, tz: parts[0]?.tz };
+  const fallbacks: Given = { station: parts[0]?.station, tz: parts[0]?.tz };
   const input = (option: Option) => (
     <OptionInput
       key={option}

@@ -3,6 +3,7 @@ import type { Schemas } from "@/api/client";
 import { MISSING } from "@/i18n/format";
 import { useLocale } from "@/i18n/locale";
 import { Disclosure, Fact, Facts, Table } from "@/ui/content";
+import { Notice } from "@/ui/feedback";
 
 const PREVIEW_ROWS = 5;
 
@@ -15,6 +16,11 @@ export function Preview({ part }: { part: Schemas["PreviewPart"] }) {
     const channel = channels.find(({ id }) => id === column.channel);
     return channel ? { ...column, channel } : [];
   });
+  // Rain may come in another form, such as a counter, which is shown as the file has it. Its own column is then empty.
+  const asGiven = Object.keys(rows[0]?.as_given ?? {});
+  const filled = channels.filter(({ id }) =>
+    rows.some((row) => (valueOf(row, id) ?? valueOf(row, `${id}_raw`)) !== null),
+  );
   // Counts become percent only once they are stored, with the station's calibration.
   function cell(row: object, channel: Channel) {
     const value = valueOf(row, channel.id);
@@ -28,14 +34,18 @@ export function Preview({ part }: { part: Schemas["PreviewPart"] }) {
         <Fact name={messages.history.to}>{end ? format.dateAndClock(end, tz) : MISSING}</Fact>
         <Fact name={t.readings}>{format.number(part.readings)}</Fact>
       </Facts>
-      <Table label={t.firstRows} columns={[t.time, ...columns.map(({ channel }) => channel.name)]}>
+      <Contents summary={part} />
+      <Table label={t.firstRows} columns={[t.time, ...filled.map(({ name }) => name), ...asGiven]}>
         {rows.slice(0, PREVIEW_ROWS).map((row, index) => (
           <tr key={index} className="whitespace-nowrap">
             <td>
               {format.day(row.time, tz)} {format.seconds(row.time, tz)}
             </td>
-            {columns.map(({ channel }) => (
+            {filled.map((channel) => (
               <td key={channel.id}>{cell(row, channel)}</td>
+            ))}
+            {asGiven.map((label) => (
+              <td key={label}>{format.number(row.as_given[label], 2)}</td>
             ))}
           </tr>
         ))}
@@ -68,7 +78,26 @@ export function Outcome({ summary }: { summary: Schemas["ImportSummary"] }) {
           </Fact>
         ))}
       </Facts>
+      <Contents summary={summary} />
       <Rejections summary={summary} />
+    </>
+  );
+}
+
+/** The file's channels, and what the station already has of them for the same days. */
+function Contents({ summary: { columns, overlaps } }: { summary: Schemas["ImportSummary"] }) {
+  const { messages } = useLocale();
+  const channels = useChannels([...new Set(columns.map(({ channel }) => channel))]);
+  return (
+    <>
+      <dl>
+        <Fact name={messages.import.channels}>{channels.map(({ name }) => name).join(", ")}</Fact>
+      </dl>
+      {overlaps.map((text) => (
+        <Notice key={text} tone="warning">
+          {text}
+        </Notice>
+      ))}
     </>
   );
 }

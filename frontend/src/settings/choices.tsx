@@ -17,13 +17,15 @@ export function LanguageChoice({ hideLabel }: { hideLabel?: boolean }) {
   );
 }
 
+const UNIT_NAMES = { c: "°C, mm, m/s", f: "°F, in, mph" };
+
 export function UnitsChoice() {
   const { messages, units } = useLocale();
   return (
     <Choice
       label={messages.settings.units}
       options={UNITS}
-      name={(each) => `°${each.toUpperCase()}`}
+      name={(each) => UNIT_NAMES[each]}
       value={units}
       onChange={(each) => setPreference("units", each)}
     />

@@ -53,14 +53,15 @@ export function Calibrations({ station }: Props) {
 function Row({ station, calibration }: Props & { calibration: Schemas["Calibration"] }) {
   const { messages, format } = useLocale();
   const t = messages.calibration;
-  const { id, since, offset, zero, full } = calibration;
+  const { id, since, offset, zero, full, per_tip } = calibration;
   const [channel] = useChannels([calibration.channel]);
   if (!channel) return null;
-  const amount =
-    offset === null
-      ? t.counts({ zero: format.number(zero), full: format.number(full) })
-      : `${offset > 0 ? "+" : ""}${format.number(offset * format.scale(channel), 2)} ${format.unit(channel)}`;
-  const title = `${channel.name}: ${amount}`;
+  const describe = () => {
+    if (per_tip !== null) return t.eachTip({ amount: format.precise(channel, per_tip) });
+    if (offset === null) return t.counts({ zero: format.number(zero), full: format.number(full) });
+    return offset === 0 && since ? t.newSensor : `${offset > 0 ? "+" : ""}${format.precise(channel, offset)}`;
+  };
+  const title = `${channel.name}: ${describe()}`;
   const path = { id: station.id, calibration: id };
   const remove = (send: Mutation["send"]) =>
     send((query) => api.DELETE("/api/v1/stations/{id}/calibrations/{calibration}", { params: { path, query } }));
@@ -88,11 +89,12 @@ function CalibrationDialog({ station, channels, onClose }: Props & { channels: C
     every: POLL.live,
   }).data;
   const inCounts = channel.calibration === "two_points";
+  const perTip = channel.calibration === "per_tip";
 
   function save({ text, number }: FormValues) {
     const values = inCounts
       ? { zero: number("zero"), full: number("full") }
-      : { offset: (number("offset") ?? 0) / format.scale(channel) };
+      : { [perTip ? "per_tip" : "offset"]: (number("amount") ?? 0) / format.scale(channel) };
     const body = { channel: channel.id as ChannelId, since: text("since"), ...values };
     mutation.send(
       (query) =>
@@ -111,7 +113,7 @@ function CalibrationDialog({ station, channels, onClose }: Props & { channels: C
           value={channel.id}
           onChange={setChosen}
         />
-        {latest && (
+        {latest && !perTip && (
           <Notice>
             {inCounts ? t.rawCount : messages.stations.lastReading} (<Age time={latest.time} />
             ):{" "}
@@ -139,9 +141,9 @@ function CalibrationDialog({ station, channels, onClose }: Props & { channels: C
         ) : (
           <Input
             key={channel.id}
-            label={`${t.offset} (${format.unit(channel)})`}
-            hint={t.offsetHint}
-            name="offset"
+            label={`${perTip ? t.perTip : t.offset} (${format.unit(channel)})`}
+            hint={perTip ? t.perTipHint({ usual: format.precise(channel, channel.per_tip ?? 0) }) : t.offsetHint}
+            name="amount"
             type="number"
             step="any"
             required

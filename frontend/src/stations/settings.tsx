@@ -22,7 +22,8 @@ function useStationUpdate(id: string) {
 
 type EditProps = Props & { title: string; note?: string; read: (entries: FormValues) => Schemas["StationChange"] };
 
-function Edit({
+/** A dialog that changes some of a station's settings. It sends only what `read` gives, and the rest stay. */
+export function Edit({
   station,
   title,
   note,
@@ -46,11 +47,10 @@ function Edit({
 }
 
 export function StationSettings({ station }: Props) {
-  const { messages, format } = useLocale();
+  const { messages } = useLocale();
   const t = messages.stations;
-  const read = ({ text, number }: FormValues) => ({
+  const read = ({ text }: FormValues) => ({
     zone: text("zone") ?? undefined,
-    wet_rh: number("wet_rh") ?? undefined,
     columns: text("columns"),
     units: oneOf(["c", "f"], text("units")) ?? null,
     scale: oneOf(["counts", "percent"], text("scale")) ?? null,
@@ -58,17 +58,6 @@ export function StationSettings({ station }: Props) {
   const dialog = (close: () => void) => (
     <Edit station={station} title={t.settings} note={t.settingsNote} read={read} onClose={close}>
       <ZoneInput defaultValue={station.zone} required />
-      <Input
-        label={`${t.wetFrom} (%)`}
-        hint={t.wetFromHint}
-        name="wet_rh"
-        type="number"
-        min={50}
-        max={100}
-        step="any"
-        defaultValue={station.wet_rh}
-        required
-      />
       <Disclosure title={t.otherSketch}>
         <div className="space-y-4">
           <Input
@@ -103,7 +92,6 @@ export function StationSettings({ station }: Props) {
     <Card title={t.settings} action={edit}>
       <Facts className="sm:grid-cols-2">
         <Fact name={t.zone}>{station.zone}</Fact>
-        <Fact name={t.wetFrom}>{format.percent(station.wet_rh / 100)}</Fact>
       </Facts>
     </Card>
   );

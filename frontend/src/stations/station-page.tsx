@@ -11,16 +11,19 @@ import { Button } from "@/ui/button";
 import { Age, Card, Fact, Facts, Page } from "@/ui/content";
 import { Loaded } from "@/ui/feedback";
 import { Calibrations } from "./calibrations";
+import { Exclusions } from "./exclusions";
 import { StationsPage } from "./list-page";
+import { Readings } from "./readings";
 import { Coordinates, StationSettings } from "./settings";
 import { Findings, Simulated, StateBadge } from "./status";
+import { Wetness } from "./wetness";
 
-type Props = { station: Schemas["Station"] };
+type Props = { station: Schemas["StationNow"] };
 
 export function StationPage() {
   const { messages } = useLocale();
   const id = useUrlState()[0].get("id");
-  const query = useApi("/api/v1/stations/{id}", id ? { path: { id } } : null, { every: POLL.often });
+  const query = useApi("/api/internal/stations/{id}/now", id ? { path: { id } } : null, { every: POLL.often });
   if (!id) return <StationsPage />;
   return (
     <Page
@@ -47,8 +50,17 @@ export function StationPage() {
         {(station) => (
           <div className="grid gap-4 lg:grid-cols-2 lg:gap-5">
             <Health station={station} />
-            <Calibrations station={station} />
+            {station.latest && (
+              <Card title={messages.stations.lastReading} className="lg:col-span-2">
+                <Readings station={station} className="sm:grid-cols-4" />
+              </Card>
+            )}
             <div className="min-w-0 space-y-4 lg:space-y-5">
+              <Wetness station={station} />
+              <Calibrations station={station} />
+            </div>
+            <div className="min-w-0 space-y-4 lg:space-y-5">
+              <Exclusions station={station} />
               <StationSettings station={station} />
               <Coordinates station={station} />
             </div>
@@ -84,6 +96,11 @@ function Health({ station }: Props) {
           </>
         )}
       </Facts>
+      {station.unread.length > 0 && (
+        <Facts className="grid-cols-1 sm:grid-cols-1">
+          <Fact name={t.unread}>{station.unread.join("; ")}</Fact>
+        </Facts>
+      )}
     </Card>
   );
 }

@@ -8,10 +8,11 @@ import { AddRecord } from "@/field/record-dialog";
 import { useLocale } from "@/i18n/locale";
 import { cn } from "@/lib/cn";
 import { href } from "@/lib/url";
+import { useIsCurrent } from "@/stations/readings";
 import { Findings, Simulated, StateBadge } from "@/stations/status";
 import { CARD, Disclosure } from "@/ui/content";
 import { LEVEL_TEXT, LevelBadge, LevelShape, Week } from "@/ui/level";
-import { ReadingSource, useIsCurrent } from "./station-card";
+import { ReadingSource } from "./station-card";
 
 type Props = { field: Schemas["TodayField"]; station?: Schemas["StationNow"]; brief: boolean };
 

@@ -1,94 +1,21 @@
-import {
-  Activity,
-  Droplets,
-  type LucideIcon,
-  MoveDownRight,
-  MoveRight,
-  MoveUpRight,
-  Shovel,
-  Sun,
-  Thermometer,
-} from "lucide-react";
 import Link from "next/link";
 import { type Channel, useChannels, valueOf } from "@/api/channels";
-import { offlineSince, type Schemas } from "@/api/client";
+import type { Schemas } from "@/api/client";
 import { TimeChart } from "@/charts";
 import { channelTone, color } from "@/charts/parts";
 import { hasValues, presetRange, stepsOf, useSeries } from "@/history/series";
 import { useLocale } from "@/i18n/locale";
-import { cn } from "@/lib/cn";
 import { MINUTE, useNow } from "@/lib/time";
 import { href } from "@/lib/url";
+import { Readings, useIsCurrent } from "@/stations/readings";
 import { Findings, StateBadge } from "@/stations/status";
 import { Age, Card } from "@/ui/content";
 import { Loaded } from "@/ui/feedback";
 
 type Props = { station: Schemas["StationNow"] };
 
-// A channel that is not listed gets a general icon.
-const ICONS: Record<string, LucideIcon> = { temperature: Thermometer, humidity: Droplets, soil: Shovel, light: Sun };
-
-/** A change in an hour that is smaller than this is within the flicker of a cheap sensor. */
-const steadyWithin = ({ decimals }: Channel) => (decimals ? 5 / 10 ** decimals : 2);
-
-/** Whether the latest reading can be taken for the present. */
-export const useIsCurrent = (station: Schemas["Station"]) =>
-  offlineSince.useValue() === null && station.state === "live";
-
-function Readings({ station }: Props) {
-  const { messages, format } = useLocale();
-  const current = useIsCurrent(station);
-  const { latest, trends } = station;
-  const channels = useChannels(station.channels);
-  if (!latest) return null;
-  return (
-    <dl data-current={current} className="grid grid-cols-2 gap-2">
-      {channels.map((channel) => {
-        const Icon = ICONS[channel.id] ?? Activity;
-        const value = valueOf(latest, channel.id);
-        return (
-          <div
-            key={channel.id}
-            className={cn(
-              "min-w-0 rounded-xl border p-3",
-              current ? "border-page bg-page" : "border-dashed border-edge text-muted",
-            )}
-          >
-            <dt className="flex items-center gap-1.5 caption">
-              <Icon className="size-4 shrink-0" color={current ? color(channelTone(channel)) : undefined} />
-              {channel.name}
-            </dt>
-            <dd>
-              <span className={cn("text-3xl tracking-tight tabular-nums", current ? "font-bold" : "font-light")}>
-                {format.amount(channel, value)}
-              </span>{" "}
-              <span className="font-medium text-muted">
-                {value === null ? messages.today.noValue : format.unit(channel)}
-              </span>
-            </dd>
-            {current && value !== null && channel.summary === "mean" && (
-              <Trend channel={channel} change={valueOf(trends, channel.id)} />
-            )}
-          </div>
-        );
-      })}
-    </dl>
-  );
-}
-
-function Trend({ channel, change }: { channel: Channel; change: number | null }) {
-  const { messages, format } = useLocale();
-  if (change === null) return null;
-  const steady = Math.abs(change) < steadyWithin(channel);
-  const Icon = steady ? MoveRight : change > 0 ? MoveUpRight : MoveDownRight;
-  const amount = format.number(Math.abs(change) * format.scale(channel), channel.decimals);
-  return (
-    <dd className="flex items-center gap-1 caption">
-      <Icon className="size-3.5 shrink-0" />
-      {steady ? messages.today.steady : messages.today.inAnHour({ change: `${change > 0 ? "+" : "−"}${amount}` })}
-    </dd>
-  );
-}
+// More tiles than this would push the day's charts off a phone's screen.
+const MAX_TILES = 4;
 
 export function StationCard({ station }: Props) {
   const { messages } = useLocale();
@@ -100,7 +27,7 @@ export function StationCard({ station }: Props) {
       action={<StateBadge state={station.state} />}
     >
       <Findings findings={station.notices.filter(({ severity }) => severity === "warning" || !station.latest)} />
-      <Readings station={station} />
+      <Readings station={station} maxTiles={MAX_TILES} />
     </Card>
   );
 }
@@ -118,11 +45,13 @@ export function ReadingSource({ station: { id, state, latest, zone } }: Props) {
   );
 }
 
-/** Charts of what makes leaves wet and diseases grow: humidity, temperature, and any summed channel, such as rain. */
+/** Charts of what makes leaves wet and diseases grow: humidity, temperature, and rain if there was any. */
 export function LastDay({ station }: Props) {
   const { messages } = useLocale();
   const air = useChannels((["humidity", "temperature"] as const).filter((id) => station.channels.includes(id)));
-  const summed = useChannels(station.channels).filter(({ summary }) => summary === "sum");
+  const summed = useChannels(station.channels).filter(
+    ({ id, summary }) => summary === "sum" && valueOf(station.totals, id),
+  );
   const channels = [...air, ...summed];
   if (!station.latest || !channels.length) return null;
   return (
@@ -161,7 +90,7 @@ function DayChart({ station, channel }: Props & { channel: Channel }) {
                 label={name}
                 {...{ channel, limit, ...range }}
                 zone={station.zone}
-                traces={[{ name, tone: channelTone(channel), ...stepsOf(series) }]}
+                traces={[{ name, tone: channelTone(channel), ...stepsOf(series, channel, station.zone) }]}
               />
             </div>
           ) : (

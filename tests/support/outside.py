@@ -75,19 +75,24 @@ class OpenMeteo(Web):
     def __init__(self, now, weather):
         super().__init__()
         self.now, self.weather, self.raw = now, weather, None
+        self.rain = lambda time: 0.0  # mm in the hour that starts then
 
     def reply(self, request):
         query = request.query
         if self.raw is not None:
             return self.status, self.raw
         names = query["hourly"].split(",")
-        known = ["temperature_2m", "relative_humidity_2m"]
+        known = {
+            "temperature_2m": lambda time: self.weather(time)[0],
+            "relative_humidity_2m": lambda time: self.weather(time)[1],
+            "precipitation": lambda time: self.rain(time - HOUR),
+        }
         if request.path != "/v1/forecast" or set(names) - set(known) or query.get("timeformat") != "unixtime":
             return 400, json.dumps({"error": True, "reason": "Cannot initialize from invalid String value"}).encode()
         midnight = self.now() - self.now() % DAY
         stamps = range(midnight, midnight + int(query.get("forecast_days", 7)) * DAY, HOUR)
         hourly = {"time": [time // 1000 for time in stamps]}
-        hourly |= {name: [self.weather(time)[known.index(name)] for time in stamps] for name in names}
+        hourly |= {name: list(map(known[name], stamps)) for name in names}
         places = zip(query["latitude"].split(","), query["longitude"].split(","), strict=True)
         answers = [
             {"latitude": float(north), "longitude": float(east), "utc_offset_seconds": 0, "hourly": hourly}

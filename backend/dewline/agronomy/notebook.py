@@ -9,15 +9,17 @@ import numpy as np
 import pandas as pd
 
 from dewline import times
-from dewline.agronomy import crops, days, gaps, verdicts
-from dewline.agronomy.hours import MIN_COVERAGE, aggregate
+from dewline.agronomy import crops, days, gaps, verdicts, wetness
+from dewline.agronomy.hours import MIN_COVERAGE, Hour, aggregate
 from dewline.agronomy.models import Model
-from dewline.channels import CHANNELS
+from dewline.channels import CHANNELS, DEFAULT_WET_RH
 from dewline.errors import BadInput, NotFound, did_you_mean
 
 Date = date | str
 Dates = Date | Iterable[Date] | Mapping[str, Iterable[Date]]
 _COLUMNS = ["model", "date", "value", "total", "level", "at_least", "provisional", "missing", "filled", "projected"]
+_AIR = ["temperature", *gaps.EXTREMES, "humidity"]
+_WET_LEAF = 50  # percent, as at a new station
 
 
 def run_crop(
@@ -29,7 +31,7 @@ def run_crop(
     harvest: Date | None = None,
     biofix: Dates = (),
     sprays: Dates = (),
-    wet_rh: float = 90,
+    wet_rh: float | None = 90,
 ) -> pd.DataFrame:
     """Every model of a crop (a name, or the path of a crop file), with a row for each model and day.
 
@@ -37,6 +39,10 @@ def run_crop(
     `time` column or the index. Days are those of `zone`, by default the times' own; times with no zone are local.
     The rows run from `planted` to `harvest`, by default over all the frame. `biofix` and `sprays` are a date or
     several, for every model or as {model: dates}.
+
+    With a number for `wet_rh`, an hour is wet from that humidity. With None it is judged as a hub would: by the columns
+    `leaf_wetness` (percent) and `rain` (mm since the row before), if there, and by a threshold learnt from the frame.
+    A hub's own hours, which have `wet` and `wet_from`, then keep the hub's judgement.
     """
     return _run(_load(crop).models, frame, zone, planted, harvest, biofix, sprays, wet_rh)
 
@@ -50,7 +56,7 @@ def run_model(
     harvest: Date | None = None,
     biofix: Dates = (),
     sprays: Dates = (),
-    wet_rh: float = 90,
+    wet_rh: float | None = 90,
 ) -> pd.DataFrame:
     """One of the shipped models, such as "tomcast", with a row for each day. Otherwise like `run_crop`."""
     shipped = crops.Crops()
@@ -81,19 +87,23 @@ def _run(
     harvest: Date | None,
     biofix: Dates,
     sprays: Dates,
-    wet_rh: float,
+    wet_rh: float | None,
 ) -> pd.DataFrame:
-    _require(frame, "temperature", *(["humidity"] if all(model.wetness for model in models.values()) else []))
-    if not 50 <= wet_rh <= 100:
+    has_leaf = wet_rh is None and "leaf_wetness" in frame
+    needs_humidity = not has_leaf and all(model.wetness for model in models.values())
+    _require(frame, "temperature", *(["humidity"] if needs_humidity else []))
+    if wet_rh is not None and not 50 <= wet_rh <= 100:
         raise BadInput("error.frame.wet_rh", value=wet_rh)
     moments, zone = _times(frame, zone)
-    hours = _hourly(frame, moments, zone)
+    frame = frame.set_axis(moments)[moments.notna()]
+    hours = _judged_hours(frame, zone) if wet_rh is None else _hourly(_numbers(frame, _AIR), zone)
+    hours = hours.rename_axis("time").reset_index().assign(station="")
     for given in (sprays, biofix):
         for name in given.keys() - models.keys() if isinstance(given, Mapping) else ():
             raise NotFound("error.frame.model", model=name, hint=did_you_mean(name, models), known=list(models))
     seasons = {name: verdicts.Season(_dates(sprays, name), _dates(biofix, name)) for name in models}
     rows = []
-    for weather in gaps.weather_by_station(hours, {"": gaps.Site(zone, wet_rh)}).values():
+    for weather in gaps.weather_by_station(hours, {"": gaps.Site(zone, wet_rh or DEFAULT_WET_RH)}).values():
         first_hour = min(weather.hours)
         start = _date(planted) if planted else days.date_of(first_hour, zone, wetness=False)
         for name, model in models.items():
@@ -144,27 +154,70 @@ def _times(frame: pd.DataFrame, zone: str | None) -> tuple[pd.DatetimeIndex, str
     return moments, zone
 
 
-def _hourly(frame: pd.DataFrame, moments: pd.DatetimeIndex, zone: str) -> pd.DataFrame:
-    """Each row stands for the frame's median spacing."""
-    readings = frame.reindex(columns=["temperature", *gaps.EXTREMES, "humidity"])
+def _numbers(frame: pd.DataFrame, columns: list[str]) -> pd.DataFrame:
+    """The columns as checked numbers. One that the frame lacks is all NaN."""
     try:
-        readings = readings.astype(float).set_axis(moments)[moments.notna()]
+        readings = frame.reindex(columns=columns).astype(float)
     except (TypeError, ValueError) as error:
         raise BadInput("error.frame.numbers", error=str(error)) from None
-    for channel, high, unit in (("temperature", CHANNELS["temperature"].high, "°C"), ("humidity", 105, "percent")):
-        low = CHANNELS[channel].low
-        if wrong := readings[channel][(readings[channel] < low) | (readings[channel] > high)].tolist():
-            raise BadInput("error.frame.range", channel=channel, unit=unit, value=wrong[0])
-    if 0 < readings["humidity"].max() <= 1:
+    for channel in (CHANNELS[name] for name in columns if name in CHANNELS):
+        values = readings[channel.id]
+        high = 105 if channel.id == "humidity" else channel.high  # real sensors pass 100 in fog
+        if wrong := values[(values < channel.low) | (values > high)].tolist():
+            unit = "percent" if channel.unit == "%" else channel.unit
+            raise BadInput("error.frame.range", channel=channel.id, unit=unit, value=wrong[0])
+    if "humidity" in readings and 0 < readings["humidity"].max() <= 1:
         raise BadInput("error.frame.fraction")
-    ms = (pd.DatetimeIndex(readings.index) - pd.Timestamp(0, tz="UTC")) // pd.Timedelta(milliseconds=1)
+    return readings
+
+
+def _milliseconds(frame: pd.DataFrame) -> "pd.Index[int]":
+    return (pd.DatetimeIndex(frame.index) - pd.Timestamp(0, tz="UTC")) // pd.Timedelta(milliseconds=1)
+
+
+def _hourly(readings: pd.DataFrame, zone: str) -> pd.DataFrame:
+    """Each hour's figures, by the time at which it starts. Each row stands for the frame's median spacing."""
+    ms = _milliseconds(readings)
     spacing = pd.Series(ms.unique().sort_values()).diff().median()
     starts, hour = np.unique(times.hour_of(ms.to_numpy(), zone), return_inverse=True)
     span = np.full(len(hour), spacing if spacing < times.HOUR else times.HOUR, float)
     figures = aggregate({str(name): column.to_numpy() for name, column in readings.items()}, hour, span, 0 * span)
-    hours = pd.DataFrame(figures, index=starts).reindex(
-        columns=[*gaps.COLUMNS, "temperature_coverage", "humidity_coverage"]
-    )
-    for name in gaps.COLUMNS:
+    air = [*gaps.COLUMNS, "humidity"]
+    coverages = ["temperature_coverage", "humidity_coverage", "leaf_wetness_coverage"]
+    hours = pd.DataFrame(figures, index=starts).reindex(columns=[*air, "rain", "leaf_wetness", *coverages])
+    for name in air:
         hours[name] = hours[name].where(hours[f"{name.partition('_')[0]}_coverage"] >= MIN_COVERAGE)
-    return hours.rename_axis("time").reset_index().assign(station="")
+    return hours
+
+
+def _judged_hours(frame: pd.DataFrame, zone: str) -> pd.DataFrame:
+    """The hours, with the columns `gaps.WETNESS` set as a hub sets them."""
+    frame = frame[~frame.index.duplicated()]  # so that no rain is counted twice
+    readings = _numbers(frame, [*_AIR, "humidity_median", "rain", "leaf_wetness"])
+    readings["humidity"] = readings["humidity"].clip(upper=100)
+    if not {"wet", "wet_from"} <= set(frame):
+        return _mark_wet(_hourly(readings, zone), zone)
+
+    # These are a hub's hours. It judged them with earlier nights, calibrations and settings that the frame lacks.
+    given = _numbers(frame, ["wet", "wet_rh", "coverage"]).assign(wet_from=frame["wet_from"])
+    readings.loc[given["coverage"] < MIN_COVERAGE, _AIR] = np.nan
+    hours = _mark_wet(_hourly(readings, zone), zone)
+    given = given.groupby(times.hour_of(_milliseconds(given).to_numpy(), zone)).last()
+    wet_rh, median = given["wet_rh"].fillna(hours["wet_rh"]), hours["humidity_median"]
+    # The hub went by the hour's median humidity. A mean given in its place may lie on the other side of the threshold.
+    by_humidity = given["wet"].where(given["wet_from"] == "humidity")
+    median = median.mask((by_humidity == 1) & (median < wet_rh), wet_rh)
+    median = median.mask((by_humidity == 0) & (median >= wet_rh), wet_rh - 0.1)
+    return hours.assign(humidity_median=median, wet=given["wet"], wet_from=given["wet_from"], wet_rh=wet_rh)
+
+
+def _mark_wet(hours: pd.DataFrame, zone: str) -> pd.DataFrame:
+    blank = Hour._make([None] * len(Hour._fields))._replace(imported=0)
+    rows = hours.astype(object).where(hours.notna(), None).to_dict("records")
+    each_hour = [
+        blank._replace(time=time, humidity=row["humidity"], humidity_median=row["humidity_median"], more=row)  # type: ignore[arg-type]
+        for time, row in zip(hours.index.tolist(), rows, strict=True)
+    ]
+    learner = wetness.Learner(((hour.time, hour.humidity, 0) for hour in each_hour if hour.humidity), zone, ())
+    judged = pd.DataFrame(wetness.mark_wet(each_hour, learner.threshold, _WET_LEAF), hours.index, Hour._fields)
+    return hours.join(judged[gaps.WETNESS].astype({"wet": float, "wet_rh": float, "ceiling": float}))

@@ -6,13 +6,13 @@ The `ahead` job stores them each hour, and `of_field` gives them to the command 
 import logging
 import sqlite3
 from collections.abc import Mapping, Sequence
-from datetime import timedelta
+from datetime import date, timedelta
 from typing import Literal, NamedTuple
 
 import pandas as pd
 
 from dewline import ahead, changes, fields, stations, stores, times
-from dewline.agronomy import days, gaps, verdicts
+from dewline.agronomy import days, gaps, verdicts, wetness
 from dewline.agronomy.advice import about
 from dewline.agronomy.crops import Crop, Crops
 from dewline.agronomy.models import RANK, Level
@@ -51,7 +51,7 @@ class DayAhead(NamedTuple):
     level: Level
     reason: Message
     models: Sequence[ModelAhead]
-    rain: float | None = None  # mm from midnight to midnight
+    rain: float | None = None  # mm in the calendar day; for today, what is still to come
 
     @property
     def hedged_reason(self) -> Message:
@@ -120,20 +120,19 @@ def run_on(
     """Each model's verdicts from the day of the first hour after the measured ones, by the weather alone.
 
     `supposed` has a row for each hour: `time` (milliseconds, the start of one of the station's hours), `temperature`
-    and `humidity`. Measured values win over supposed ones. A day that the hours leave unfinished is provisional, and
-    hours that neither covers are missing as usual. A station with no hours gives nothing.
+    and `humidity`, and perhaps `rain`. Measured values win over supposed ones. A day that the hours leave unfinished is
+    provisional, and hours that neither covers are missing as usual. A station with no hours gives nothing.
     """
     station = stations.get(connection, field.station)
     span = hours.span(connection, station)
     if span is None:
         return {}
-    ahead = supposed.loc[supposed["time"] >= span[1]].set_index("time").rename(columns={"humidity": "humidity_median"})
     recorded = records.every(connection, field.id)
     resumptions = resume(connection, field, crop, crop.models, recorded, span, span[1])
     measured = hours.frame(connection, [Change(station.id, start_of(field, crop, resumptions) - seasons.REACH)])
-    both = measured.set_index("time").combine_first(ahead[["temperature", "humidity_median"]])
+    both = _joined(station, measured, supposed.loc[supposed["time"] >= span[1]])
     site = gaps.Site(station.zone, station.wet_rh)
-    weather = gaps.weather_by_station(both.reset_index().assign(station=station.id), {station.id: site})[station.id]
+    weather = gaps.weather_by_station(both.assign(station=station.id), {station.id: site})[station.id]
     found = {}
     for name, season, first, previous in resumptions:
         model = crop.models[name]
@@ -141,6 +140,24 @@ def run_on(
         run = verdicts.run(model, weather.days(first, field.harvest, model.wetness), season, previous)
         found[name] = [verdict for verdict in run if verdict.date >= since]
     return found
+
+
+def _joined(station: stations.Station, measured: pd.DataFrame, supposed: pd.DataFrame) -> pd.DataFrame:
+    """An hour whose wetness has not been measured takes the supposed one's, with the threshold that goes with it.
+
+    A supposed humidity has none of the sensor's bias, so the learnt threshold does not apply to it.
+    """
+    measured, supposed = measured.set_index("time"), supposed.set_index("time")
+    supposed = supposed.reindex(columns=["temperature", "humidity", "rain"])
+    is_rainy = (supposed["rain"] >= wetness.LEAST_RAIN) & (not station.wet_rh_by_hand)
+    supposed_wetness = pd.DataFrame({"humidity_median": supposed["humidity"], "wet_rh": station.wet_rh})
+    supposed_wetness = supposed_wetness.join(pd.DataFrame({"wet": 1, "wet_from": "rain"}, supposed.index[is_rainy]))
+
+    is_measured = measured["humidity_median"].notna() | measured["wet_from"].isin(["sensor", "rain"])
+    kept = measured.loc[is_measured | ~measured.index.isin(supposed.index), ["humidity_median", *gaps.WETNESS]]
+    either = pd.concat([kept, supposed_wetness.drop(kept.index, errors="ignore")])
+    temperatures = measured[["temperature", *gaps.EXTREMES]].combine_first(supposed[["temperature"]])
+    return temperatures.join(either).reset_index()
 
 
 def day_ahead(crop: Crop, date: str, verdicts: Mapping[str, Sequence[Verdict]]) -> DayAhead | None:
@@ -163,7 +180,8 @@ def _days(connection: sqlite3.Connection, field: Field, crops: Crops, place: str
     if (crop := crops.find(field.crop)) is None:
         return []
     try:
-        found = run_on(connection, field, crop, as_hours(forecasts.points(connection, place), field.zone))
+        forecast = as_hours(forecasts.points(connection, place), field.zone)
+        found = run_on(connection, field, crop, forecast)
     except sqlite3.Error:
         raise
     except Exception:
@@ -171,15 +189,30 @@ def _days(connection: sqlite3.Connection, field: Field, crops: Crops, place: str
         return []
     # A day that the forecast does not cover to its end is left out.
     whole = {name: [verdict for verdict in each if not verdict.provisional] for name, each in found.items()}
-    dates = (str(today + timedelta(days=count)) for count in range(DAYS_AHEAD + 1))
-    return [day for date in dates if (day := day_ahead(crop, date, whole))]
+    return [
+        day._replace(rain=_rain(forecast, each, field.zone, now))
+        for each in (today + timedelta(days=count) for count in range(DAYS_AHEAD + 1))
+        if (day := day_ahead(crop, str(each), whole))
+    ]
+
+
+def _rain(forecast: pd.DataFrame, day: date, zone: str, now: int) -> float | None:
+    """Over the day's hours that have not ended. None if the forecast lacks any of them."""
+    start, stop = (days.start_of(each, zone, wetness=False) for each in (day, day + timedelta(days=1)))
+    wanted = range(times.hour_of(max(start, now), zone), times.hour_of(stop, zone), HOUR)
+    rain = forecast.set_index("time")["rain"].reindex(wanted)
+    return None if rain.isna().any() else round(float(rain.sum()), 1)
 
 
 def as_hours(points: Sequence[Point], zone: str) -> pd.DataFrame:
-    """The forecast gives instants. Each of the station's hours takes the value at its middle."""
-    instants = pd.DataFrame(points, columns=["time", "temperature", "humidity"]).set_index("time").astype(float)
+    """Each of the station's hours takes the forecast at its middle.
+
+    Temperature and humidity are given for instants, and rain as the sum of the hour before each.
+    """
+    instants = pd.DataFrame(points, columns=list(Point._fields)).set_index("time").astype(float)
     instants = instants[~instants.index.duplicated()]
     middle = (times.hour_phase(zone) + HOUR // 2) % HOUR
     following = instants.reindex(instants.index + HOUR).set_axis(instants.index)
     values = instants + (following - instants) * (middle / HOUR) if middle else instants
+    values = values.assign(rain=following["rain"])
     return values.set_axis(instants.index + (middle - HOUR // 2)).dropna(how="all").reset_index()

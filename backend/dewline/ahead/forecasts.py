@@ -31,10 +31,15 @@ HOME = "https://open-meteo.com/"
 LICENCE = "https://creativecommons.org/licenses/by/4.0/"
 CREDIT = message("ahead.forecast.credit_line", home=HOME)
 
-Point = tuple[int, float | None, float | None]  # time, temperature, humidity
-
 _DAYS = 7  # from midnight UTC, which covers today and five days more in any zone
-_POSSIBLE = {"temperature_2m": (-90, 60), "relative_humidity_2m": (0, 100)}
+_POSSIBLE = {"temperature_2m": (-90, 60), "relative_humidity_2m": (0, 100), "precipitation": (0, 500)}
+
+
+class Point(NamedTuple):
+    time: int
+    temperature: float | None
+    humidity: float | None
+    rain: float | None = None  # mm in the hour before `time`. The first release stored points without it.
 
 
 class Fetch(NamedTuple):
@@ -65,7 +70,7 @@ def fetches(connection: sqlite3.Connection) -> dict[str, Fetch]:
 
 def points(connection: sqlite3.Connection, place: str) -> list[Point]:
     row = connection.execute("SELECT points FROM forecasts WHERE place = ?", (place,)).fetchone()
-    return list(map(tuple, json.loads(row[0]))) if row else []
+    return [Point(*each) for each in json.loads(row[0])] if row else []
 
 
 def is_fresh(fetched: int | None, now: int) -> bool:
@@ -159,4 +164,5 @@ def _points(hourly: dict[str, Any]) -> list[Point]:
     stamps = [int(time) * times.SECOND for time in hourly["time"]]
     if not stamps or len(stamps) > 24 * (_DAYS + 1) or not times.EARLIEST < min(stamps) <= max(stamps) < times.LATEST:
         raise ValueError
-    return list(zip(stamps, possible("temperature_2m"), possible("relative_humidity_2m"), strict=True))
+    hourly.setdefault("precipitation", [None] * len(stamps))  # a forecast without rain is still of use
+    return list(map(Point._make, zip(stamps, *map(possible, _POSSIBLE), strict=True)))

@@ -76,6 +76,7 @@ def effect(connection: sqlite3.Connection, field: Field, crops: Crops, tonight: 
     if (crop := crops.find(field.crop)) is None:
         return None
     night = pd.DataFrame(tonight.outlook.supposed)
+    # Supposed hours are judged at `wet_rh`, whatever the station has learnt or measures.
     dry_humidity = stations.get(connection, field.station).wet_rh - 20
     # A count at its threshold keeps the field high whatever the weather.
     is_counted_high = any(model.counted and model.level == "high" for model in risk.models)
@@ -128,7 +129,7 @@ def update(db: Database, run: Run) -> None:
 class _Evening(NamedTuple):
     day: date
     time: int
-    basis: str  # changes with each evening, and when late readings, an import or a calibration alter what led up to it
+    basis: str  # changes with each evening, and whenever the hours that the outlook learns from do
 
 
 def _last_evening(connection: sqlite3.Connection, station: Station, now: int) -> _Evening | None:
@@ -136,13 +137,12 @@ def _last_evening(connection: sqlite3.Connection, station: Station, now: int) ->
     if (span := hours.span(connection, station)) is None:
         return None
     day, time = outlook.evening_before(min(now, span[1] + times.HOUR), station.zone)
-    lead_up = hours.between(connection, station, time - 30 * times.HOUR, time)
-    checksum = sum((hour.temperature or 0) + (hour.humidity_median or 0) for hour in lead_up)
-    return _Evening(
-        day,
-        time,
-        f"{day} {station.zone} {station.wet_rh} {station.wet_rh_by_hand} {station.wet_leaf} {span[0]} {checksum:.0f}",
-    )
+    # Weighting by time tells a wet hour that has moved from one that has not.
+    query = """SELECT count(*), sum(wet * time), sum(wet_from = 'humidity'), sum(stuck OR doubtful),
+        round(total(temperature) + total(humidity_median) + total(wet_rh))
+        FROM hours WHERE station = ? AND time >= ? AND time < ?"""
+    sums = connection.execute(query, (station.number, time - outlook.MEMORY * times.DAY, time)).fetchone()
+    return _Evening(day, time, " ".join(map(str, (day, station.zone, station.wet_rh, *sums))))
 
 
 def _stored(connection: sqlite3.Connection, station: Station, evening: _Evening) -> Outlook | None:

@@ -51,6 +51,11 @@ def _backtest(connection: sqlite3.Connection, station: Station, text: Render) ->
     return report, lines
 
 
+def _day_line(day: days_ahead.DayAhead, text: Render) -> str:
+    rain = f" {text(message('ahead.forecast.rain', mm=day.rain))}" if day.rain else ""
+    return f"{day.date}  {text(level_name(day.level))}.{rain} {text(day.reason)}"
+
+
 def _tonight(hub: Hub, connection: sqlite3.Connection, station: Station, text: Render) -> Report:
     found = tonight(connection, station, now := hub.now())
     score = found.outlook and found.outlook.record
@@ -60,12 +65,15 @@ def _tonight(hub: Hub, connection: sqlite3.Connection, station: Station, text: R
     for field in fields.every(connection, station.id):
         noon = effect(connection, field, hub.crops, found, now)
         forecast = days_ahead.of_field(connection, field, hub.crops, now)
-        days = [{"date": day.date, "level": day.level, "reason": text(day.reason)} for day in forecast.days]
+        days = [
+            {"date": day.date, "level": day.level, "reason": text(day.reason), "rain": day.rain}
+            for day in forecast.days
+        ]
         problem, credit = forecast.problem and text(forecast.problem), text(forecasts.CREDIT) if days else None
         ahead = {"state": forecast.state, "problem": problem, "days": days, "credit": credit}
         levels = {"if_wet": noon and noon.if_wet, "if_dry": noon and noon.if_dry}
         report["fields"].append({"id": field.id, **levels, "forecast": ahead})
-        dated = (f"{day.date}  {text(level_name(day.level))}. {text(day.reason)}" for day in forecast.days)
+        dated = (_day_line(day, text) for day in forecast.days)
         said = (noon and text(noon.summary), text(forecast.summary), problem, *dated, credit)
         lines += ["", field.name, *(f"  {line}" for line in said if line)]
     return report, lines

@@ -63,7 +63,7 @@ class ForecastDay(Reply):
     level: Level = about("By the weather alone.")
     reason: Worded = Field(validation_alias="hedged_reason")
     models: list[ForecastModel]
-    rain: float | None = about("In mm, from midnight to midnight. Null if unknown.")
+    rain: float | None = about("In mm, over the calendar day. For today, what is still to come. Null if unknown.")
 
 
 class ForecastCredit(Reply):

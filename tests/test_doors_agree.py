@@ -9,8 +9,10 @@ import pytest
 from dewline import settings, times
 from dewline.hub import Hub
 from dewline.times import DAY, HOUR
+from tests.support import running
 from tests.support.api import client_of, ok
 from tests.support.farm import Farm, fair
+from tests.support.weather import foggy, table
 
 
 def day(offset):
@@ -21,6 +23,7 @@ FIELD, STATION = "/fields/north", "/stations/north"
 RECORDS, CALIBRATIONS = f"{FIELD}/records", f"{STATION}/calibrations"
 SEASON = {"planted": day(-2), "harvest": day(90)}
 DATES = f"--planted {day(-2)} --harvest {day(90)}"
+EXCLUSIONS, REREAD = f"{STATION}/exclusions", "/imports/2/reread"
 OFFSET = {"channel": "humidity", "offset": 3}
 
 
@@ -30,6 +33,10 @@ class Doors:
 
     def command(self, line):
         return self._dewline(*shlex.split(line), "--json")
+
+    def replay(self, path):
+        for farm in self._farms:
+            assert running.call(farm.hub.settings.data, "replay", path, "--station", "north").returncode == 0
 
     def request(self, method, path, body=None):
         return self.api.open(f"/api/v1{path}", method=method, json=body)
@@ -56,8 +63,11 @@ class Doors:
 
 
 def _stored(farm):
-    settings_of_stations = "SELECT id, zone, wet_rh, columns, units, scale, latitude, longitude FROM stations"
-    queries = [settings_of_stations, *(f"SELECT * FROM {table}" for table in ("fields", "records", "calibrations"))]
+    settings_of_stations = (
+        "SELECT id, zone, wet_rh, wet_rh_by_hand, wet_leaf, columns, units, scale, latitude FROM stations"
+    )
+    tables = ("fields", "records", "calibrations", "exclusions")
+    queries = [settings_of_stations, "SELECT longitude FROM stations", *(f"SELECT * FROM {each}" for each in tables)]
     with farm.hub.db.read() as connection:
         return [connection.execute(query).fetchall() for query in queries], farm.export("hourly"), farm.export("risk")
 
@@ -82,6 +92,7 @@ def doors(farm, dewline, tmp_path, monkeypatch):
 def test_changes_have_the_same_results(doors):
     for line, *request in [
         ("station set north --wet-rh 85 --units f", "PATCH", STATION, {"wet_rh": 85, "units": "f"}),
+        ("station set north --clear wet-rh --wet-leaf 30", "PATCH", STATION, {"wet_rh": None, "wet_leaf": 30}),
         ("station set north --clear units", "PATCH", STATION, {"units": None}),
         (f"field set north --harvest {day(90)} --stage r3", "PATCH", FIELD, {"harvest": day(90), "stage": "r3"}),
         (
@@ -101,6 +112,33 @@ def test_changes_have_the_same_results(doors):
     soil = {"channel": "soil", "zero": 900, "full": 300, "since": day(-1)}
     doors.accept(f"calibrate --soil-dry 900 --soil-wet 300 --from {day(-1)}", "POST", CALIBRATIONS, soil)
     doors.accept("calibrate --delete 1", "DELETE", f"{CALIBRATIONS}/1")
+    tip = {"channel": "rain", "per_tip": 0.2}
+    printed, replied = doors.accept("calibrate --rain-per-tip 0.2", "POST", CALIBRATIONS, tip)
+    assert_same_values(printed["calibrations"][0], replied)
+    assert replied["per_tip"] == 0.2
+
+
+def test_an_exclusion_is_made_listed_and_taken_back_alike(doors):
+    before, body = doors.stored(), {"channel": "humidity", "from": day(-1)}
+    printed, replied = doors.accept(f"exclude humidity --from {day(-1)}", "POST", EXCLUSIONS, body)
+    assert (printed["exclusions"], replied["to"]) == ([replied], None)
+    assert doors.stored()[0][1] != before[0][1]
+    printed, replied = doors.accept("exclude", "GET", EXCLUSIONS)
+    assert printed["exclusions"] == replied["items"] != []
+    doors.accept("exclude --delete 1", "DELETE", f"{EXCLUSIONS}/1")
+    assert doors.stored() == before
+
+
+def test_an_import_is_read_again_or_refused_alike(doors, tmp_path):
+    moments = range(times.parse(day(-9)), times.parse(day(-7)), HOUR)
+    doors.replay(table(tmp_path / "old.csv", moments, lambda time: (*foggy(time), 1.5), "temperature,humidity,x"))
+    columns = "time,temperature,humidity,wind"
+    printed, replied = doors.accept(f"imports reread 2 --columns {columns}", "POST", REREAD, {"columns": columns})
+    assert (printed["imports"], replied["gained"]) == ([replied], {"wind": 48})
+    columns = "time,temperature,humidity,-"
+    assert "--force" in doors.refuse(f"imports reread 2 --columns {columns}", "POST", REREAD, {"columns": columns})
+    forced = {"columns": columns, "force": True}
+    assert doors.accept(f"imports reread 2 --columns {columns} --force", "POST", REREAD, forced)[1]["lost"]
 
 
 def test_bad_input_is_refused_in_the_same_words(doors):
@@ -110,6 +148,18 @@ def test_bad_input_is_refused_in_the_same_words(doors):
         ("both latitude and", "station set north --latitude 3", "PATCH", STATION, {"latitude": 3}),
         ("Mars/Base", "station set north --tz Mars/Base", "PATCH", STATION, {"zone": "Mars/Base"}),
         ("from -30 to 30", "calibrate --humidity-offset 45", "POST", CALIBRATIONS, OFFSET | {"offset": 45}),
+        ("from 1 to 100", "station set north --wet-leaf 0", "PATCH", STATION, {"wet_leaf": 0}),
+        ("25.4", "calibrate --rain-per-tip 0.01", "POST", CALIBRATIONS, {"channel": "rain", "per_tip": 0.01}),
+        ("mean 'rain'", f"exclude rian --from {day(-1)}", "POST", EXCLUSIONS, {"channel": "rian", "from": day(-1)}),
+        (
+            "nothing to exclude",
+            f"exclude rain --from {day(5)}",
+            "POST",
+            EXCLUSIONS,
+            {"channel": "rain", "from": day(5)},
+        ),
+        ("no exclusion 4", "exclude --delete 4", "DELETE", f"{EXCLUSIONS}/4"),
+        ("no import 1", "imports reread 1", "POST", "/imports/1/reread", {}),
         ("no calibration 4", "calibrate --delete 4", "DELETE", f"{CALIBRATIONS}/4"),
         ("both dates", f"field set north --planted {day(-2)}", "PATCH", FIELD, {"planted": day(-2)}),
         ("no crop 'soy'", "field set north --crop soy", "PATCH", FIELD, {"crop": "soy"}),

@@ -104,6 +104,10 @@ class Site(Farm):
         return made
 
 
+def press(within, name):
+    within.get_by_role("button", name=name, exact=True).click()
+
+
 def require_dashboard():
     if not (app.DASHBOARD / "index.html").exists():
         pytest.skip("the dashboard is not built: run `python scripts/dashboard.py`")

@@ -12,7 +12,7 @@ from dewline.alerts import operations
 from dewline.fields import records
 from dewline.stations import calibrations
 from dewline.times import DAY, HOUR
-from tests.dashboard.sites import NOW, dry, wet
+from tests.dashboard.sites import NOW, dry, press, wet
 from tests.support.bridges import running
 from tests.support.browser import DESKTOP
 from tests.support.outside import Web
@@ -25,10 +25,6 @@ def north(site):
     site.work("alerts")
     with running(site.hub.engine.serve):
         yield site
-
-
-def press(within, name):
-    within.get_by_role("button", name=name, exact=True).click()
 
 
 def test_a_new_field_is_confirmed_with_its_crop_and_dates(north, visit):

@@ -70,7 +70,7 @@ def test_a_clock_set_by_hand_retimes_too_and_stays_marked(farm):
     assert wet_hours(farm) == [BOOT + hour * HOUR for hour in range(26)]
     assert "clock_unsynced" in farm.notices()
     with farm.hub.db.read() as connection:
-        assert live.latest(connection, farm.hub.live, stations.get(connection, "north")).clock == "unsynced"
+        assert live.latest(connection, farm.hub.live, stations.get(connection, "north"))["clock"] == "unsynced"
     assert farm.derived() == farm.rebuilt()
 
 

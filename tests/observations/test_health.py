@@ -62,3 +62,16 @@ def test_readings_from_the_future_are_reported(farm):
     farm.send(frames(farm, 2, start=START + 5 * HOUR))
     farm.time = START
     assert "5 hours in the future" in sentence(farm, "clock_ahead")
+
+
+def test_silence_follows_the_recent_pace_even_across_a_restart(farm):
+    farm.send(frames(farm, 300))
+    farm.send(farm.lines([(START + HOUR + n * 15 * MINUTE, frame.encode(1, n, *fair(START))) for n in range(5)]))
+    farm.time += 14 * MINUTE
+    assert (farm.health().state, farm.health().interval) == ("live", 15 * MINUTE)
+    farm.send(frames(farm, 1, "second", farm.time), stream="second")
+    farm.time += 14 * MINUTE
+    assert farm.health().state == "live"
+    farm.send(frames(farm, 10, "second", farm.time), stream="second")
+    farm.time += 6 * MINUTE
+    assert (farm.health().state, farm.health().interval) == ("silent", 10 * SECOND)

@@ -36,6 +36,7 @@ def test_the_latest_reading_has_the_columns_of_the_export_and_carries_nothing_fo
         "light": 100,
         "soil_raw": 0,
         "light_raw": 1023,
+        **dict.fromkeys(("rain", "leaf_wetness", "leaf_wetness_raw", "wind", "solar")),
         "clock": None,
     }
 

@@ -70,7 +70,7 @@ def assert_same_values(printed, replied, but=()):
 
 @pytest.fixture
 def doors(farm, dewline, tmp_path, monkeypatch):
-    monkeypatch.setattr("dewline.web.pending_jobs.WAIT_SECONDS", 60)
+    monkeypatch.setattr("dewline.web.routing.WAIT_SECONDS", 60)
     # Commands run on the real clock, so the readings end an hour or two ago, before the risk goes stale.
     start = times.now() // HOUR * HOUR - 3 * DAY - HOUR
     with Farm(tmp_path / "twin") as twin, Hub(settings.load(tmp_path / "twin", {})) as hub:

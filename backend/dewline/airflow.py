@@ -94,8 +94,7 @@ class _Client:
         url = str(self._settings.airflow.url).rstrip("/") + route
         # A redirect would turn a POST into a GET that seems to succeed, and could take the token elsewhere.
         options = options | {"allow_redirects": False, "headers": self._headers, "timeout": REQUEST_SECONDS}
-        with fetching.session(self._settings.ca_file) as session:
-            try:
-                return fetching.request(session, method, url, **options)
-            except Failure as error:
-                raise Failure("error.airflow.unreachable", problem=error.message) from None
+        try:
+            return fetching.request(method, url, self._settings.ca_file, **options)
+        except Failure as error:
+            raise Failure("error.airflow.unreachable", problem=error.message) from None

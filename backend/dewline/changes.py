@@ -8,10 +8,10 @@ emitted by hand, names no range, so there is nothing to redo for it.
 
 import sqlite3
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from typing import Any, NamedTuple, Protocol, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from dewline import times
-from dewline.assets import Asset, events
+from dewline.assets import Asset, Event, events
 
 
 class Change(NamedTuple):
@@ -21,11 +21,6 @@ class Change(NamedTuple):
     start: int = times.EARLIEST
     stop: int = times.LATEST
     field: str | None = None
-
-
-class _Event(Protocol):
-    @property
-    def extra(self) -> Mapping[str, Any]: ...
 
 
 def merge(changes: Iterable[Change], within: int = times.HOUR) -> list[Change]:
@@ -41,15 +36,14 @@ def merge(changes: Iterable[Change], within: int = times.HOUR) -> list[Change]:
 
 
 def to_extra(changes: Iterable[Change]) -> dict[str, Any]:
-    return {
-        "changes": [
-            {"station": station, "from": times.iso(start), "to": times.iso(stop)} | ({"field": field} if field else {})
-            for station, start, stop, field in merge(changes)
-        ]
-    }
+    entries = [
+        {"station": station, "from": times.iso(start), "to": times.iso(stop)} | ({"field": field} if field else {})
+        for station, start, stop, field in merge(changes)
+    ]
+    return {"changes": entries}
 
 
-def from_events(by_asset: Mapping[Asset, Iterable[_Event]]) -> list[Change]:
+def from_events(by_asset: Mapping[Asset, Iterable[Event]]) -> list[Change]:
     """All that a run's `triggering_asset_events` say has changed."""
     return merge(change for each in by_asset.values() for event in each for change in _from_extra(event.extra))
 

@@ -57,7 +57,7 @@ def _frame(table: exports.Table, station: str | None, start: When, end: When, da
     with Database(deployment.data / database.FILE_NAME) as db:
         with db.read() as connection:
             chosen, zone = exports.choose(connection, [] if station is None else [station], deployment.tz)
-        first, last = times.parse_range(_text(start), _text(end), zone)
+        first, last = times.parse_range(str(start) if start else None, str(end) if end else None, zone)
         header = list(exports.HEADERS[table])
         types = {name: "int64" if name == "time" else str if name in exports.TEXT_COLUMNS else float for name in header}
         batches = chain([[]], exports.batches(db, table, chosen, first, last))  # the empty one keeps the columns
@@ -65,7 +65,3 @@ def _frame(table: exports.Table, station: str | None, start: When, end: When, da
     if "date" in frame:
         return frame.assign(date=pd.to_datetime(frame["date"]))
     return frame.assign(time=pd.to_datetime(frame["time"], unit="ms", utc=True).dt.as_unit("us").dt.tz_convert(zone))
-
-
-def _text(moment: When) -> str | None:
-    return None if moment is None else str(moment)

@@ -3,19 +3,23 @@
 import logging
 import ssl
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from dewline.errors import Failure
-
-if TYPE_CHECKING:
-    import requests
 
 TIMEOUT_SECONDS = 20.0
 MOST_BYTES = 4 * 2**20
 
 
-def session(ca_file: Path | None) -> "requests.Session":
-    """Trusts the system's certificate authorities, and those in `ca_file`. Pass it to `request`, and close it."""
+def get(url: str, ca_file: Path | None) -> tuple[int, bytes]:
+    return request("GET", url, ca_file)
+
+
+def request(method: str, url: str, ca_file: Path | None, **options: Any) -> tuple[int, bytes]:
+    """The status, and the body up to `MOST_BYTES`. Raises Failure with no reply.
+
+    `options` are those of requests. The system's certificate authorities are trusted, and those in `ca_file`.
+    """
     import requests.adapters  # not at the top, so that a hub that never calls out saves its memory
 
     class Adapter(requests.adapters.HTTPAdapter):
@@ -30,19 +34,14 @@ def session(ca_file: Path | None) -> "requests.Session":
         except OSError as error:
             raise Failure("error.ca_file", problem=_cause(error)) from None
     logging.getLogger("urllib3").setLevel(logging.ERROR)  # its warnings quote the address
-    made = requests.Session()
-    made.mount("https://", Adapter())
-    made.headers["User-Agent"] = "Dewline"
+    session = requests.Session()
+    session.mount("https://", Adapter())
+    session.headers["User-Agent"] = "Dewline"
     # Otherwise requests reads the whole body of a redirect, however long.
-    made.hooks["response"].append(lambda reply, **_: reply.close() if reply.is_redirect else None)
-    return made
-
-
-def request(client: "requests.Session", method: str, url: str, **options: Any) -> tuple[int, bytes]:
-    """The status, and the body up to `MOST_BYTES`. `options` are those of requests. Raises Failure with no reply."""
+    session.hooks["response"].append(lambda reply, **_: reply.close() if reply.is_redirect else None)
     options.setdefault("timeout", TIMEOUT_SECONDS)
     try:
-        with client.request(method, url, stream=True, **options) as reply:
+        with session, session.request(method, url, stream=True, **options) as reply:
             body = bytearray()
             for chunk in reply.iter_content(2**16):
                 body += chunk
@@ -51,11 +50,6 @@ def request(client: "requests.Session", method: str, url: str, **options: Any) -
             return reply.status_code, bytes(body[:MOST_BYTES])
     except (OSError, ValueError) as error:
         raise Failure({"en": _cause(error)}) from None
-
-
-def get(url: str, ca_file: Path | None) -> tuple[int, bytes]:
-    with session(ca_file) as client:
-        return request(client, "GET", url)
 
 
 def _cause(error: BaseException) -> str:

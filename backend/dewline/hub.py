@@ -2,8 +2,7 @@
 
 import logging
 from collections.abc import Callable
-from contextlib import ExitStack
-from typing import Self
+from contextlib import AbstractContextManager, ExitStack
 
 from dewline import changes, fields, health, jobs, stations, stores, times, user_jobs
 from dewline.agronomy.crops import Crops
@@ -12,9 +11,7 @@ from dewline.changes import Change
 from dewline.db import Database, database
 from dewline.errors import Failure
 from dewline.fields import outdated
-from dewline.health import HubHealth
 from dewline.observations import derive
-from dewline.observations import derive as stale
 from dewline.observations.consumers import HistoryConsumer
 from dewline.observations.live import LiveStore, SqliteLive
 from dewline.settings import Settings
@@ -22,7 +19,7 @@ from dewline.settings import Settings
 log = logging.getLogger(__name__)
 
 
-class Hub:
+class Hub(AbstractContextManager["Hub"]):
     """Opens the database, and connects to nothing else until it is used. `now` gives milliseconds."""
 
     def __init__(self, settings: Settings, now: Callable[[], int] = times.now) -> None:
@@ -35,13 +32,11 @@ class Hub:
             self.live = _live_store(settings)
             stack.callback(self.live.close)
             built_in = jobs.built_in(
-                self.db, settings, self.crops, self.live, now, lambda: self.health().findings, self._run_deriving
+                self.db, settings, self.live, now, lambda: self.health().findings, self._run_deriving
             )
             self.user_jobs, self.broken_job_files = user_jobs.load(settings.jobs, settings.data, built_in)
-            defined = [*built_in, *self.user_jobs]
-            self.engine = stack.enter_context(
-                Engine(self.db.path, defined, zone=settings.tz, clock=lambda: now() / 1000)
-            )
+            engine = Engine(self.db.path, [*built_in, *self.user_jobs], zone=settings.tz, clock=lambda: now() / 1000)
+            self.engine = stack.enter_context(engine)
             if outdated.mark_stations(self.db):
                 self.engine.trigger("rederive")
             self._stack = stack.pop_all()
@@ -55,11 +50,8 @@ class Hub:
         self._run_deriving()
         outdated.finish(self.db, self._run_deriving)
         states, _ = self.engine.store.look()
-        for name in jobs.DERIVING:
-            if states[name].paused:
-                log.warning(
-                    "The job %s is paused, so the risk may be behind. Run `dewline jobs resume %s`.", name, name
-                )
+        for name in (each for each in jobs.DERIVING if states[each].paused):
+            log.warning("The job %s is paused, so the risk may be behind. Run `dewline jobs resume %s`.", name, name)
         if with_user_jobs:
             self.engine.run_now([job.name for job in self.user_jobs])
 
@@ -83,7 +75,7 @@ class Hub:
             chosen = [stations.get(connection, station)] if station else stations.every(connection)
             everything = [Change(each.id) for each in chosen]
             for change in everything:
-                stale.add_stale(connection, change)
+                derive.add_stale(connection, change)
             # Hours that come out the same announce nothing, so the models must be told too.
             changes.announce(connection, stores.records, everything)
         while piece := derive.step(self.db, self.on_first_reading):
@@ -91,7 +83,7 @@ class Hub:
         self.run_pending_jobs()
         return [each.id for each in chosen]
 
-    def health(self) -> HubHealth:
+    def health(self) -> health.HubHealth:
         return health.check(self.db, self.settings, self.live, self.engine, self.broken_job_files, self.now())
 
     def history_consumer(self) -> HistoryConsumer:
@@ -99,9 +91,6 @@ class Hub:
 
     def close(self) -> None:
         self._stack.close()
-
-    def __enter__(self) -> Self:
-        return self
 
     def __exit__(self, *_: object) -> None:
         self.close()

@@ -9,6 +9,7 @@ from dewline import stores as a
 from dewline.agronomy.crops import Crops
 from dewline.agronomy.findings import Finding
 from dewline.ahead import days_ahead, forecasts, outlook
+from dewline.alerts import delivery
 from dewline.alerts import jobs as alerts
 from dewline.assets import Job, Run, Skip, job
 from dewline.db import Database, backup
@@ -22,23 +23,23 @@ from dewline.settings import Settings
 # The jobs that turn readings and records into advice. Commands run these, and leave the rest to the worker.
 DERIVING = ("conditions", "hourly", "disease", "pests", "advice")
 
+Now = Callable[[], int]
+Findings = Callable[[], list[Finding]]  # gives the hub's own troubles, such as a full disk
+
 
 def built_in(
-    db: Database,
-    settings: Settings,
-    crops: Crops,
-    live: LiveStore,
-    now: Callable[[], int],
-    findings: Callable[[], list[Finding]],
-    run_deriving: Callable[[], None],
+    db: Database, settings: Settings, live: LiveStore, now: Now, findings: Findings, run_deriving: Callable[[], None]
 ) -> list[Job]:
-    """`findings` gives the hub's own troubles, such as a full disk. `run_deriving` runs the DERIVING jobs now."""
+    """`run_deriving` runs the DERIVING jobs at once."""
 
     def define(name: str, work: Callable[..., None], *needs: object, **rules: Any) -> Job:
         rules.setdefault("retries", 3)
         return job(name=name, **rules)(update_wrapper(partial(work, *needs), work))
 
-    alerting = {"schedule": a.advice | a.conditions | a.ahead, "outlets": [a.alerts]} | alerts.pace(settings)
+    crops, targets, at = Crops(settings.data), settings.alerts.targets, settings.alerts.digest_at
+    # With no target, `alerts` only fills a page of the dashboard, so it runs less often.
+    pace = {"cron": "*/5 * * * *", "min_interval": 60} if targets else {"cron": "*/15 * * * *", "min_interval": 900}
+    alerting = {"schedule": a.advice | a.conditions | a.ahead, "outlets": [a.alerts], **pace}
     fetching = {"on_skip": "publish", "timeout": 900}
     jobs = [
         define("conditions", conditions.update, db, live, schedule=a.latest, outlets=[a.conditions], min_interval=60),
@@ -50,20 +51,20 @@ def built_in(
         define("ahead", days_ahead.update, db, crops, schedule=a.hourly & a.forecast, outlets=[a.ahead]),
         define("outlook", outlook.update, db, cron="2,32 * * * *", inlets=[a.hourly], outlets=[a.outlook]),
         define("alerts", alerts.update, db, settings, crops, findings, **alerting),
-        define("digest", alerts.digest, db, settings, cron=alerts.digest_cron(settings), outlets=[a.alerts]),
-        define("deliver", alerts.deliver, db, settings, now, schedule=a.alerts),
+        define("digest", alerts.digest, db, settings, cron=at and f"{at.minute} {at.hour} * * *", outlets=[a.alerts]),
+        define("deliver", delivery.deliver, db, settings, now, schedule=a.alerts),
         define("heartbeat", alerts.heartbeat, settings, findings, cron="*/5 * * * *", retries=0, timeout=60),
         define("crops", outdated.watch_crops, db, crops, cron="*/5 * * * *"),
         define("rederive", outdated.rederive, db, run_deriving, cron="47 * * * *"),
-        define("backup", nightly, db, settings, now, cron="23 3 * * *"),
+        define("backup", back_up, db, settings, now, cron="23 3 * * *"),
         define("tidy", lines.tidy, db, cron="17 * * * *"),
         *airflow.jobs(settings),
     ]
-    unwanted = alerts.unwanted_jobs(settings)
-    return [each for each in jobs if each.name not in unwanted]
+    wanted = {"deliver": targets, "digest": targets and at, "heartbeat": settings.alerts.heartbeat_url}
+    return [each for each in jobs if wanted.get(each.name, True)]
 
 
-def nightly(db: Database, settings: Settings, now: Callable[[], int], run: Run) -> None:
+def back_up(db: Database, settings: Settings, now: Now, run: Run) -> None:
     """Copy the hub's data, and delete the oldest copies."""
     keep, folder = settings.backup.keep, backup.folder_of(settings)
     if not keep:

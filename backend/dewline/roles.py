@@ -59,7 +59,7 @@ class Watchdog:
         self._address = environ.get("NOTIFY_SOCKET")
         self._file = environ.get("WATCHDOG_FILE")
         self._roles: dict[str, WatchedStop] = {}
-        self._stuck: list[str] = []
+        self._stuck: set[str] = set()
 
     def watch(self, role: str) -> threading.Event:
         """The stop event to give that role."""
@@ -75,10 +75,9 @@ class Watchdog:
         self._notify("STOPPING=1")
 
     def feed(self) -> None:
-        stuck = [role for role, stop in self._roles.items() if self._now() - stop.checked > STUCK_SECONDS]
-        for role in stuck:
-            if role not in self._stuck:
-                log.error("The role %s has done nothing for %d seconds.", role, STUCK_SECONDS)
+        stuck = {role for role, stop in self._roles.items() if self._now() - stop.checked > STUCK_SECONDS}
+        for role in sorted(stuck - self._stuck):
+            log.error("The role %s has done nothing for %d seconds.", role, STUCK_SECONDS)
         self._stuck = stuck
         if stuck:
             return

@@ -42,10 +42,8 @@ def load(sources: Iterable[str], data: Path, built_in: Sequence[Job] = ()) -> tu
             log.error("Jobs left out. %s", render(problems[-1]))
         else:
             jobs += found
-    return [
-        replace(each, function=dataframes.with_folder(data, each.function), timeout=each.timeout or DEFAULT_TIMEOUT)
-        for each in jobs
-    ], problems
+    timed = (replace(each, timeout=each.timeout or DEFAULT_TIMEOUT) for each in jobs)
+    return [replace(each, function=dataframes.with_folder(data, each.function)) for each in timed], problems
 
 
 def _jobs_of(source: str, data: Path) -> list[Job]:

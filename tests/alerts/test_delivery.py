@@ -34,7 +34,7 @@ def queue(watch, *notifications):
 
 
 def deliver(watch):
-    return delivery.deliver(watch.hub.db, watch.hub.settings, watch.hub.now)
+    delivery.deliver(watch.hub.db, watch.hub.settings, watch.hub.now, run=None)
 
 
 def test_mail_and_a_webhook_each_hear_once_across_a_restart_and_an_outage(tmp_path, hook):

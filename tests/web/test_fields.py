@@ -12,7 +12,7 @@ SEASON = {"planted": "2025-03-01", "harvest": "2025-07-01"}
 
 @pytest.fixture(autouse=True)
 def _wait_for_the_risk(monkeypatch):
-    monkeypatch.setattr("dewline.web.pending_jobs.WAIT_SECONDS", 60)
+    monkeypatch.setattr("dewline.web.routing.WAIT_SECONDS", 60)
 
 
 def model(reply, name):

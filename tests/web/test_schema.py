@@ -30,7 +30,7 @@ schema.config.phases.update(phases=["fuzzing"])
 def hub(tmp_path_factory):
     """It has no alert target and no location, so nothing that is called can send anything anywhere."""
     with Farm(tmp_path_factory.mktemp("farm")) as farm, pytest.MonkeyPatch.context() as patch:
-        patch.setattr("dewline.web.pending_jobs.WAIT_SECONDS", 60)
+        patch.setattr("dewline.web.routing.WAIT_SECONDS", 60)
         farm.measure(fair, 2 * DAY)
         api = client_of(farm.hub)
         ok(api.post("/api/v1/fields/north/records", json={"kind": "count", "targets": ["stink_bug"], "value": 3}), 201)

@@ -7,9 +7,10 @@
 import importlib
 from typing import TYPE_CHECKING, Any
 
+from dewline.agronomy.weather import dew_point, saturation_vapour_pressure, single_sine, vapour_pressure_deficit
+
 if TYPE_CHECKING:
     from dewline.agronomy.notebook import conditions_now, run_crop, run_model
-    from dewline.agronomy.weather import dew_point, saturation_vapour_pressure, single_sine, vapour_pressure_deficit
 
 __all__ = [
     "conditions_now",
@@ -23,11 +24,10 @@ __all__ = [
 
 
 def __getattr__(name: str) -> Any:
-    # Loaded on first use, so that a process that only reads crop files does not pay for pandas.
+    # The notebook functions are loaded on first use, so that only their callers pay for pandas.
     if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    module = "notebook" if name in ("conditions_now", "run_crop", "run_model") else "weather"
-    return getattr(importlib.import_module(f"{__name__}.{module}"), name)
+    return getattr(importlib.import_module(f"{__name__}.notebook"), name)
 
 
 def __dir__() -> list[str]:

@@ -1,9 +1,9 @@
 """Assess the conditions that can open an alert. Only a live station opens one, and imported history never does."""
 
-import sqlite3
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from datetime import timedelta
+from sqlite3 import Connection
 
 from dewline import fields, stations, times
 from dewline.agronomy.advice import ModelRisk
@@ -44,18 +44,16 @@ def assess(
         for alert in operations.standing(connection):
             standing[alert.station][alert.key] = alert
         heard = dict(connection.execute("SELECT station, max(stop) FROM streams WHERE boot_id IS NOT NULL GROUP BY 1"))
-        known = {station.id: station for station in stations.every(connection)}
         found: list[Assessment] = []
-        for name, last in heard.items():
-            found += _of_station(connection, known[name], last, of_hub, standing[name], now)
+        for key, last in heard.items():
+            station = stations.get(connection, key)
+            found += _of_station(connection, station, last, of_hub, standing[key], now)
             if (limit := settings.alerts.dry_soil) is not None:
-                level, details = _by_soil(connection, known[name], last, limit, now)
-                found.append(
-                    Assessment(f"dry_soil:{name}", "dry_soil", level, subject(name, known[name]), details, name)
-                )
+                level, details = _by_soil(connection, station, last, limit, now)
+                found.append(Assessment(f"dry_soil:{key}", "dry_soil", level, subject(key, station), details, key))
         for field in fields.every(connection):
             is_heard = now - (heard.get(field.station) or 0) <= advice.STALE_AFTER
-            found += _of_field(connection, field, crops, known[field.station], is_heard, standing[field.station], now)
+            found += _of_field(connection, field, crops, is_heard, standing[field.station], now)
         # A bridge's finding goes into its station's alert, if it has a station.
         own = [each for each in of_hub if not each.kind.startswith(_OFFLINE_FINDINGS) and _bridge_of(each) not in heard]
         found += _of_findings("hub", None, message("alert.hub"), own, standing[None], "low")
@@ -84,7 +82,7 @@ def _of_findings(
 
 
 def _of_station(
-    connection: sqlite3.Connection, station: Station, heard: int, of_hub: list[Finding], own: Standing, now: int
+    connection: Connection, station: Station, heard: int, of_hub: list[Finding], own: Standing, now: int
 ) -> Iterator[Assessment]:
     state, name = health.of(connection, station, now), subject(station.id, station)
     warnings = [each for each in state.findings if each.severity == "warning" and each.kind != "silent"]
@@ -101,7 +99,7 @@ def _of_station(
         yield from _of_findings("sensor", station.id, name, findings, own, "low")
 
 
-def _by_soil(connection: sqlite3.Connection, station: Station, heard: int, limit: float, now: int) -> Judgement:
+def _by_soil(connection: Connection, station: Station, heard: int, limit: float, now: int) -> Judgement:
     is_faulty = any(each.kind.startswith("soil") for each in health.of(connection, station, now).findings)
     whole = hours.between(connection, station, now - (DRY_HOURS + 1) * times.HOUR + 1, now - times.HOUR + 1)
     # A probe that is unplugged reads 0, and takes most of a day to become a finding.
@@ -114,14 +112,9 @@ def _by_soil(connection: sqlite3.Connection, station: Station, heard: int, limit
 
 
 def _of_field(
-    connection: sqlite3.Connection,
-    field: Field,
-    crops: Crops,
-    station: Station,
-    is_heard: bool,
-    own: Standing,
-    now: int,
+    connection: Connection, field: Field, crops: Crops, is_heard: bool, own: Standing, now: int
 ) -> Iterator[Assessment]:
+    station = stations.get(connection, field.station)
     risk, name = advice.get(connection, field.id, now), subject(field.name, station)
     if risk.level is None:
         return
@@ -169,7 +162,7 @@ def _by_weather(risk: FieldRisk, is_heard: bool) -> Judgement:
     return worst.level, _advice(worst, risk)
 
 
-def _is_newly_counted(connection: sqlite3.Connection, field: Field, model: ModelRisk, now: int) -> bool:
+def _is_newly_counted(connection: Connection, field: Field, model: ModelRisk, now: int) -> bool:
     return any(
         each.kind == "count" and model.about.id in each.targets and field.today(now) - each.date <= NEWEST_COUNT
         for each in records.every(connection, field.id)

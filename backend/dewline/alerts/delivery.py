@@ -1,4 +1,4 @@
-"""Sending the outbox: what waits for a target is worded as one text, and each target is tried on its own."""
+"""The `deliver` job. What waits for a target is worded as one text, and each target is tried on its own."""
 
 import json
 import logging
@@ -16,6 +16,7 @@ from dewline import times
 from dewline.agronomy.models import RANK
 from dewline.alerts import outbox
 from dewline.alerts.outbox import Notification, Target
+from dewline.assets import Run, Skip
 from dewline.db import Database
 from dewline.errors import BadInput
 from dewline.locales import Message, message, render
@@ -79,10 +80,12 @@ def due(connection: Connection, settings: Settings, now: int) -> list[str]:
     return [target.name for target in targets(connection, settings) if target.waiting and has_backed_off(target)]
 
 
-def deliver(db: Database, settings: Settings, now: Callable[[], int]) -> bool:
-    """Send each target that is due all that waits for it, as one text. Returns whether any was due."""
+def deliver(db: Database, settings: Settings, now: Callable[[], int], run: Run) -> None:
+    """Send the outbox to the notification targets."""
     with db.read() as connection:
         waiting = {name: outbox.waiting(connection, name) for name in due(connection, settings, now())}
+    if not waiting:
+        raise Skip(message("skip.nothing_to_send"))
     merged = {name: merge(list(each.values()), settings, now()) for name, each in waiting.items()}
     for name, problem in _send(settings, merged):
         # Stored at once, so that a crash while another target hangs does not send this one a second copy.
@@ -96,7 +99,6 @@ def deliver(db: Database, settings: Settings, now: Callable[[], int]) -> bool:
             log.warning("Cannot send alerts to %s, so they will wait. %s", name, render(problem))
         elif before.failures and not problem:
             log.info("Alerts reach %s again.", name)
-    return bool(waiting)
 
 
 def send_test(settings: Settings, now: int) -> dict[str, Message | None]:
@@ -151,8 +153,6 @@ def _say(line: Message, settings: Settings) -> str:
 
 def _send(settings: Settings, payloads: Mapping[str, Payload]) -> Iterator[tuple[str, Message | None]]:
     """Each target with its problem, as soon as that is known. URLs go through a pipe, where no other user sees them."""
-    if not payloads:
-        return
     addresses = urls(settings)
     pending = {name: each._asdict() | {"url": addresses[name]} for name, each in payloads.items()}
     command = [sys.executable, "-P", "-m", "dewline.alerts.apprise_sender"]

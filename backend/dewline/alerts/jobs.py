@@ -1,9 +1,9 @@
-"""The `alerts`, `deliver`, `digest` and `heartbeat` jobs."""
+"""The `alerts`, `digest` and `heartbeat` jobs."""
 
 import sqlite3
 from collections import Counter
 from collections.abc import Callable, Iterator
-from typing import Any
+from functools import partial
 
 from dewline import fetching, fields, stations, times
 from dewline.agronomy.crops import Crops
@@ -21,49 +21,19 @@ from dewline.settings import Settings
 DIGEST_ITEMS = 8  # of fields, and again of other alerts
 
 
-def pace(settings: Settings) -> dict[str, Any]:
-    """How often `alerts` runs. With no target it only fills a page of the dashboard, so it runs less often."""
-    cron, seconds = ("*/5 * * * *", 60) if settings.alerts.targets else ("*/15 * * * *", 900)
-    return {"cron": cron, "min_interval": seconds}
-
-
-def digest_cron(settings: Settings) -> str | None:
-    at = settings.alerts.digest_at
-    return None if at is None else f"{at.minute} {at.hour} * * *"
-
-
-def unwanted_jobs(settings: Settings) -> set[str]:
-    """The jobs that would have nothing to do with these settings."""
-    wanted = {
-        "deliver": settings.alerts.targets,
-        "digest": settings.alerts.targets and digest_cron(settings),
-        "heartbeat": settings.alerts.heartbeat_url,
-    }
-    return {name for name, reason in wanted.items() if not reason}
-
-
 def update(db: Database, settings: Settings, crops: Crops, hub_findings: Callable[[], list[Finding]], run: Run) -> None:
     """Open, raise and clear alerts, and put the news in the outbox."""
     found, frozen = conditions.assess(db, settings, crops, hub_findings(), run.time)
     targets = delivery.urls(settings).keys()
+    plan = partial(operations.plan, assessed=found, frozen=frozen, now=run.time)
     with db.read() as connection:
-        changed = operations.plan(connection, found, frozen, run.time) or outbox.targets(connection).keys() != targets
+        changed = plan(connection) or outbox.targets(connection).keys() != targets
         # `deliver` runs on this job's event, so one is also needed to send after a failure or the quiet hours.
         if not changed and not delivery.due(connection, settings, run.time):
             raise Skip(message("skip.no_alert_changed"))
-
-    def write(connection: sqlite3.Connection) -> None:
-        # Worked out again under the lock, so that an acknowledgement made meanwhile is not overwritten.
-        operations.set_targets(connection, targets, run.time)
-        operations.apply(connection, operations.plan(connection, found, frozen, run.time), run.time)
-
-    run.on_commit(write)
-
-
-def deliver(db: Database, settings: Settings, now: Callable[[], int], run: Run) -> None:
-    """Send the outbox to the notification targets."""
-    if not delivery.deliver(db, settings, now):
-        raise Skip(message("skip.nothing_to_send"))
+    run.on_commit(lambda writing: operations.set_targets(writing, targets, run.time))
+    # Worked out again under the lock, so that an acknowledgement made meanwhile is not overwritten.
+    run.on_commit(lambda writing: operations.apply(writing, plan(writing), run.time))
 
 
 def digest(db: Database, settings: Settings, run: Run) -> None:
@@ -75,12 +45,9 @@ def digest(db: Database, settings: Settings, run: Run) -> None:
     if others[DIGEST_ITEMS:]:
         lines.append(message("alert.more", count=len(others) - DIGEST_ITEMS))
     title = message("alert.digest.title", date=times.iso(run.time, settings.tz))
-
-    def write(connection: sqlite3.Connection) -> None:
-        operations.set_targets(connection, targets := delivery.urls(settings), run.time)
-        outbox.put(connection, targets, [Notification("digest", run.time, RANK["unknown"], title, lines, "/")])
-
-    run.on_commit(write)
+    targets, summary = delivery.urls(settings), Notification("digest", run.time, RANK["unknown"], title, lines, "/")
+    run.on_commit(lambda writing: operations.set_targets(writing, targets, run.time))
+    run.on_commit(lambda writing: outbox.put(writing, targets, [summary]))
 
 
 def heartbeat(settings: Settings, hub_findings: Callable[[], list[Finding]], run: Run) -> None:

@@ -85,11 +85,11 @@ def _notification(alert: Alert, news: News, now: int) -> Notification:
 
 
 def _get_open(connection: sqlite3.Connection, number: int) -> Alert:
-    for alert in _select(connection, "id = ? AND level != 'low'", number):
-        if alert.closed is not None:
-            raise BadInput("error.alert_closed", number=number)
-        return alert
-    raise NotFound("error.no_alert", number=number)
+    if not (found := _select(connection, "id = ? AND level != 'low'", number)):
+        raise NotFound("error.no_alert", number=number)
+    if found[0].closed is not None:
+        raise BadInput("error.alert_closed", number=number)
+    return found[0]
 
 
 def _mute(connection: sqlite3.Connection, alert: Alert) -> Alert:

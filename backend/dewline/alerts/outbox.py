@@ -32,10 +32,8 @@ class Target(NamedTuple):
 
 
 def targets(connection: sqlite3.Connection) -> dict[str, Target]:
-    rows = connection.execute(
-        "SELECT name, delivered, tried, failures, problem, dropped, (SELECT count(*) FROM outbox WHERE target = name)"
-        " FROM targets"
-    )
+    queued = "SELECT count(*) FROM outbox WHERE target = name"
+    rows = connection.execute(f"SELECT name, delivered, tried, failures, problem, dropped, ({queued}) FROM targets")
     return {row[0]: Target._make(row)._replace(problem=row[4] and json.loads(row[4])) for row in rows}
 
 
@@ -51,11 +49,9 @@ def put(connection: sqlite3.Connection, names: Iterable[str], new: Sequence[Noti
     """A full outbox drops what is least urgent, and of that the oldest."""
     rows = [(*each[:3], json.dumps(each.title), json.dumps(each.lines), each.page) for each in new]
     excess = "SELECT id FROM outbox WHERE target = ? ORDER BY urgency DESC, id DESC LIMIT -1 OFFSET ?"
+    insert = f"REPLACE INTO outbox (target, {', '.join(Notification._fields)}) VALUES (?, ?, ?, ?, ?, ?, ?)"
     for name in names if rows else ():
-        connection.executemany(
-            f"REPLACE INTO outbox (target, {', '.join(Notification._fields)}) VALUES (?, ?, ?, ?, ?, ?, ?)",
-            ((name, *row) for row in rows),
-        )
+        connection.executemany(insert, ((name, *row) for row in rows))
         if dropped := connection.execute(f"DELETE FROM outbox WHERE id IN ({excess})", (name, MOST_WAITING)).rowcount:
             connection.execute("UPDATE targets SET dropped = dropped + ? WHERE name = ?", (dropped, name))
 
@@ -76,13 +72,10 @@ def waiting(connection: sqlite3.Connection, name: str) -> dict[int, Notification
 def delivered(connection: sqlite3.Connection, name: str, numbers: Iterable[int], now: int) -> None:
     """A notification that was replaced during the sending has a new id, and so stays."""
     connection.executemany("DELETE FROM outbox WHERE id = ?", zip(numbers))
-    connection.execute(
-        "UPDATE targets SET delivered = ?1, tried = ?1, failures = 0, problem = NULL WHERE name = ?2", (now, name)
-    )
+    query = "UPDATE targets SET delivered = ?1, tried = ?1, failures = 0, problem = NULL WHERE name = ?2"
+    connection.execute(query, (now, name))
 
 
 def failed(connection: sqlite3.Connection, name: str, problem: Message, now: int) -> None:
-    connection.execute(
-        "UPDATE targets SET tried = ?, failures = failures + 1, problem = ? WHERE name = ?",
-        (now, json.dumps(problem), name),
-    )
+    query = "UPDATE targets SET tried = ?, failures = failures + 1, problem = ? WHERE name = ?"
+    connection.execute(query, (now, json.dumps(problem), name))

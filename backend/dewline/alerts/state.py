@@ -110,9 +110,8 @@ def steps(standing: Iterable[Alert], assessments: Iterable[Assessment], now: int
     for seen in assessments:
         before = known.pop(seen.key, None)
         if before or seen.level in _TROUBLE:
-            new = Alert(
-                None, **seen._replace(level="low")._asdict(), current=seen.level, left={}, since=now, updated=now
-            )
+            unraised = seen._replace(level="low")._asdict()
+            new = Alert(None, **unraised, current=seen.level, left={}, since=now, updated=now)
             if (step := _follow(before or new, seen, now)).alert != before:
                 yield step
     for alert in known.values():

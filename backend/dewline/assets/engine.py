@@ -162,8 +162,9 @@ class Engine(AbstractContextManager["Engine"]):
 
     def _register(self) -> None:
         """Start new jobs at the end of the log, and note changed definitions. Otherwise write nothing."""
-        known, _ = self.store.look()
-        if all(name in known and _matches(job, known[name]) for name, job in self.jobs.items()):
+        stored = {name: (each.assets, each.cron, each.unknown_since) for name, each in self.store.look()[0].items()}
+        uris = {name: [asset.uri for asset in job.triggers] for name, job in self.jobs.items()}
+        if all(stored.get(name) == (uris[name], job.cron, None) for name, job in self.jobs.items()):
             return
         with self.store.write(durable=True) as connection:
             known, newest = store.load_all(connection), events.last_id(connection)
@@ -173,10 +174,5 @@ class Engine(AbstractContextManager["Engine"]):
                     current.cron, current.cron_from = job.cron, self.store.now()
                 if not current.assets:
                     current.taken = current.tried = newest
-                current.assets, current.unknown_since = [asset.uri for asset in job.triggers], None
+                current.assets, current.unknown_since = uris[name], None
                 store.save(connection, name, current)
-
-
-def _matches(job: Job, current: rules.JobState) -> bool:
-    uris = [asset.uri for asset in job.triggers]
-    return (current.assets, current.cron, current.unknown_since) == (uris, job.cron, None)

@@ -128,10 +128,9 @@ class Runner:
         except KeyboardInterrupt:
             raise
         except BaseException as error:  # a job that calls sys.exit() has failed, like any other
+            outcome: Outcome = "skipped" if isinstance(error, Skip) else "failed"
             with self._store.write() as connection:
-                done = self._finish(
-                    connection, "skipped" if isinstance(error, Skip) else "failed", reason_of(error), run
-                )
+                done = self._finish(connection, outcome, reason_of(error), run)
             if done.failures == 1:
                 log.error("Job %s failed: %s", job.name, error, exc_info=not isinstance(error, Failure))
 

@@ -176,10 +176,8 @@ def add_run(
     """Add to the history the run that `state` shows in progress, and return its id."""
     text, stored = (render(reason), json.dumps(reason)) if "key" in reason else (reason["en"], None)
     values = (job, state.running, end, state.started, state.finished, text, state.events, state.taken, state.upto)
-    number = connection.execute(
-        "INSERT INTO asset_runs VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-        (*values, json.dumps(state.assets), json.dumps(inlets), stored),
-    ).lastrowid
+    row = (*values, json.dumps(state.assets), json.dumps(inlets), stored)
+    number = connection.execute(f"INSERT INTO asset_runs VALUES (NULL{', ?' * len(row)})", row).lastrowid
     assert number is not None
     if number % EVERY == 0:
         spared = json.dumps([each.last_run for each in load_all(connection).values() if each.last_run])

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from dewline import times
-from dewline.cli.common import Json, group, open_hub, print_json, print_table, say, wording
+from dewline.cli.common import Json, group, open_hub, print_result, print_table, say, wording
 from dewline.errors import BadInput
 from dewline.locales import message
 from dewline.web import access
@@ -14,6 +14,7 @@ from dewline.web import access
 token = group("Make, list and revoke API tokens.")
 
 Name = Annotated[str, typer.Argument(metavar="NAME", help="What the token is for, such as grafana.")]
+ReadOnly = Annotated[bool, typer.Option("--read-only", help="The token may change nothing.")]
 
 
 def password(context: typer.Context) -> None:
@@ -32,19 +33,12 @@ def password(context: typer.Context) -> None:
 
 
 @token.command()
-def add(
-    context: typer.Context,
-    name: Name,
-    read_only: Annotated[bool, typer.Option("--read-only", help="The token may change nothing.")] = False,
-    as_json: Json = False,
-) -> None:
+def add(context: typer.Context, name: Name, read_only: ReadOnly = False, as_json: Json = False) -> None:
     """Make a token and print it. It cannot be shown again."""
-    with open_hub(context).db.write() as connection:
+    hub = open_hub(context)
+    with hub.db.write() as connection:
         secret = access.add_token(connection, name, times.now(), read_only=read_only)
-    if as_json:
-        print_json({"name": name, "read_only": read_only, "token": secret})
-    else:
-        say(secret)
+    print_result(hub.settings, as_json, {"name": name, "read_only": read_only, "token": secret}, secret)
 
 
 @token.command("list")
@@ -53,14 +47,13 @@ def list_tokens(context: typer.Context, as_json: Json = False) -> None:
     hub = open_hub(context)
     with hub.db.read() as connection:
         found = access.tokens(connection)
-    if as_json:
-        print_json([each._asdict() | {"created": times.iso(each.created)} for each in found])
-    elif found:
+    if found and not as_json:
         made = {each: times.to_datetime(each.created, hub.settings.tz).date() for each in found}
         rows = [(each.name, "read" if each.read_only else "read and write", day) for each, day in made.items()]
         print_table(("Name", "May", "Made"), rows)
     else:
-        say(wording(hub.settings)(message("access.no_tokens")))
+        shown = [each._asdict() | {"created": times.iso(each.created)} for each in found]
+        print_result(hub.settings, as_json, shown, message("access.no_tokens"))
 
 
 @token.command()

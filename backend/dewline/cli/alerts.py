@@ -17,16 +17,14 @@ from dewline.settings import Settings
 alerts = group("List alerts, quieten one, or send a test.")
 
 Number = Annotated[int, typer.Argument(metavar="ID", min=0, max=2**53, help="The alert's number in the list.")]
+Closed = Annotated[bool, typer.Option("--closed", help="List those that have closed instead.")]
+Hours = Annotated[float, typer.Option(metavar="N", help="How long; 0 ends a snooze.")]
 _TIMES = ("since", "closed", "acknowledged", "snoozed_until")
 _ALERT_KEYS = ("id", "kind", "station", "field", "level", "current", "title", "lines", *_TIMES)
 
 
 @alerts.command("list")
-def list_alerts(
-    context: typer.Context,
-    closed: Annotated[bool, typer.Option("--closed", help="List those that have closed instead.")] = False,
-    as_json: Json = False,
-) -> None:
+def list_alerts(context: typer.Context, closed: Closed = False, as_json: Json = False) -> None:
     """List the open alerts, and how sending to each target is going."""
     hub = open_hub(context)
     with hub.db.read() as connection:
@@ -71,11 +69,7 @@ def acknowledge(context: typer.Context, number: Number) -> None:
 
 
 @alerts.command()
-def snooze(
-    context: typer.Context,
-    number: Number,
-    hours: Annotated[float, typer.Option(metavar="N", help="How long; 0 ends a snooze.")] = 24,
-) -> None:
+def snooze(context: typer.Context, number: Number, hours: Hours = 24) -> None:
     """Hear no more of an alert for some hours, unless it rises, and then be reminded."""
     hub = open_hub(context)
     with hub.db.write() as connection:

@@ -6,18 +6,17 @@ from typing import Annotated
 import typer
 
 from dewline import times
-from dewline.cli.common import Json, load_settings, print_json, say
+from dewline.cli.common import Json, load_settings, print_json, print_result, say
 from dewline.db import backup as backups
 from dewline_edge.bridge import resend
 from dewline_edge.spool import SpoolError
 from dewline_edge.state import read_states
 
+To = Annotated[Path | None, typer.Argument(metavar="[FILE|DIR]", help="By default, the backup folder.")]
+File = Annotated[Path, typer.Argument(metavar="FILE", help="A backup.")]
 
-def backup(
-    context: typer.Context,
-    to: Annotated[Path | None, typer.Argument(metavar="[FILE|DIR]", help="By default, the backup folder.")] = None,
-    as_json: Json = False,
-) -> None:
+
+def backup(context: typer.Context, to: To = None, as_json: Json = False) -> None:
     """Copy the database, the settings and your crop and job files into one file. The hub may be running."""
     settings = load_settings(context)
     if to is None:
@@ -26,17 +25,10 @@ def backup(
     target = (to / f"dewline-{backups.stamp(times.now())}.db" if to.is_dir() else to).absolute()
     backups.create(settings.data, target)
     size = target.stat().st_size
-    if as_json:
-        print_json({"file": target, "bytes": size})
-    else:
-        say(f"Backed up to {target} ({size / 2**20:.1f} MiB).")
+    print_result(settings, as_json, {"file": target, "bytes": size}, f"Backed up to {target} ({size / 2**20:.1f} MiB).")
 
 
-def restore(
-    context: typer.Context,
-    file: Annotated[Path, typer.Argument(metavar="FILE", help="A backup.")],
-    as_json: Json = False,
-) -> None:
+def restore(context: typer.Context, file: File, as_json: Json = False) -> None:
     """Bring a backup back into a stopped hub. What it replaces is kept in the data folder."""
     data = load_settings(context).data
     aside = backups.restore(file, data, times.now())

@@ -90,11 +90,11 @@ def print_json(value: object) -> None:
     print(json.dumps(_plain(value), indent=2, allow_nan=False, default=str))
 
 
-def print_result(settings: Settings, as_json: bool, result: object, summary: Message) -> None:
+def print_result(settings: Settings, as_json: bool, result: object, summary: Message | str) -> None:
     if as_json:
         print_json(result)
     else:
-        say(wording(settings)(summary))
+        say(summary if isinstance(summary, str) else wording(settings)(summary))
 
 
 def print_list(settings: Settings, as_json: bool, rows: Sequence[dict[str, Any]], if_none: Message) -> None:

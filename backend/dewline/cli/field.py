@@ -43,10 +43,9 @@ def list_fields(context: Context, station: StationOption = None, as_json: Json =
     """List the fields."""
     hub = open_hub(context)
     with hub.db.read() as connection:
-        found = [
-            pick(each, _SHOWN) for each in fields.every(connection, station and stations.get(connection, station).id)
-        ]
-    rows = found if as_json else [each | {"confirmed": "yes" if each["confirmed"] else "no"} for each in found]
+        found = fields.every(connection, station and stations.get(connection, station).id)
+    shown = [pick(each, _SHOWN) for each in found]
+    rows = shown if as_json else [each | {"confirmed": "yes" if each["confirmed"] else "no"} for each in shown]
     common.print_list(hub.settings, as_json, rows, message("command.no_field"))
 
 

@@ -4,28 +4,24 @@ import sqlite3
 from collections.abc import Callable
 from typing import Annotated, Any
 
-import typer
+from typer import Context, Option
 
 from dewline import fields, stations
 from dewline.agronomy import outlook as model
 from dewline.agronomy.models import level_name
 from dewline.ahead import days_ahead, forecasts
 from dewline.ahead.outlook import describe_score, effect, history, tonight
-from dewline.cli.common import Json, StationOption, open_hub, print_json, say, wording
+from dewline.cli.common import Json, StationOption, open_hub, print_result, wording
 from dewline.hub import Hub
 from dewline.locales import Message, message
 from dewline.stations import Station
 
 Render = Callable[[Message], str]
 Report = tuple[dict[str, Any], list[str]]  # as JSON, and as lines
+Backtest = Annotated[bool, Option("--backtest", help="Score it on all of the station's nights.")]
 
 
-def outlook(
-    context: typer.Context,
-    station: StationOption = None,
-    backtest: Annotated[bool, typer.Option("--backtest", help="Score it on all of the station's nights.")] = False,
-    as_json: Json = False,
-) -> None:
+def outlook(context: Context, station: StationOption = None, backtest: Backtest = False, as_json: Json = False) -> None:
     """Show the chance of a wet night, what it would do to each field, and the days ahead."""
     hub = open_hub(context)
     hub.refresh_outdated()
@@ -33,10 +29,7 @@ def outlook(
     with hub.db.read() as connection:
         chosen = stations.named_or_only(connection, station)
         report, lines = _backtest(connection, chosen, text) if backtest else _tonight(hub, connection, chosen, text)
-    if as_json:
-        print_json({"station": chosen.id} | report)
-    else:
-        say("\n".join(lines))
+    print_result(hub.settings, as_json, {"station": chosen.id} | report, "\n".join(lines))
 
 
 def _backtest(connection: sqlite3.Connection, station: Station, text: Render) -> Report:

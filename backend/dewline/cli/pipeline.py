@@ -5,11 +5,12 @@ from dataclasses import asdict
 from typing import Annotated, Any
 
 import typer
+from typer import Context
 
 from dewline import times
 from dewline.assets import Event, operations
 from dewline.assets.store import RunRecord
-from dewline.cli.common import Json, group, open_hub, pick, print_json, print_table, say, wording
+from dewline.cli.common import Json, group, open_hub, pick, print_json, print_result, print_table, say, wording
 from dewline.errors import BadInput, Failure, NotFound
 from dewline.hub import Hub
 from dewline.locales import message
@@ -20,6 +21,9 @@ jobs = group("List, run and pause jobs, or ask why one waits.")
 
 Name = Annotated[str, typer.Argument(metavar="JOB", help="The job's name.")]
 AnyAsset = Annotated[str | None, typer.Argument(help="A URI or a name. By default, every asset.")]
+OneAsset = Annotated[str, typer.Argument(help="A URI, or the name of a known asset.")]
+Extra = Annotated[str, typer.Option(metavar="JSON", help="An object for the jobs that it triggers.")]
+OneEvent = Annotated[str, typer.Argument(help="An event's id, or an asset to take the last event of.")]
 AnyJob = Annotated[str | None, typer.Argument(help="By default, every job.")]
 Limit = Annotated[int, typer.Option(metavar="N", help=f"How many to show, up to {operations.MAX_PAGE}.")]
 Before = Annotated[int | None, typer.Option(metavar="ID", help="Show only those older than this one.")]
@@ -27,7 +31,7 @@ _EXTRA_WIDTH = 160
 
 
 @assets.command("list")
-def list_assets(context: typer.Context, as_json: Json = False) -> None:
+def list_assets(context: Context, as_json: Json = False) -> None:
     """List the assets, with their last update and the jobs on either side."""
     hub = open_hub(context)
     found = operations.assets(hub.engine)
@@ -45,7 +49,7 @@ def list_assets(context: typer.Context, as_json: Json = False) -> None:
 
 @assets.command()
 def events(
-    context: typer.Context, asset: AnyAsset = None, limit: Limit = 20, before: Before = None, as_json: Json = False
+    context: Context, asset: AnyAsset = None, limit: Limit = 20, before: Before = None, as_json: Json = False
 ) -> None:
     """List events, newest first."""
     hub = open_hub(context)
@@ -53,32 +57,21 @@ def events(
 
 
 @assets.command()
-def emit(
-    context: typer.Context,
-    asset: Annotated[str, typer.Argument(help="A URI, or the name of a known asset.")],
-    extra: Annotated[str, typer.Option(metavar="JSON", help="An object for the jobs that it triggers.")] = "{}",
-    as_json: Json = False,
-) -> None:
+def emit(context: Context, asset: OneAsset, extra: Extra = "{}", as_json: Json = False) -> None:
     """Announce that an asset was updated. The worker runs the jobs that this triggers."""
     try:
         parsed = json.loads(extra)
     except (ValueError, RecursionError) as error:
         raise BadInput("error.asset.extra_flag", problem=str(error)) from None
-    engine = open_hub(context).engine
-    number, chosen = operations.emit(engine, asset, parsed)
-    consumers = [name for name, job in engine.jobs.items() if chosen in job.triggers]
-    if as_json:
-        print_json({"id": number, "asset": chosen.uri, "consumers": consumers})
-    else:
-        say(f"Event {number} of {chosen.uri} is for {', '.join(consumers) or 'no job: none runs on that asset'}.")
+    hub = open_hub(context)
+    number, chosen = operations.emit(hub.engine, asset, parsed)
+    consumers = [name for name, job in hub.engine.jobs.items() if chosen in job.triggers]
+    summary = f"Event {number} of {chosen.uri} is for {', '.join(consumers) or 'no job: none runs on that asset'}."
+    print_result(hub.settings, as_json, {"id": number, "asset": chosen.uri, "consumers": consumers}, summary)
 
 
 @assets.command()
-def lineage(
-    context: typer.Context,
-    event: Annotated[str, typer.Argument(help="An event's id, or an asset to take the last event of.")],
-    as_json: Json = False,
-) -> None:
+def lineage(context: Context, event: OneEvent, as_json: Json = False) -> None:
     """Follow an event back through the runs and events that led to it."""
     hub = open_hub(context)
     if event.isdecimal() and len(event) < 20:
@@ -94,13 +87,15 @@ def lineage(
         return
     _print_events(hub, found.events, as_json)
     say()
-    print_table(("Run", "Job", "Took events"), ((run.id, run.job, _ids(found.inputs[run.id])) for run in found.runs))
+    took = {key: ", ".join(map(str, ids)) for key, ids in found.inputs.items()}
+    took |= {key: f"{len(ids)} from {ids[0]} to {ids[-1]}" for key, ids in found.inputs.items() if len(ids) > 8}
+    print_table(("Run", "Job", "Took events"), ((run.id, run.job, took[run.id]) for run in found.runs))
     if not found.complete:
         say(f"\nThis is not all: the rest has been pruned, or is beyond {operations.MAX_PAGE} events.")
 
 
 @jobs.command("list")
-def list_jobs(context: typer.Context, as_json: Json = False) -> None:
+def list_jobs(context: Context, as_json: Json = False) -> None:
     """List the jobs: what each runs on, what it updates, and what it is doing."""
     hub = open_hub(context)
     found = operations.jobs(hub.engine)
@@ -126,16 +121,14 @@ def list_jobs(context: typer.Context, as_json: Json = False) -> None:
 
 
 @jobs.command()
-def runs(
-    context: typer.Context, job: AnyJob = None, limit: Limit = 20, before: Before = None, as_json: Json = False
-) -> None:
+def runs(context: Context, job: AnyJob = None, limit: Limit = 20, before: Before = None, as_json: Json = False) -> None:
     """List the runs that have ended, newest first."""
     hub = open_hub(context)
     _print_runs(hub, operations.runs(hub.engine, job, before=before, limit=limit), as_json)
 
 
 @jobs.command()
-def run(context: typer.Context, job: Name, as_json: Json = False) -> None:
+def run(context: Context, job: Name, as_json: Json = False) -> None:
     """Run a job now and wait for it. The worker runs the jobs that follow it."""
     hub = open_hub(context)
     earlier = max((each.id for each in operations.runs(hub.engine, job, limit=1)), default=0)
@@ -148,7 +141,7 @@ def run(context: typer.Context, job: Name, as_json: Json = False) -> None:
 
 
 @jobs.command()
-def pause(context: typer.Context, job: Name, as_json: Json = False) -> None:
+def pause(context: Context, job: Name, as_json: Json = False) -> None:
     """Start no more runs of a job. Its events are kept."""
     hub = open_hub(context)
     hub.engine.pause(job)
@@ -156,7 +149,7 @@ def pause(context: typer.Context, job: Name, as_json: Json = False) -> None:
 
 
 @jobs.command()
-def resume(context: typer.Context, job: Name, as_json: Json = False) -> None:
+def resume(context: Context, job: Name, as_json: Json = False) -> None:
     """Let a paused job run again. One run takes all that came meanwhile."""
     hub = open_hub(context)
     hub.engine.resume(job)
@@ -164,7 +157,7 @@ def resume(context: typer.Context, job: Name, as_json: Json = False) -> None:
 
 
 @jobs.command()
-def why(context: typer.Context, job: Name, as_json: Json = False) -> None:
+def why(context: Context, job: Name, as_json: Json = False) -> None:
     """Say why a job is or is not running."""
     _say_why(open_hub(context), job, as_json)
 
@@ -175,10 +168,7 @@ def worded(hub: Hub, answer: operations.Why) -> dict[str, str]:
 
 def _say_why(hub: Hub, job: str, as_json: bool) -> None:
     answer = worded(hub, operations.why(hub.engine, job))
-    if as_json:
-        print_json({"job": job, "why": answer})
-    else:
-        say(f"{job}: {answer['text']}")
+    print_result(hub.settings, as_json, {"job": job, "why": answer}, f"{job}: {answer['text']}")
 
 
 def _run_json(hub: Hub, record: RunRecord) -> dict[str, Any]:
@@ -192,12 +182,10 @@ def _print_runs(hub: Hub, records: list[RunRecord], as_json: bool) -> None:
         said = wording(hub.settings)(each.reason)
         return each.id, each.job, _local_time(hub, each.started), took, each.cause, each.events, each.state, said
 
-    if as_json:
-        print_json([_run_json(hub, each) for each in records])
-    elif records:
+    if records and not as_json:
         print_table(("Run", "Job", "Started", "Took", "Cause", "Events", "State", "Message"), map(row, records))
     else:
-        say("No runs.")
+        print_result(hub.settings, as_json, [_run_json(hub, each) for each in records], "No runs.")
 
 
 def _local_time(hub: Hub, time: int) -> str:
@@ -215,13 +203,7 @@ def _print_events(hub: Hub, found: list[Event], as_json: bool) -> None:
         shown = extra if len(extra) <= _EXTRA_WIDTH else extra[:_EXTRA_WIDTH] + "…"
         return event.id, _local_time(hub, event.time), event.asset.name, source, shown
 
-    if as_json:
-        print_json([_event_json(event) for event in found])
-    elif found:
+    if found and not as_json:
         print_table(("Event", "Time", "Asset", "From", "Extra"), map(row, found))
     else:
-        say("No events.")
-
-
-def _ids(ids: list[int]) -> str:
-    return ", ".join(map(str, ids)) if len(ids) <= 8 else f"{len(ids)} from {ids[0]} to {ids[-1]}"
+        print_result(hub.settings, as_json, [_event_json(event) for event in found], "No events.")

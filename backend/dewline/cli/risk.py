@@ -15,6 +15,7 @@ from dewline.hub import Hub
 from dewline.locales import Message, message
 from dewline.reports import Report, Say
 
+OneField = Annotated[str | None, typer.Argument(metavar="[FIELD]", help="One field, in full detail.")]
 # The keys that --json prints.
 _ADVICE = ("id", "name", "level", "stale", "action", "reason", "notes")
 _FIELD = (*_ADVICE, "station", "crop", "confirmed", "crop_name", "status", "as_of")
@@ -22,12 +23,7 @@ _FIGURES = ("date", "value", "total", "at_least", "provisional", "uncertain", "p
 _MODEL = (*_ADVICE, *_FIGURES, "title", "source", "region", "limits")
 
 
-def risk(
-    context: typer.Context,
-    field: Annotated[str | None, typer.Argument(metavar="[FIELD]", help="One field, in full detail.")] = None,
-    station: StationOption = None,
-    as_json: Json = False,
-) -> None:
+def risk(context: typer.Context, field: OneField = None, station: StationOption = None, as_json: Json = False) -> None:
     """Show the advice for each field, worst first."""
     hub = open_hub(context)
     hub.refresh_outdated()

@@ -13,8 +13,7 @@ from pathlib import Path
 from filelock import FileLock
 
 from dewline import settings, times
-from dewline.db import database
-from dewline.db.database import Database
+from dewline.db import Database, database
 from dewline.errors import BadInput, Failure
 from dewline.locales import message
 
@@ -160,17 +159,14 @@ def _scratch(parent: Path) -> Iterator[Path]:
 def _put(source: Path, target: Path) -> None:
     """Rename so that a power cut cannot leave the new name on half a file."""
     target.parent.mkdir(exist_ok=True)
-    _flush(source)
+    with source.open("rb") as file:
+        os.fsync(file)
     source.replace(target)
-    _flush(target.parent)
-
-
-def _flush(path: Path) -> None:
-    descriptor = os.open(path, os.O_RDONLY)
+    folder = os.open(target.parent, os.O_RDONLY)
     try:
-        os.fsync(descriptor)
+        os.fsync(folder)
     finally:
-        os.close(descriptor)
+        os.close(folder)
 
 
 def _check_room(folder: Path, size: int) -> None:

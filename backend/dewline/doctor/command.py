@@ -3,7 +3,7 @@
 import shutil
 import sqlite3
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import closing
 
 import typer
@@ -44,25 +44,25 @@ def doctor(context: typer.Context, serial: Serial = None, as_json: Json = False)
 
 def examine(settings: Settings, machine: Machine, clock: Clock) -> Iterator[Check]:
     now = clock.time()
-    parts: dict[str, Callable[[], Iterator[Check]]] = {
-        "service": lambda: _service(settings, machine),
-        "port": lambda: connections.port(settings, now),
-        "spool": lambda: connections.spools(settings),
-        "rivals": lambda: connections.rivals(machine),
-        "clock": lambda: _clock(machine, clock),
-        "disk": lambda: _disk(settings),
-        "broker": lambda: connections.broker(settings),
+    parts = {  # generators, so nothing is checked until the loop below
+        "service": _service(settings, machine),
+        "port": connections.port(settings, now),
+        "spool": connections.spools(settings),
+        "rivals": connections.rivals(machine),
+        "clock": _clock(machine, clock),
+        "disk": _disk(settings),
+        "broker": connections.broker(settings),
     }
     if not (service.is_bridge_only(machine) and service.installed_data(machine) == settings.data):
         parts |= {
-            "database": lambda: _database(settings, now),
-            "backups": lambda: _backups(settings, now),
-            "redis": lambda: connections.redis(settings),
-            "alerts": lambda: connections.targets(settings),
+            "database": _database(settings, now),
+            "backups": _backups(settings, now),
+            "redis": connections.redis(settings),
+            "alerts": connections.targets(settings),
         }
-    for part, check in parts.items():
+    for part, checks in parts.items():
         try:
-            yield from check()
+            yield from checks
         except (Failure, OSError, sqlite3.Error) as error:
             yield Check(part, "problem", str(error), "Put that right, and run this again.")
 

@@ -74,6 +74,7 @@ def spools(settings: Settings) -> Iterator[Check]:
 
 
 def rivals(machine: Machine) -> Iterator[Check]:
+    """Programs that compete for the serial port."""
     names = set()
     for path in machine.at("/proc").glob("[0-9]*/comm"):
         with suppress(OSError):
@@ -108,10 +109,9 @@ def _listen(opened: Port, seconds: float, now: int) -> list[bytes]:
     heard: list[bytes] = []
     deadline = time.monotonic() + seconds
     while time.monotonic() < deadline and len(heard) < 100:
-        if lines := opened.read():
-            heard += lines
-            if _gives_a_reading(heard, now):
-                break
+        heard += (lines := opened.read())
+        if lines and _gives_a_reading(heard, now):
+            break
     return heard
 
 
@@ -128,9 +128,8 @@ def _frames(heard: list[bytes], settings: Settings, now: int) -> Check:
     last = heard[-1].strip().decode("ascii", "replace")[:120]
     for error, fix in _SENSOR_FIXES.items():
         if f"err={error}".encode() in heard[-1]:
-            return Check(
-                "frames", "problem", f"Frames arrive, but the {error[:3].upper()} gives no reading: {last}", fix
-            )
+            text = f"Frames arrive, but the {error[:3].upper()} gives no reading: {last}"
+            return Check("frames", "problem", text, fix)
     if _gives_a_reading(heard, now):
         return Check("frames", "ok", f"A reading arrived: {last}")
     fix = (
@@ -214,8 +213,7 @@ def _server_of(plugin: Any) -> tuple[str, int] | None:
     kind = type(plugin).__name__
     if kind == "NotifyEmail":
         return plugin.smtp_host, plugin.port
-    if kind in ("NotifyJSON", "NotifyForm", "NotifyXML", "NotifyGotify") or (
-        kind == "NotifyNtfy" and plugin.mode == "private"
-    ):
+    is_own_ntfy = kind == "NotifyNtfy" and plugin.mode == "private"
+    if is_own_ntfy or kind in ("NotifyJSON", "NotifyForm", "NotifyXML", "NotifyGotify"):
         return plugin.host, plugin.port or (443 if plugin.secure else 80)
     return None

@@ -153,7 +153,9 @@ def _checked(connection: Connection, crops: Crops, crop: str, given: dict[str, A
     """Check the given values, and return them in the form in which they are stored."""
     values = dict(given)
     if "name" in given:
-        values["name"] = _checked_name(given["name"])
+        values["name"] = name = " ".join(given["name"].split())
+        if not 1 <= len(name) <= LONGEST_NAME or any(unicodedata.category(each) in ("Cc", "Cs") for each in name):
+            raise BadInput("error.field.name", longest=LONGEST_NAME)
     if "station" in given:
         stations.get(connection, given["station"])
     if "crop" in given:
@@ -162,15 +164,8 @@ def _checked(connection: Connection, crops: Crops, crop: str, given: dict[str, A
         values["stage"] = check_stage(crops, crop, given["stage"])
     if "planted" in given:
         _check_season(given["planted"], given["harvest"])
-        values |= {name: given[name].isoformat() for name in ("planted", "harvest")}
+        values |= {key: given[key].isoformat() for key in ("planted", "harvest")}
     return values
-
-
-def _checked_name(name: str) -> str:
-    tidy = " ".join(name.split())
-    if not 1 <= len(tidy) <= LONGEST_NAME or any(unicodedata.category(each) in ("Cc", "Cs") for each in tidy):
-        raise BadInput("error.field.name", longest=LONGEST_NAME)
-    return tidy
 
 
 def _check_season(planted: date | None, harvest: date | None) -> None:

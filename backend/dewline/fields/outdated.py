@@ -29,10 +29,9 @@ def watch_crops(db: Database, crops: Crops, run: Run) -> None:
 
 def edited_crops(db: Database, crops: Crops) -> dict[str, str]:
     """The crops in use whose files are not as last seen, with their fingerprints."""
-    query = "SELECT DISTINCT crop, fingerprint FROM fields LEFT JOIN crop_versions USING (crop)"
     with db.read() as connection:
-        known = connection.execute(query).fetchall()
-    return {name: fingerprint for name, seen in known if (fingerprint := crops.fingerprint(name)) != seen}
+        known = connection.execute("SELECT DISTINCT crop, fingerprint FROM fields LEFT JOIN crop_versions USING (crop)")
+        return {name: fingerprint for name, seen in known if (fingerprint := crops.fingerprint(name)) != seen}
 
 
 def announce_crops(connection: sqlite3.Connection, edited: dict[str, str]) -> None:

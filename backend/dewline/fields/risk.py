@@ -1,10 +1,10 @@
 """Each model's verdict on each day of a field."""
 
 import json
-import sqlite3
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import date
 from heapq import merge
+from sqlite3 import Connection
 from typing import Any, NamedTuple
 
 from dewline import fields
@@ -76,19 +76,19 @@ def _verdict(row: Row) -> Verdict:
     return stand_in._replace(**known_keys(json.loads(row.verdict), Verdict._fields), state=state)
 
 
-def _select(connection: sqlite3.Connection, condition: str, *values: object) -> list[Row]:
+def _select(connection: Connection, condition: str, *values: object) -> list[Row]:
     return list(map(Row._make, connection.execute(f"SELECT {_COLUMNS} FROM risk WHERE {condition}", values)))
 
 
 def last_verdict(
-    connection: sqlite3.Connection, field: str, model: str, *, complete: bool, before: date = date.max
+    connection: Connection, field: str, model: str, *, complete: bool, before: date = date.max
 ) -> Verdict | None:
     """The newest verdict on the weather."""
     condition = "field = ? AND model = ? AND date < ? AND provisional <= ? ORDER BY date DESC LIMIT 1"
     return next(map(_verdict, _select(connection, condition, field, model, str(before), not complete)), None)
 
 
-def verdict_on(connection: sqlite3.Connection, field: str, model: str, day: date) -> Verdict | None:
+def verdict_on(connection: Connection, field: str, model: str, day: date) -> Verdict | None:
     """With the level and reason of a scouting count, if one made the day high."""
     rows = _select(connection, "field = ? AND model = ? AND date = ?", field, model, str(day))
     if rows and rows[0].counted:
@@ -96,22 +96,25 @@ def verdict_on(connection: sqlite3.Connection, field: str, model: str, day: date
     return _verdict(rows[0]) if rows else None
 
 
-def figures(connection: sqlite3.Connection, field: str, model: str, first: date, last: date) -> list[Figures]:
+def figures(connection: Connection, field: str, model: str, first: date, last: date) -> list[Figures]:
     query = f"""SELECT {", ".join(Figures._fields)} FROM risk
         WHERE field = ? AND model = ? AND date BETWEEN ? AND ? ORDER BY date"""
     rows = connection.execute(query, (field, model, first.isoformat(), last.isoformat()))
     return [Figures._make((*row, bool(provisional), bool(at_least))) for *row, provisional, at_least in rows]
 
 
-def rows_after(connection: sqlite3.Connection, field: str, model: str, day: str) -> list[Row]:
-    return _select(connection, "field = ? AND model = ? AND date > ?", field, model, day)
+def stored_rows(connection: Connection, field: str, job: str, after: Mapping[str, str] | None) -> list[Row]:
+    """All of the job's rows, or, given a date for each model, only the later ones."""
+    if after is None:
+        return _select(connection, "field = ? AND job = ?", field, job)
+    condition = "field = ? AND model = ? AND date > ?"
+    return [row for model, day in after.items() for row in _select(connection, condition, field, model, day)]
 
 
-def rows_of_job(connection: sqlite3.Connection, field: str, job: str) -> list[Row]:
-    return _select(connection, "field = ? AND job = ?", field, job)
-
-
-def replace(connection: sqlite3.Connection, field: str, gone: Iterable[Row], new: Iterable[Row]) -> None:
+def replace(
+    connection: Connection, field: str, job: str, gone: list[Row], new: list[Row], error: Message | None
+) -> None:
+    """Store what a job has changed of a field's days, and its failure if it had one."""
     # The job is part of the match because a model that changed its kind may be the other job's by now.
     query = "DELETE FROM risk WHERE field = ? AND model = ? AND date = ? AND job = ?"
     connection.executemany(query, ((field, *row[:3]) for row in gone))
@@ -119,18 +122,15 @@ def replace(connection: sqlite3.Connection, field: str, gone: Iterable[Row], new
     query = f"""INSERT INTO risk (field, {_COLUMNS}) VALUES (?{", ?" * len(Row._fields)})
         ON CONFLICT (field, model, date) DO UPDATE SET {assignments}"""
     connection.executemany(query, ((field, *row) for row in new))
-
-
-def failures(connection: sqlite3.Connection, field: str) -> dict[str, Message]:
-    """Why the field's risk could not be worked out, by job."""
-    rows = connection.execute("SELECT job, error FROM risk_failures WHERE field = ?", (field,))
-    return {job: json.loads(error) for job, error in rows}
-
-
-def set_failure(connection: sqlite3.Connection, field: str, job: str, error: Message | None) -> None:
     connection.execute("DELETE FROM risk_failures WHERE field = ? AND job = ?", (field, job))
     if error:
         connection.execute("INSERT INTO risk_failures VALUES (?, ?, ?)", (field, job, encode(error)))
+
+
+def failures(connection: Connection, field: str) -> dict[str, Message]:
+    """Why the field's risk could not be worked out, by job."""
+    rows = connection.execute("SELECT job, error FROM risk_failures WHERE field = ?", (field,))
+    return {job: json.loads(error) for job, error in rows}
 
 
 def export_rows(db: Database, chosen: Sequence[Station], start: int, stop: int) -> Iterator[Sequence[Any]]:

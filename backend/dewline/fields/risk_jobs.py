@@ -45,6 +45,7 @@ class _FieldUpdate:
         self.since = times.EARLIEST if self.old_failure else since
         self.failure: Message | None = None
         self.resumptions: list[Resumption] = []
+        self.counts_alone: set[str] = set()
         self.start = self.hours = 0  # the first hour that it needs, and about how many
         self.gone: list[risk.Row] = []
         self.new: list[risk.Row] = []
@@ -77,13 +78,10 @@ class _FieldUpdate:
                 yield risk.row_of(name, self.job, Verdict(day, value, value, level, reason))
 
     def keep_differences(self, connection: sqlite3.Connection) -> None:
-        key = self.field.id
-        if self.since == times.EARLIEST or not self.resumptions:
-            stored = risk.rows_of_job(connection, key, self.job)
-        else:
-            after = {each.name: each.previous.date if each.previous else "" for each in self.resumptions}
-            after |= dict.fromkeys(self.counts_alone, "")
-            stored = [row for name, day in after.items() for row in risk.rows_after(connection, key, name, day)]
+        after = {each.name: each.previous.date if each.previous else "" for each in self.resumptions}
+        is_whole = self.since == times.EARLIEST or not after
+        after |= dict.fromkeys(self.counts_alone, "")
+        stored = risk.stored_rows(connection, self.field.id, self.job, None if is_whole else after)
         kept, unchanged = {row[:2] for row in self.new}, set(stored)
         self.gone = [row for row in stored if row[:2] not in kept]
         self.new = [row for row in self.new if row not in unchanged]
@@ -183,8 +181,7 @@ def _update_risk(db: Database, crops: Crops, run: Run, job: str, outlet: Asset) 
         outdated.announce_crops(connection, edited)
         for update in changed:
             if fields.find(connection, update.field.id):
-                risk.replace(connection, update.field.id, update.gone, update.new)
-                risk.set_failure(connection, update.field.id, job, update.failure)
+                risk.replace(connection, update.field.id, job, update.gone, update.new, update.failure)
 
     run.on_commit(write)
     redone = [Change(update.field.station, update.since, field=update.field.id) for update in changed]

@@ -29,22 +29,20 @@ _NO_PORT = "none"
 _LOOPBACK = ("127.0.0.1", "::1", "localhost")
 _EVERYWHERE = "0.0.0.0"
 
+Serial = Annotated[str | None, typer.Option("--serial", metavar="PORT|auto|none", help="The Arduino's serial port.")]
+Piped = Annotated[bool, typer.Option("--password-stdin", help="Read the dashboard's password from standard input.")]
 DryRun = Annotated[bool, typer.Option("--dry-run", help="Print the files and commands, and change nothing.")]
 
 
 def install(
     context: typer.Context,
-    serial: Annotated[
-        str | None, typer.Option("--serial", metavar="PORT|auto|none", help="The Arduino's serial port.")
-    ] = None,
+    serial: Serial = None,
     station: StationOption = None,
     tz: Zone = None,
     crop: Annotated[str | None, typer.Option("--crop", metavar="CROP", help="The first field's crop.")] = None,
     host: Host = None,
     port: Port = None,
-    password_stdin: Annotated[
-        bool, typer.Option("--password-stdin", help="Read the dashboard's password from standard input.")
-    ] = False,
+    password_stdin: Piped = False,
     bridge: Annotated[bool, typer.Option("--bridge", help="A bridge alone, for a hub elsewhere.")] = False,
     user: Annotated[str | None, typer.Option("--user", metavar="NAME", help="Run as this existing user.")] = None,
     dry_run: DryRun = False,
@@ -60,9 +58,9 @@ def install(
     if closed and not dry_run:
         raise obstacle
     _carry_out(service.install(machine, wanted), dry_run)
+    if closed:
+        typer.echo(f"dewline: Without --dry-run this would be refused. {obstacle}", err=True)
     if dry_run:
-        if closed:
-            typer.echo(f"dewline: Without --dry-run this would be refused. {obstacle}", err=True)
         return
     say(f"Dewline is running as the user {wanted.user}, with its data in {wanted.data}. It starts at every boot.")
     if wanted.url:
@@ -102,9 +100,8 @@ def decide(
         elif key not in changes and default:
             changes[key] = default
 
-    ask_if_missing(
-        "serial", "Serial port (auto, a path, or none)", before.serial or ("auto" if first_time else _NO_PORT)
-    )
+    usual_port = "auto" if first_time else _NO_PORT
+    ask_if_missing("serial", "Serial port (auto, a path, or none)", before.serial or usual_port)
     password = None
     if bridge_only:
         if not before.amqp_url:

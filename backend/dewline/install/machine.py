@@ -55,8 +55,13 @@ class Machine:
         return Step(f"# ---- {path}\n{shown or text}", lambda: self._write(self.at(path), text, mode, owner))
 
     def make_folder(self, path: Path, owner: str) -> Step:
-        shown = f"$ install -d -m 750 -o {owner} {shlex.quote(str(path))}"
-        return Step(shown, lambda: self._make_folder(self.at(path), owner))
+        def apply() -> None:
+            self.at(path).mkdir(parents=True, exist_ok=True)
+            descriptor = os.open(self.at(path), os.O_RDONLY | os.O_DIRECTORY | os.O_NOFOLLOW)
+            self._hand_over(descriptor, 0o750, owner)
+            os.close(descriptor)
+
+        return Step(f"$ install -d -m 750 -o {owner} {shlex.quote(str(path))}", apply)
 
     def remove(self, path: Path) -> Step:
         return Step(f"$ rm {shlex.quote(str(path))}", lambda: self.at(path).unlink(missing_ok=True))
@@ -72,12 +77,6 @@ class Machine:
             raise Failure("error.install.no_program", program=command[0]) from None
         if done.returncode:
             raise Failure("error.install.failed", command=shlex.join(command), problem=done.stderr.strip(), hint=hint)
-
-    def _make_folder(self, path: Path, owner: str) -> None:
-        path.mkdir(parents=True, exist_ok=True)
-        descriptor = os.open(path, os.O_RDONLY | os.O_DIRECTORY | os.O_NOFOLLOW)
-        self._hand_over(descriptor, 0o750, owner)
-        os.close(descriptor)
 
     def _write(self, path: Path, text: str, mode: int, owner: str | None) -> None:
         """Write a draft and rename it, so that a power cut leaves a whole file and a symlink is not followed."""

@@ -3,7 +3,7 @@
 import re
 import stat
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -92,7 +92,8 @@ def default_data(machine: Machine, user: str) -> Path:
 def install(machine: Machine, service: Service) -> list[Step]:
     program, user, data = service.program, service.user, service.data
     writable = [data, *([service.backups] if service.backups and not service.backups.is_relative_to(data) else [])]
-    readable = _outermost(folder for folder in program.folders if any(map(folder.is_relative_to, _HIDDEN)))
+    hidden = {folder for folder in program.folders if any(map(folder.is_relative_to, _HIDDEN))}
+    readable = sorted(folder for folder in hidden if hidden.isdisjoint(folder.parents))
     for path in (program.python, *writable, *readable):
         if _UNFIT_FOR_A_UNIT.search(str(path)):
             raise BadInput("error.install.path", path=str(path))
@@ -101,10 +102,13 @@ def install(machine: Machine, service: Service) -> list[Step]:
 
     steps: list[Step] = []
     if not machine.user(user):
-        steps += [machine.write(USERS, templates.system_user(user, HOME)), machine.run("systemd-sysusers", str(USERS))]
+        entry = templates.SYSTEM_USER.format(name=user, home=HOME)
+        steps += [machine.write(USERS, entry), machine.run("systemd-sysusers", str(USERS))]
     steps += _folders(machine, user, data)
     text = with_settings(machine.read(data / FILE_NAME) or "", service.settings)
-    steps.append(machine.write(data / FILE_NAME, text, 0o600, user, shown=_without_secrets(service.settings)))
+    public = {key: value and "(hidden)" if key.endswith("_url") else value for key, value in service.settings.items()}
+    shown = with_settings("", public) + "# Any other setting in the file is kept.\n"
+    steps.append(machine.write(data / FILE_NAME, text, 0o600, user, shown))
     if service.password:
         steps.append(machine.run("runuser", "-u", user, "--", *on_data, "password", stdin=service.password + "\n"))
     # Only our own launcher is replaced: pip may have put the real command there.
@@ -154,11 +158,6 @@ def with_settings(text: str, changes: Mapping[str, str | int | None]) -> str:
     return tomlkit.dumps(document)
 
 
-def _without_secrets(changes: Mapping[str, str | int | None]) -> str:
-    shown = {key: "(hidden)" if key.endswith("_url") else value for key, value in changes.items() if value is not None}
-    return tomlkit.dumps(shown) + "# Any other setting in the file is kept.\n"
-
-
 def _folders(machine: Machine, user: str, data: Path) -> list[Step]:
     account = machine.user(user)
     folder = machine.at(data)
@@ -203,8 +202,3 @@ def closed_folder(machine: Machine, program: Program, user: str) -> Path | None:
             if not machine.at(each).stat().st_mode & stat.S_IXOTH and machine.owner(each) != user:
                 return each
     return None
-
-
-def _outermost(folders: Iterator[Path]) -> list[Path]:
-    every = set(folders)
-    return sorted(folder for folder in every if not every & set(folder.parents))

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 MARK = "# Written by `dewline install`, which replaces it each time."
+SYSTEM_USER = MARK + '\nu {name} - "Dewline" {home}\n'
 
 # Vendor and product. The makers of USB serial chips sell them for modems too, so only their usual product is claimed.
 BOARDS = (("2341", "*"), ("2a03", "*"), ("1a86", "7523"), ("0403", "6001"), ("10c4", "ea60"))
@@ -75,10 +76,6 @@ def udev_rules(group: str, boards: Iterable[tuple[str, str]]) -> str:
         for vendor, product in boards
     )
     return f"{MARK}\n# Lets the group {group} open an Arduino's port, and keeps ModemManager away from it.\n{rules}"
-
-
-def system_user(name: str, home: Path) -> str:
-    return f'{MARK}\nu {name} - "Dewline" {home}\n'
 
 
 def launcher(program: Sequence[str], user: str, data: Path) -> str:

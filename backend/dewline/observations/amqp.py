@@ -5,7 +5,8 @@ import sqlite3
 import threading
 import time
 from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from dewline.errors import BadInput, Failure
@@ -25,8 +26,6 @@ SPACING_SECONDS = 0.1
 IDLE_SECONDS = 0.5
 FIRST_RETRY_SECONDS = 0.25
 LAST_RETRY_SECONDS = 5.0
-
-Store = Callable[[Sequence[RawEvent]], None]
 
 
 def consume(
@@ -52,55 +51,44 @@ def consume(
 class Spacer:
     """Lets a lone reading through at once, and holds a steady flow to one commit for each spacing."""
 
-    def __init__(self) -> None:
-        self._paid_until = 0.0
+    _booked_until = 0.0
 
     def delay(self, now: float) -> float:
-        return max(self._paid_until - now - (BURST - 1) * SPACING_SECONDS, 0)
+        return max(self._booked_until - now - (BURST - 1) * SPACING_SECONDS, 0)
 
     def spend(self, now: float) -> None:
-        self._paid_until = min(max(self._paid_until, now) + SPACING_SECONDS, now + BURST * SPACING_SECONDS)
+        self._booked_until = min(max(self._booked_until, now) + SPACING_SECONDS, now + BURST * SPACING_SECONDS)
 
 
+@dataclass
 class _Consumer:
-    """`catch_up` does a moment of other work between batches, and says whether there is more."""
-
-    def __init__(
-        self,
-        broker: Broker,
-        queue: str,
-        store: Store,
-        set_aside: Callable[[bytes, str], None],
-        catch_up: Callable[[], bool],
-        problems: Problems,
-    ) -> None:
-        self._broker = broker
-        self._queue = queue
-        self._store = store
-        self._set_aside = set_aside
-        self._catch_up = catch_up
-        self._problems = problems
-        self._spacer = Spacer()
-        self._pause = FIRST_RETRY_SECONDS
+    broker: Broker
+    queue: str
+    store: Callable[[Sequence[RawEvent]], None]
+    set_aside: Callable[[bytes, str], None]
+    catch_up: Callable[[], bool]  # does a moment of other work between batches, and says whether there is more
+    problems: Problems
+    spacer: Spacer = field(default_factory=Spacer)
+    pause: float = FIRST_RETRY_SECONDS
 
     def run(self, stop: threading.Event) -> None:
         while not stop.is_set():
             try:
-                self._attend(stop)
+                self._connect_and_receive(stop)
             except Exception as error:  # closing the connection has handed the messages back to the broker
                 log.debug("Storing failed", exc_info=True)
-                self._problems.begin(self._queue, f"Cannot store what is in {self._queue}, so it waits there: {error}")
-            stop.wait(self._pause)
-            self._pause = min(2 * self._pause, LAST_RETRY_SECONDS)
+                self.problems.begin(self.queue, f"Cannot store what is in {self.queue}, so it waits there: {error}")
+            stop.wait(self.pause)
+            self.pause = min(2 * self.pause, LAST_RETRY_SECONDS)
 
-    def _attend(self, stop: threading.Event) -> None:
+    def _connect_and_receive(self, stop: threading.Event) -> None:
         try:
-            with self._broker.connect() as session:
+            with self.broker.connect() as session:
                 self._receive(session, stop)
         except BrokerError as error:
-            self._problems.begin("broker", str(error))
+            self.problems.begin("broker", str(error))
             # Repairs need no broker.
-            while self._catch_up() and not stop.wait(SPACING_SECONDS):
+            while self.catch_up() and not stop.wait(SPACING_SECONDS):
                 pass
 
     def _receive(self, session: Session, stop: threading.Event) -> None:
@@ -109,41 +97,39 @@ class _Consumer:
         channel.add_on_cancel_callback(lambda _: session.fail("has lost one of Dewline's queues"))
         session.ask(channel.basic_qos, prefetch_count=PREFETCH)
         session.ask(
-            channel.basic_consume, self._queue, lambda _, method, __, body: inbox.append((method.delivery_tag, body))
+            channel.basic_consume, self.queue, lambda _, method, __, body: inbox.append((method.delivery_tag, body))
         )
-        self._problems.end("broker", f"{self._broker.name} is back.")
-        if not self._problems.has(self._queue):
-            self._pause = FIRST_RETRY_SECONDS
+        self.problems.end("broker", f"{self.broker.name} is back.")
+        if not self.problems.has(self.queue):
+            self.pause = FIRST_RETRY_SECONDS
         while not stop.is_set():
-            if not session.wait(lambda: inbox, SPACING_SECONDS if self._catch_up() else IDLE_SECONDS):
+            if not session.wait(lambda: inbox, SPACING_SECONDS if self.catch_up() else IDLE_SECONDS):
                 continue
-            session.wait(lambda: _is_full(inbox), self._spacer.delay(time.monotonic()))
-            self._spacer.spend(time.monotonic())
+            session.wait(lambda: _is_full(inbox), self.spacer.delay(time.monotonic()))
+            self.spacer.spend(time.monotonic())
             last, bodies = _take(inbox)
-            self._handle(bodies)
+            self._store_or_set_aside(list(self._decode(bodies)))
             channel.basic_ack(last, multiple=True)
-            self._problems.end(self._queue, f"What is in {self._queue} is being stored again.")
+            self.problems.end(self.queue, f"What is in {self.queue} is being stored again.")
 
-    def _handle(self, bodies: list[bytes]) -> None:
-        sound = []
+    def _decode(self, bodies: list[bytes]) -> Iterator[tuple[bytes, RawEvent]]:
         for body in bodies:
             try:
-                sound.append((body, decode(body)))
+                yield body, decode(body)
             except BadEvent as error:
-                self._set_aside(body, str(error))
-        self._store_or_set_aside(sound)
+                self.set_aside(body, str(error))
 
     def _store_or_set_aside(self, messages: list[tuple[bytes, RawEvent]]) -> None:
         """One message that cannot be stored must neither take others with it nor come back for ever."""
         try:
             if messages:
-                self._store([event for _, event in messages])
+                self.store([event for _, event in messages])
         except Exception as error:
             if _is_the_hubs_fault(error):
                 raise
             if len(messages) == 1:
                 log.debug("A message could not be stored", exc_info=True)
-                self._set_aside(messages[0][0], f"it could not be stored ({type(error).__name__}: {error})")
+                self.set_aside(messages[0][0], f"it could not be stored ({type(error).__name__}: {error})")
             else:
                 for message in messages:
                     self._store_or_set_aside([message])

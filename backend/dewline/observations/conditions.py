@@ -13,6 +13,7 @@ from dewline.locales import message
 from dewline.observations import live
 
 STALE_AFTER = 15 * times.MINUTE
+SPAN = 5 * times.MINUTE
 
 
 class Conditions(NamedTuple):
@@ -29,15 +30,13 @@ def get(connection: sqlite3.Connection, station: str) -> Conditions | None:
     return Conditions._make(row) if row else None
 
 
-def put(connection: sqlite3.Connection, station: str, conditions: Conditions | None) -> None:
-    if conditions is None:
-        connection.execute("DELETE FROM conditions WHERE station = ?", (station,))
-    else:
-        query = "INSERT OR REPLACE INTO conditions SELECT id, ?, ?, ?, ?, ? FROM stations WHERE id = ?"
-        connection.execute(query, (*conditions, station))
-
-
-SPAN = 5 * times.MINUTE
+def _put(connection: sqlite3.Connection, by_station: dict[str, Conditions | None]) -> None:
+    for station, conditions in by_station.items():
+        if conditions is None:
+            connection.execute("DELETE FROM conditions WHERE station = ?", (station,))
+        else:
+            query = "INSERT OR REPLACE INTO conditions SELECT id, ?, ?, ?, ?, ? FROM stations WHERE id = ?"
+            connection.execute(query, (*conditions, station))
 
 
 def update(db: Database, store: live.LiveStore, run: Run) -> None:
@@ -53,15 +52,8 @@ def update(db: Database, store: live.LiveStore, run: Run) -> None:
                     new[name] = found
     if not new:
         raise Skip(message("skip.no_conditions"))
-
-    def write(connection: sqlite3.Connection) -> None:
-        for station, found in new.items():
-            put(connection, station, found)
-
-    run.on_commit(write)
-    announced = (
-        Change(name, found.time - SPAN, found.time + 1) if found else Change(name) for name, found in new.items()
-    )
+    run.on_commit(lambda connection: _put(connection, new))
+    announced = (Change(name, now.time - SPAN, now.time + 1) if now else Change(name) for name, now in new.items())
     run.outlet_events[stores.conditions].extra = changes.to_extra(announced)
 
 

@@ -76,17 +76,11 @@ def add_live(connection: sqlite3.Connection, stream: Stream, lines: Sequence[Lin
     return new
 
 
-def _next_number(connection: sqlite3.Connection, stream: Stream, after: int) -> int | None:
-    """The lowest number above `after` that a stored line has. A hole may be of any size."""
+def live_after(connection: sqlite3.Connection, stream: Stream, after: int) -> list[Line]:
+    """Up to a block's worth of the lines that follow line `after`, past a hole of any size. Empty at the end."""
     query = """SELECT min(n) FROM (SELECT min(n) AS n FROM lines WHERE stream = ?1 AND n > ?2
                UNION ALL SELECT max(min(first), ?2 + 1) FROM blocks WHERE stream = ?1 AND last > ?2)"""
-    number: int | None = connection.execute(query, (stream.id, after)).fetchone()[0]
-    return number
-
-
-def live_after(connection: sqlite3.Connection, stream: Stream, after: int) -> list[Line]:
-    """Up to a block's worth of the lines that follow line `after`. Empty at the end."""
-    first = _next_number(connection, stream, after)
+    (first,) = connection.execute(query, (stream.id, after)).fetchone()
     return [] if first is None else live_numbered(connection, stream, first, first + BLOCK_LINES - 1)
 
 

@@ -36,10 +36,8 @@ def unpack_live(block: bytes, first: int) -> list[Line]:
     data, stamps = _unpack(block)
     count = len(data)
     steps = struct.unpack_from(f"<{2 * count}q", stamps)
-    synced = map(bool, stamps[16 * count :])
-    return list(
-        map(Line, range(first, first + count), accumulate(steps[:count]), accumulate(steps[count:]), synced, data)
-    )
+    times, monos, synced = accumulate(steps[:count]), accumulate(steps[count:]), map(bool, stamps[16 * count :])
+    return list(map(Line, range(first, first + count), times, monos, synced, data))
 
 
 def _pack(layout: int, lines: Sequence[bytes], stamps: bytes) -> bytes:

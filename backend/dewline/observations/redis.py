@@ -41,8 +41,7 @@ REMEMBERED = 2048
 
 class RedisLive:
     def __init__(self, url: str, ca_file: Path | None = None, now: Callable[[], float] = time.monotonic) -> None:
-        self._pool = _pool(url, ca_file)
-        self._redis = redis.Redis(connection_pool=self._pool)
+        self._redis = redis.Redis(connection_pool=_pool(url, ca_file))
         self._now = now
         self._problem: str | None = None
         self._rest_until = -math.inf
@@ -86,7 +85,7 @@ class RedisLive:
         return None
 
     def close(self) -> None:
-        self._pool.disconnect()
+        self._redis.connection_pool.disconnect()
 
     def _ahead(self, key: str, after: int, last_event: int) -> Sequence[Reading]:
         if self._now() < self._rest_until:
@@ -105,7 +104,7 @@ class RedisLive:
         return found
 
     def _describe(self, error: Exception) -> str:
-        options = self._pool.connection_kwargs
+        options = self._redis.connection_pool.connection_kwargs
         return f"Redis at {options['host']}:{options.get('port', 6379)} {_explain(error, options.get('password'))}."
 
     def _fail(self, error: Exception) -> None:

@@ -78,9 +78,8 @@ def add_token(connection: sqlite3.Connection, name: str, now: int, *, read_only:
 
 
 def find_token(connection: sqlite3.Connection, secret: str) -> Token | None:
-    row = connection.execute(
-        "SELECT name, read_only, created FROM tokens WHERE hash = ?", (_digest(secret),)
-    ).fetchone()
+    query = "SELECT name, read_only, created FROM tokens WHERE hash = ?"
+    row = connection.execute(query, (_digest(secret),)).fetchone()
     return Token._make(row) if row else None
 
 

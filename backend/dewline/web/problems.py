@@ -40,9 +40,8 @@ def invalid(error: ValidationError) -> BadInput:
     for each in error.errors(include_url=False, include_input=False)[:5]:
         cause, name = each.get("ctx", {}).get("error"), ".".join(map(str, each["loc"]))[:80]
         text = {"en": each["msg"].removeprefix("Value error, ").rstrip(".") + "."}  # pydantic has only English
-        problem = (
-            message("error.request.unknown") if each["type"] == "extra_forbidden" else getattr(cause, "message", text)
-        )
+        is_unknown = each["type"] == "extra_forbidden"
+        problem = message("error.request.unknown") if is_unknown else getattr(cause, "message", text)
         complaints.append(message("error.request.value" if name else "error.request.body", name=name, problem=problem))
     return BadInput("error.request.invalid", complaints=complaints)
 

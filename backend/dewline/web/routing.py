@@ -11,7 +11,9 @@ the query. GET needs the right to read, and any other method the right to write.
 """
 
 import inspect
+import logging
 import sqlite3
+import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -22,17 +24,20 @@ from flask import Request, Response
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, create_model
 from werkzeug.exceptions import RequestEntityTooLarge
 
-from dewline.errors import BadInput
+from dewline.errors import BadInput, Failure
 from dewline.hub import Hub
 from dewline.locales import Message, Units, render
 from dewline.settings import Language
 from dewline.text import encodable
 from dewline.web import problems
 from dewline.web.guard import Caller, Guard, Need
-from dewline.web.pending_jobs import JobRunner
 from dewline.web.problems import Refusal
 
+log = logging.getLogger(__name__)
+
 MAX_BODY = 64 * 1024
+# How long a change waits for its jobs: enough for a spray to show in the reply. Longer work goes on in the background.
+WAIT_SECONDS = 2
 
 Handler = TypeVar("Handler", bound=Callable[..., Any])
 Kept = TypeVar("Kept")
@@ -46,6 +51,34 @@ class CommonParameters(BaseModel):
 
     lang: Language | None = Field(None, description="The language of sentences. By default the hub's.")
     units: Units | None = Field(None, description="The degrees used in sentences. Numbers are always in °C.")
+
+
+class JobRunner:
+    """Runs the jobs that changes make due. At most one thread works and one waits, however many changes come."""
+
+    def __init__(self, hub: Hub) -> None:
+        self._hub = hub
+        self._lock = threading.Lock()
+        self._working = threading.Lock()
+        self._waiting: threading.Thread | None = None
+
+    def run_pending(self) -> None:
+        with self._lock:
+            if self._waiting is None:
+                # A daemon, so that it cannot delay shutdown. The worker finishes whatever is left.
+                self._waiting = threading.Thread(target=self._work, name="pending-jobs", daemon=True)
+                self._waiting.start()
+            thread = self._waiting
+        thread.join(WAIT_SECONDS)
+
+    def _work(self) -> None:
+        with self._working:
+            with self._lock:
+                self._waiting = None
+            try:
+                self._hub.run_pending_jobs()
+            except (Failure, sqlite3.Error, OSError) as error:
+                log.warning("Could not follow up a change: %s", error)
 
 
 @dataclass(frozen=True)
@@ -167,7 +200,7 @@ class Routes(list[Route]):
         self.get, self.post, self.patch, self.delete = (self._decorator(tag, method) for method in methods)
 
     def _decorator(self, tag: str, method: str) -> Callable[..., Callable[[Handler], Handler]]:
-        def register(path: str, function: Handler, need: Need | None = None, **options: Any) -> Handler:
+        def register(path: str, function: Handler, need: Need | None = None, tag: str = tag, **options: Any) -> Handler:
             self.append(Route(method, path, tag, function, need or ("read" if method == "GET" else "write"), **options))
             return function
 

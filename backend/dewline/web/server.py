@@ -88,9 +88,8 @@ class Server:
             unread.append(first)
             # After the whole body, all that can be received is the end of the connection or of the reply.
             ended = asyncio.Future() if first["more_body"] else asyncio.create_task(receive())
-            await self._threads(
-                scope | {"is_over": lambda: ended.done() or self._stop.is_set()}, receive_part, send_part
-            )
+            scope = scope | {"is_over": lambda: ended.done() or self._stop.is_set()}
+            await self._threads(scope, receive_part, send_part)
 
     def _call_app(self, environ: Any, start_response: Any) -> Iterator[bytes]:
         """A download is given up as soon as nobody will receive the rest."""

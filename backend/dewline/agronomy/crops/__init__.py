@@ -5,7 +5,6 @@ import tomllib
 from collections.abc import Iterable, Mapping
 from functools import cache, lru_cache
 from hashlib import sha256
-from importlib import resources
 from pathlib import Path
 from typing import Annotated, Any, Self
 
@@ -121,8 +120,7 @@ def read(path: Path) -> Crop:
 
 @cache
 def _shipped() -> dict[str, str]:
-    files = (file for file in resources.files(__name__).iterdir() if file.name.endswith(".toml"))
-    return {file.name.removesuffix(".toml"): file.read_text(encoding="utf-8") for file in files}
+    return {file.stem: file.read_text(encoding="utf-8") for file in Path(__file__).parent.glob("*.toml")}
 
 
 def _text(path: Path) -> str:
@@ -147,9 +145,8 @@ def _parse(shipped: str, own: str, where: str) -> Crop:
         # A mistyped key is reported both as unknown and as missing. The first is the better clue.
         first = min(error.errors(), key=lambda each: each["type"] != "extra_forbidden")
         raise BadInput("error.crop.at", where=where, problem=_explain(first, base.get("models", {}))) from None
-    crop._edited = frozenset(
-        name for part in ("models", "counts") for name in changes.get(part, ()) if name in base.get(part, ())
-    )
+    parts = ("models", "counts")
+    crop._edited = frozenset(name for part in parts for name in changes.get(part, ()) if name in base.get(part, ()))
     return crop
 
 
@@ -174,7 +171,9 @@ def _explain(error: ErrorDetails, shipped_models: Iterable[str]) -> Message:
     key = "".join(f"[{part + 1}]" if isinstance(part, int) else f".{part}" for part in path).lstrip(".")
     match error:
         case {"type": "extra_forbidden"}:
-            return message("error.crop.no_key", key=key, hint=did_you_mean(str(path[-1]), _keys() - {path[-1]}))
+            schema = Crop.model_json_schema()
+            known = {name for table in (schema, *schema["$defs"].values()) for name in table.get("properties", ())}
+            return message("error.crop.no_key", key=key, hint=did_you_mean(str(path[-1]), known - {path[-1]}))
         case {"type": "missing"}:
             return message("error.crop.missing", key=key, hint="")
         case {"type": "union_tag_not_found"}:
@@ -187,8 +186,3 @@ def _explain(error: ErrorDetails, shipped_models: Iterable[str]) -> Message:
             return message("error.crop.at", where=key, problem=ours.message) if key else ours.message
     # The rest is pydantic's own text, which exists only in English.
     return message("error.crop.at", where=key, problem=f"{error['msg'].replace('Input should', 'it should')}.")
-
-
-def _keys() -> set[str]:
-    schema = Crop.model_json_schema()
-    return {key for table in (schema, *schema["$defs"].values()) for key in table.get("properties", ())}

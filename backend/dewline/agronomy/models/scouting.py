@@ -91,12 +91,9 @@ class Ranges(Section):
         if not coldest <= present["temperature"] <= warmest:
             reason = message("risk.conditions.outside", temperature=temperature, coldest=coldest, warmest=warmest)
             return Score(0, "low", reason)
-        factors = [_nearness(x, *ranges[name]) for name, x in present.items()]
+        placed = ((x, *ranges[name]) for name, x in present.items())
+        factors = [max(0, 1 - abs(2 * x - low - high) / (high - low)) for x, low, high in placed]
         score = round(100 * sum(factors) / len(factors), 6)
         level: Level = "high" if score > self.high else "moderate" if score > self.moderate else "low"
         facts = {"temperature": temperature, "humidity": round(present["humidity"]), "factors": len(factors)}
         return Score(round(score, 1), level, message("risk.conditions.score", score=round(score), **facts))
-
-
-def _nearness(value: float, low: float, high: float) -> float:
-    return max(0, 1 - abs(2 * value - low - high) / (high - low))

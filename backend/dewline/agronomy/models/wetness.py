@@ -215,10 +215,8 @@ class Spells(Infection):
         value = self.score(spell.hours, spell.temperature)
         guesses = [self.ceiling(min(each.hours + each.unseen, _LONGEST_GUESS), day) for each in possible if each.unseen]
         # Rounded down, so that the figure shown never reaches a band that the score does not.
-        shown = math.floor(round(value * 100, 6)) / 100
-        described = (
-            self._describe(spell, lower_bound(shown, bool(guesses))) if spell.hours else message("risk.spell.none")
-        )
+        shown = lower_bound(math.floor(round(value * 100, 6)) / 100, bool(guesses))
+        described = self._describe(spell, shown) if spell.hours else message("risk.spell.none")
         level, reason = self.judge(value, max([value, *guesses]), described)
         return Step([open_seen, open_possible], round(value, 4), round(value, 4), level, reason, bool(guesses))
 

@@ -70,11 +70,9 @@ def sources_in(path: Path, name: str, station: str, most_bytes: int) -> list[Sou
     stations = sorted({owner for owner, _ in streams})
     if len(stations) > 1 and station not in stations:
         raise Undecided(name, [which_station(stations)])
-    return [
-        Source(f"{name} ({f'stream {key[1]}' if key[1] else 'live lines'})", partial(_lines_of, whole, key))
-        for key in streams
-        if len(stations) == 1 or key[0] == station
-    ] or [whole]
+    labels = {key: f"stream {key[1]}" if key[1] else "live lines" for key in streams}
+    chosen = [key for key in streams if len(stations) == 1 or key[0] == station]
+    return [Source(f"{name} ({labels[key]})", partial(_lines_of, whole, key)) for key in chosen] or [whole]
 
 
 def _lines_of(export: Source, wanted: tuple[str, str]) -> Iterator[bytes]:

@@ -16,7 +16,7 @@ from dewline.web.routing import Call, Routes
 from dewline.web.schemas import Body, Limit, Name, Number, Offset, Page, Reply, Search, Time, about, optional
 
 log = logging.getLogger(__name__)
-routes, record_routes = Routes("Fields"), Routes("Records")
+routes = Routes("Fields")
 
 FieldLimit = Annotated[int, pydantic.Field(ge=1, le=200)]
 
@@ -236,7 +236,7 @@ def get_crop(call: Call, id: Name) -> Crop:
     )
 
 
-@record_routes.get("/api/v1/fields/{id}/records")
+@routes.get("/api/v1/fields/{id}/records", tag="Records")
 def list_records(call: Call, id: Name, offset: Offset = 0, limit: Limit = 50) -> Page[Record]:
     """A field's records, newest first."""
     with call.hub.db.read() as connection:
@@ -244,7 +244,7 @@ def list_records(call: Call, id: Name, offset: Offset = 0, limit: Limit = 50) ->
     return Page[Record].of(found[::-1], offset, limit, Record.model_validate)
 
 
-@record_routes.post("/api/v1/fields/{id}/records", status=201)
+@routes.post("/api/v1/fields/{id}/records", status=201, tag="Records")
 def add_record(call: Call, id: Name, body: NewRecord) -> Record:
     """Add a record. The risk follows."""
     with call.change() as connection:
@@ -252,7 +252,7 @@ def add_record(call: Call, id: Name, body: NewRecord) -> Record:
     return Record.model_validate(added)
 
 
-@record_routes.patch("/api/v1/records/{id}")
+@routes.patch("/api/v1/records/{id}", tag="Records")
 def change_record(call: Call, id: Number, body: RecordChange) -> Record:
     """Correct a record."""
     values = body.model_dump(exclude_unset=True)
@@ -261,11 +261,8 @@ def change_record(call: Call, id: Number, body: RecordChange) -> Record:
     return Record.model_validate(changed)
 
 
-@record_routes.delete("/api/v1/records/{id}")
+@routes.delete("/api/v1/records/{id}", tag="Records")
 def delete_record(call: Call, id: Number) -> None:
     """Delete a record."""
     with call.change() as connection:
         records.delete(connection, id)
-
-
-routes += record_routes

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
 from dewline import times
+from dewline.channels import DEFAULT_WET_RH
 from dewline.times import HOUR
 
 LONGEST_FILLED_GAP = 2  # hours
@@ -30,6 +31,8 @@ class HourWeather(NamedTuple):
     humidity: float = nan  # the median
     wet_from: str = "humidity"  # or rain, or sensor
     wet_error: float = HUMIDITY_ERROR  # how far `over_wet_rh` may be out
+    rain: float = nan  # mm
+    wet_rh: float = DEFAULT_WET_RH  # the threshold in force, with which a model's own humidity limits move
 
 
 _NOTHING = HourWeather()

@@ -24,24 +24,26 @@ def weather_by_station(hours: pd.DataFrame, sites: Mapping[str, Site]) -> dict[s
     """`hours` has `station`, `time` (milliseconds) and `COLUMNS`, in any order. A station with none is left out.
 
     It may also have the `WETNESS` columns of `agronomy.hours.Hour`. Then `wet` holds unless it is from humidity.
+    And it may have `rain`, which is never filled in.
     """
-    ordered = hours.reindex(columns=["station", "time", *COLUMNS, *WETNESS]).sort_values(["station", "time"])
+    ordered = hours.reindex(columns=["station", "time", *COLUMNS, *WETNESS, "rain"]).sort_values(["station", "time"])
     mean = ordered["temperature"].to_numpy(float)
     extremes = (np.where(np.isnan(given := ordered[name].to_numpy(float)), mean, given) for name in EXTREMES)
     columns = [ordered[name].to_numpy() for name in ("station", "time", "wet_from")]
-    columns += [ordered[name].to_numpy(float) for name in ("humidity_median", "wet", "wet_rh", "ceiling")]
+    columns += [ordered[name].to_numpy(float) for name in ("humidity_median", "wet", "wet_rh", "ceiling", "rain")]
 
     found: dict[str, dict[int, HourWeather]] = {}
     thresholds: dict[tuple[str, int], tuple[float, float]] = {}
     rows = zip(*(column.tolist() for column in (*columns, mean, *extremes)), strict=True)
-    for station, time, wet_from, humidity, wet, wet_rh, ceiling, *temperatures in rows:
+    for station, time, wet_from, humidity, wet, wet_rh, ceiling, rain, *temperatures in rows:
         wet_rh = sites[station].wet_rh if isnan(wet_rh) else wet_rh
         thresholds[station, time] = _, error = wet_rh, HUMIDITY_ERROR if isnan(ceiling) else LEARNT_ERROR
         is_measured = wet_from in ("sensor", "rain")
         over, source = (
             (2 * wet - 1, (wet_from, 0)) if is_measured else (round(humidity - wet_rh, 6), ("humidity", error))
         )
-        found.setdefault(station, {})[time] = HourWeather._make((*temperatures, over, False, False, humidity, *source))
+        hour = HourWeather._make((*temperatures, over, False, False, humidity, *source, rain, wet_rh))
+        found.setdefault(station, {})[time] = hour
     for station, time, guess in _across_gaps(ordered, "temperature"):
         hour = found[station].get(time, HourWeather())
         found[station][time] = hour._replace(
@@ -49,11 +51,10 @@ def weather_by_station(hours: pd.DataFrame, sites: Mapping[str, Site]) -> dict[s
         )
     for station, time, guess in _across_gaps(ordered, "humidity_median"):
         wet_rh, error = thresholds[station, time] = thresholds[station, time - HOUR]
-        if (hour := found[station].get(time, HourWeather())).wet_from == "humidity":
-            over = round(guess - wet_rh, 6)
-            found[station][time] = hour._replace(
-                over_wet_rh=over, humidity_filled=True, humidity=guess, wet_error=error
-            )
+        hour = found[station].get(time, HourWeather())._replace(humidity=guess, wet_rh=wet_rh)
+        if hour.wet_from == "humidity":
+            hour = hour._replace(over_wet_rh=round(guess - wet_rh, 6), humidity_filled=True, wet_error=error)
+        found[station][time] = hour
     return {station: Weather(each, sites[station].zone) for station, each in found.items()}
 
 

@@ -4,12 +4,12 @@ Each day's verdict carries the state that the next day starts from. A run that r
 therefore gives just what a run from the first day gives, provided that both have the same `versions.RISK`.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import date, timedelta
 from typing import Any, NamedTuple
 
 from dewline.agronomy.days import HUMIDITY_ERROR, TEMPERATURE_ERROR, Day, date_of
-from dewline.agronomy.models import RANK, LastRecords, Level, Model, level_name
+from dewline.agronomy.models import RANK, LastRecords, Level, Model, Period, Resistance, level_name
 from dewline.agronomy.wetness import NEVER_DRIES_HOURS
 from dewline.locales import Message, message
 
@@ -19,6 +19,19 @@ LONGEST_SILENCE = 400
 _NO_ERROR = (0, 0)
 _TEMPERATURE_ERRORS = [(sign * TEMPERATURE_ERROR, 0) for sign in (-1, 1)]
 _BOTH_ERRORS = [(warmer, sign) for warmer, _ in _TEMPERATURE_ERRORS for sign in (-1, 1)]
+
+# The parts of a verdict that go with its level.
+_HELD: tuple[str, ...] = (
+    "total",
+    "level",
+    "reason",
+    "at_least",
+    "within_error",
+    "humidity_error",
+    "never_dries",
+    "interval",
+)
+_HELD += ("projected", "projected_latest")
 
 
 class Verdict(NamedTuple):
@@ -42,13 +55,24 @@ class Verdict(NamedTuple):
     protected_until: str | None = None  # the day on which the interval after a spray is over
     good_to: int | None = None  # the end of the last hour that the model has seen
     state: Any = None
+    lacks: Sequence[str] = ()  # the channels that the model needs and the station does not give
+    infections: Sequence[Period] = ()  # the infection periods that the day's hours showed
+    interval: int | None = None  # the days between sprays that the model now calls for
+    stage: str | None = None  # as estimated
+    projected_latest: str | None = None  # with gaps, `projected` is the earliest date and this the latest
 
 
 class Season(NamedTuple):
-    """The dates of what was recorded for one model."""
+    """What was recorded for one model, and what it may need to know of the field."""
 
     sprays: Sequence[date] = ()
     biofixes: Sequence[date] = ()
+    stages: Sequence[tuple[date, str]] = ()
+    rains: Mapping[date, float] = {}  # typed in, in mm
+    resistance: Resistance = "susceptible"
+    planted: date | None = None
+    latitude: float | None = None
+    maturity_group: float | None = None
 
     def first_day(self, model: Model, planted: date, first_hour: int, zone: str) -> date:
         # For a station set up on the afternoon of planting, the night before does not count as missing.
@@ -57,7 +81,16 @@ class Season(NamedTuple):
         return min([first, *self.biofixes]) if model.biofix else first
 
     def last_records(self, day: date) -> LastRecords:
-        return LastRecords(*(max((each for each in dates if each <= day), default=None) for dates in self))
+        return LastRecords(
+            spray=max((each for each in self.sprays if each <= day), default=None),
+            biofix=max((each for each in self.biofixes if each <= day), default=None),
+            stages=sorted((each for each in self.stages if each[0] <= day), key=lambda each: each[0]),
+            rains=self.rains,
+            resistance=self.resistance,
+            planted=self.planted,
+            latitude=self.latitude,
+            maturity_group=self.maturity_group,
+        )
 
 
 def run(model: Model, days: Iterable[Day], season: Season, previous: Verdict | None = None) -> Iterator[Verdict]:
@@ -129,6 +162,10 @@ def _step(model: Model, day: Day, last: LastRecords, previous: Verdict | None) -
         projected=step.projected.isoformat() if step.projected else None,
         good_to=day.seen_until or (previous.good_to if previous else None),
         state={"silent": silent_for, "wet": wet_for, "model": [each.state for each in steps]},
+        infections=step.infections,
+        interval=step.interval,
+        stage=step.stage,
+        projected_latest=step.projected_latest.isoformat() if step.projected_latest else None,
     )
 
 
@@ -175,8 +212,7 @@ def _hold_level(today: Verdict, before: Verdict | None) -> Verdict:
     grown = today.value is not None and (today.total or 0) >= (before.total or 0)
     if RANK[today.level] > RANK[before.level] or (today.level == before.level and grown):
         return today
-    kept = ("total", "level", "reason", "at_least", "within_error", "humidity_error", "never_dries", "projected")
-    return today._replace(held_from=before.date, **{name: getattr(before, name) for name in kept})
+    return today._replace(held_from=before.date, **{name: getattr(before, name) for name in _HELD})
 
 
 def _cap_after_spray(verdict: Verdict, model: Model, day: Day, last: LastRecords) -> Verdict:

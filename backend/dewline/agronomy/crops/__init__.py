@@ -12,8 +12,9 @@ from pydantic import Field, PrivateAttr, ValidationError, model_validator
 from pydantic_core import ErrorDetails
 
 from dewline.agronomy.models import Name, Section, Text
+from dewline.agronomy.models.powdery_mildew import GublerThomas
 from dewline.agronomy.models.scouting import Count, Ranges
-from dewline.agronomy.models.temperature import DegreeDays, GublerThomas, HourCount
+from dewline.agronomy.models.temperature import DegreeDays, HourCount
 from dewline.agronomy.models.wetness import Broome, Hutton, Logistic, Magarey, Table
 from dewline.errors import BadInput, NotFound, did_you_mean
 from dewline.locales import Message, catalogue, languages, message

@@ -1,7 +1,7 @@
 """What every model has: levels, its description in a crop file, and one step of a fold over days."""
 
 from abc import abstractmethod
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import date
 from itertools import pairwise
 from typing import Annotated, Any, ClassVar, Literal, NamedTuple, Self
@@ -15,6 +15,8 @@ from dewline.locales import Message, message
 Level = Literal["low", "unknown", "moderate", "high"]
 # Unknown ranks above low, and below any level that is known to be raised.
 RANK: dict[Level, int] = {"low": 0, "unknown": 1, "moderate": 2, "high": 3}
+Resistance = Literal["susceptible", "moderately-susceptible", "moderately-resistant"]
+Period = tuple[int, int]  # its start and its stop, in milliseconds
 
 Name = Annotated[str, StringConstraints(pattern=r"^[a-z][a-z0-9_]{0,63}$")]
 Celsius = Annotated[float, Field(ge=-50, le=60)]
@@ -61,10 +63,16 @@ class Section(BaseModel):
 
 
 class LastRecords(NamedTuple):
-    """The last spray against a model's target and its last biofix, on or before the day."""
+    """What is known of the field on a day: the last spray against a model's target, its last biofix, and the rest."""
 
     spray: date | None = None
     biofix: date | None = None
+    stages: Sequence[tuple[date, str]] = ()  # those recorded up to the day, oldest first
+    rains: Mapping[date, float] = {}  # typed in, in mm. A step must not read those of later days.
+    resistance: Resistance = "susceptible"
+    planted: date | None = None
+    latitude: float | None = None
+    maturity_group: float | None = None
 
 
 class Step(NamedTuple):
@@ -77,11 +85,16 @@ class Step(NamedTuple):
     reason: Message
     at_least: bool
     projected: date | None = None
+    projected_latest: date | None = None  # with gaps, `projected` is the earliest date and this the latest
+    stage: str | None = None  # as estimated
+    infections: Sequence[Period] = ()  # those that the day's hours showed. One may have begun on an earlier day.
+    interval: int | None = None  # the days between sprays that the model now calls for
 
 
 class Model(Section):
     wetness: ClassVar[bool] = False  # whether it needs humidity, and so noon-to-noon days
     unit: ClassVar[str] = "index"  # of its total
+    needs: ClassVar[tuple[str, ...]] = ()  # the channels, beyond temperature and humidity, that it cannot run without
 
     name: Text
     kind: Literal["disease", "pest", "growth"]
@@ -95,6 +108,7 @@ class Model(Section):
     from_stage: str | None = None
     biofix: Literal["optional", "required"] | None = None
     spray_interval: int | None = Field(None, ge=1, le=365)
+    only_as_lead: bool = False  # it is no second opinion, and runs only for a field whose target it leads
 
     @abstractmethod
     def step(self, state: Any, day: Day, last: LastRecords) -> Step:

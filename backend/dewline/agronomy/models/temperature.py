@@ -1,8 +1,8 @@
 """The models that need only temperature, and use calendar days."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from datetime import date, timedelta
-from itertools import count, groupby, islice, product, takewhile
+from itertools import count, islice, takewhile
 from math import ceil, floor, inf
 from typing import Any, Literal, NamedTuple, Self
 
@@ -17,7 +17,6 @@ from dewline.locales import Message, message
 _LAST_PART = 0.1  # of the way to a milestone, in which it is time to scout
 _WEEK = 7  # days: how long a treatment timing stays high, and how far back a projection looks
 _FURTHEST_PROJECTION = 365
-_MILDEW_ONSET = 60
 
 
 class Milestone(Section):
@@ -181,52 +180,3 @@ class HourCount(Banded):
         shown = lower_bound(total, missing > 0)
         reason = message("risk.hour_count", total=shown, coldest=self.from_, warmest=self.to, date=since)
         return Step([total, missing, since], value, total, *self.judge(total, total + missing, reason), missing > 0)
-
-
-class GublerThomas(Banded):
-    """Powdery mildew of grape (Gubler et al. 1999). With gaps, the state lists every possible (index, started)."""
-
-    rising = (*Banded.rising, "from_ to hot")
-
-    type: Literal["gubler_thomas"]
-    from_: Celsius = Field(alias="from")
-    to: Celsius
-    hot: Celsius
-    hours: int = Field(ge=1, le=24)
-    high: float
-
-    def step(self, state: Any, day: Day, last: LastRecords) -> Step:
-        before = state or [(0, False)]
-        mild = [None if mean is None else self.from_ <= mean <= self.to for mean in day.temperatures]
-        run, possible_run = _longest(each is True for each in mild), _longest(each is not False for each in mild)
-        good = run >= self.hours
-        hot = any(hour.upper_quartile + day.warmer >= self.hot for hour in day.seen)
-        cases = product(before, {good, possible_run >= self.hours}, {hot, hot or not day.counts})
-        after = sorted({_advance(index, started, *weather) for (index, started), *weather in cases})
-        (least, started), most = after[0], after[-1][0]
-        reason = message(
-            "risk.mildew.index" if started else "risk.mildew.onset",
-            hours=run,
-            coldest=self.from_,
-            warmest=self.to,
-            needed=self.hours,
-            heat=[message("risk.mildew.hot", hot=self.hot)] if hot else [],
-            total=lower_bound(least, most > least),
-            threshold=self.high,
-        )
-        return Step(after, _points(before[0][1], good, hot), least, *self.judge(least, most, reason), most > least)
-
-
-def _points(started: bool, good: bool, hot: bool) -> int:
-    if not started:
-        return 20 if good else 0
-    return 20 - 10 * hot if good else -10
-
-
-def _advance(index: int, started: bool, good: bool, hot: bool) -> tuple[int, bool]:
-    index = min(max(index + _points(started, good, hot), 0), 100) if started or good else 0
-    return index, started or index >= _MILDEW_ONSET
-
-
-def _longest(flags: Iterable[bool]) -> int:
-    return max((len(list(run)) for flag, run in groupby(flags) if flag), default=0)

@@ -6,12 +6,13 @@ from collections.abc import Iterable, Mapping
 from functools import cache, lru_cache
 from hashlib import sha256
 from pathlib import Path
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, PrivateAttr, ValidationError, model_validator
 from pydantic_core import ErrorDetails
 
-from dewline.agronomy.models import Name, Section, Text
+from dewline.agronomy.crops.targets import TargetRules
+from dewline.agronomy.models import Model, Name, Section, Text
 from dewline.agronomy.models.powdery_mildew import GublerThomas
 from dewline.agronomy.models.scouting import Count, Ranges
 from dewline.agronomy.models.temperature import DegreeDays, HourCount
@@ -33,7 +34,9 @@ class Crop(Section):
     models: dict[Name, Annotated[AnyModel, Field(discriminator="type")]] = Field(min_length=1, max_length=32)
     counts: dict[Name, Count] = Field(default_factory=dict)
     conditions: dict[Name, Ranges] = Field(default_factory=dict)
+    target_rules: dict[Name, TargetRules] = Field(default_factory=dict, alias="targets")
     _edited: frozenset[str] = PrivateAttr(frozenset())
+    _appended_stages: frozenset[str] = PrivateAttr(frozenset())  # a user's, which follow a shipped crop's in `stages`
 
     @model_validator(mode="after")
     def _check_stages(self) -> Self:
@@ -58,6 +61,37 @@ class Crop(Section):
         for name, each in [*harmful.items(), *self.counts.items()]:
             found.setdefault(self.target(name), each.name)
         return found
+
+    def rules(self, target: str) -> TargetRules:
+        return self.target_rules.get(target) or TargetRules()
+
+    def models_of(self, target: str) -> list[str]:
+        """The models that can lead a target."""
+        return [name for name, model in self.models.items() if model.kind != "growth" and self.target(name) == target]
+
+    def lead(self, target: str, chosen: Mapping[str, str]) -> str | None:
+        """The model that the field has chosen, or else the crop file's. None if neither names one that exists."""
+        names = self.models_of(target)
+        return next((name for name in (chosen.get(target), self.rules(target).lead) if name in names), None)
+
+    def running(self, chosen: Mapping[str, str]) -> dict[str, Model]:
+        """The models that a field with these leads runs."""
+
+        def runs(name: str) -> bool:
+            return self.lead(self.target(name), chosen) == name or self.models_of(self.target(name)) == [name]
+
+        return {name: model for name, model in self.models.items() if not model.only_as_lead or runs(name)}
+
+    def outside_window(self, target: str, stage: str) -> Literal["before", "after"] | None:
+        """Whether the stage comes before or after those in which the target matters."""
+        order, rules = [each for each in self.stages if each not in self._appended_stages], self.rules(target)
+        if stage not in order:
+            return None  # its place in the season is not known
+        if rules.from_stage in order and order.index(stage) < order.index(rules.from_stage):
+            return "before"
+        return (
+            "after" if rules.before_stage in order and order.index(stage) >= order.index(rules.before_stage) else None
+        )
 
     def is_edited(self, name: str) -> bool:
         """Whether a user's file changes this model or count, so that it may differ from its source."""
@@ -148,7 +182,32 @@ def _parse(shipped: str, own: str, where: str) -> Crop:
         raise BadInput("error.crop.at", where=where, problem=_explain(first, base.get("models", {}))) from None
     parts = ("models", "counts")
     crop._edited = frozenset(name for part in parts for name in changes.get(part, ()) if name in base.get(part, ()))
+    if base:
+        crop._appended_stages = frozenset(crop.stages.keys() - base.get("stages", {}).keys())
+    try:
+        _check_targets(crop, changes.get("targets") or {})
+    except BadInput as error:
+        raise BadInput("error.crop.at", where=where, problem=error.message) from None
     return crop
+
+
+def _check_targets(crop: Crop, written: Mapping[str, Any]) -> None:
+    """Only what the user wrote. A shipped rule lapses when their file removes the model or stage that it names."""
+    for target, given in written.items():
+        if given is False:
+            continue
+        if target not in crop.targets:
+            raise BadInput("error.crop.no_target", target=target, targets=list(crop.targets))
+        if (lead := given.get("lead")) and lead not in crop.models_of(target):
+            raise BadInput("error.crop.no_lead", target=target, model=lead, models=crop.models_of(target))
+        for key in ("from_stage", "before_stage"):
+            if (stage := given.get(key)) and stage not in crop.stages:
+                hint = did_you_mean(stage, crop.stages)
+                raise BadInput("error.crop.no_stage", key=f"targets.{target}.{key}", stage=stage, hint=hint)
+            if stage in crop._appended_stages:
+                raise BadInput("error.crop.appended_stage", key=f"targets.{target}.{key}", stage=stage)
+        if (first := crop.rules(target).from_stage) and crop.outside_window(target, first):
+            raise BadInput("error.crop.empty_window", target=target)
 
 
 def _merge(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:

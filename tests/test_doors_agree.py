@@ -145,7 +145,7 @@ def test_bad_input_is_refused_in_the_same_words(doors):
     for cause, line, *request in [
         ("Did you mean 'north'", "station set nort --wet-rh 85", "PATCH", "/stations/nort", {"wet_rh": 85}),
         ("from 50 to 100", "station set north --wet-rh 9", "PATCH", STATION, {"wet_rh": 9}),
-        ("both latitude and", "station set north --latitude 3", "PATCH", STATION, {"latitude": 3}),
+        ("needs a latitude", "station set north --longitude 3", "PATCH", STATION, {"longitude": 3}),
         ("Mars/Base", "station set north --tz Mars/Base", "PATCH", STATION, {"zone": "Mars/Base"}),
         ("from -30 to 30", "calibrate --humidity-offset 45", "POST", CALIBRATIONS, OFFSET | {"offset": 45}),
         ("from 1 to 100", "station set north --wet-leaf 0", "PATCH", STATION, {"wet_leaf": 0}),

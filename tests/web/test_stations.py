@@ -149,7 +149,7 @@ def test_a_station_whose_lines_cannot_be_read_shows_and_its_settings_mend_it(far
 
 
 @pytest.mark.parametrize(
-    "body", [{"zone": "Mars/Base"}, {"zone": None}, {"wet_rh": "90"}, {"latitude": 3}, {"id": "x"}]
+    "body", [{"zone": "Mars/Base"}, {"zone": None}, {"wet_rh": "90"}, {"longitude": 3}, {"id": "x"}]
 )
 def test_a_bad_setting_changes_nothing(farm, api, body):
     send(farm, 21.5, 80, 500, 700)

@@ -51,7 +51,7 @@ class Fetch(NamedTuple):
 
 def place_of(station: Station) -> str | None:
     """To about a kilometre, which is finer than the forecast's grid and tells the service no more than it needs."""
-    if station.latitude is None or station.longitude is None:
+    if station.latitude is None or station.longitude is None or not station.forecast:
         return None
     return f"{station.latitude:.2f},{station.longitude:.2f}"
 

@@ -140,7 +140,7 @@ def _of_field(
     if over and held and level == "low":  # the field is not low, so the alert must not say that it is
         level, details = held.level, _advice(over[0], risk)
     yield assessment("risk", level, details)
-    if station.latitude is not None and "high" not in (risk.level, held and held.level):
+    if forecasts.place_of(station) and "high" not in (risk.level, held and held.level):
         forecast = days_ahead.of_field(connection, field, crops, now)
         if forecast.state == "ready":
             yield assessment("forecast", *_by_forecast(forecast, risk, is_heard, now))

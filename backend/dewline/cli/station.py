@@ -9,6 +9,7 @@ import typer
 
 from dewline import reports, stations, times
 from dewline.agronomy.calibration import Calibration, counts_of
+from dewline.ahead import forecasts
 from dewline.channels import CHANNELS, MM_PER_TIP, Channel
 from dewline.cli import common
 from dewline.cli.common import Json, StationOption, Zone, open_hub, pick, print_result, say
@@ -22,6 +23,7 @@ station = common.group("List stations and change their settings.")
 
 Id = Annotated[str, typer.Argument(metavar="ID", help="The station.")]
 _SHOWN = ("id", "zone", "wet_rh", "columns", "units", "scale", "latitude", "longitude", "simulated")
+_MORE = ("elevation", "forecast")  # too many for the table
 WetRh = Annotated[float | None, typer.Option(help="Set by hand the humidity from which leaves count as wet; undated.")]
 _OPTIONAL = {
     "wet-rh": ("wet_rh",),
@@ -29,6 +31,7 @@ _OPTIONAL = {
     "units": ("units",),
     "scale": ("scale",),
     "location": ("latitude", "longitude"),
+    "elevation": ("elevation",),
 }
 
 
@@ -37,7 +40,7 @@ def list_(context: typer.Context, as_json: Json = False) -> None:
     """List the stations with their settings."""
     hub = open_hub(context)
     with hub.db.read() as connection:
-        found = [pick(each, _SHOWN) | _wetness(hub, connection, each) for each in stations.every(connection)]
+        found = [pick(each, _SHOWN + _MORE) | _wetness(hub, connection, each) for each in stations.every(connection)]
     rows = found if as_json else [pick(each, _SHOWN) for each in found]
     common.print_list(hub.settings, as_json, rows, message("command.no_station"))
     for each in [] if as_json else found:
@@ -63,8 +66,10 @@ def set_(
     columns: Annotated[str | None, typer.Option(help="For bare numbers, such as temperature,humidity,-,soil.")] = None,
     units: Annotated[Literal["c", "f"] | None, typer.Option(help="The sketch's temperature units.")] = None,
     scale: Annotated[Literal["counts", "percent"] | None, typer.Option(help="What its analog values are in.")] = None,
-    latitude: Annotated[float | None, typer.Option(help="With --longitude, opts in to the forecast.")] = None,
-    longitude: Annotated[float | None, typer.Option(help="In degrees; west is negative.")] = None,
+    latitude: Annotated[float | None, typer.Option(help="In degrees; south is negative.")] = None,
+    longitude: Annotated[float | None, typer.Option(help="West is negative. Opts in to the forecast.")] = None,
+    elevation: Annotated[float | None, typer.Option(metavar="M", help="Metres above sea level.")] = None,
+    forecast: Annotated[bool | None, typer.Option(help="Whether the location may be sent for a forecast.")] = None,
     clear: Annotated[list[str] | None, typer.Option(help=f"Unset one of: {', '.join(_OPTIONAL)}.")] = None,
     as_json: Json = False,
 ) -> None:
@@ -73,12 +78,15 @@ def set_(
     A station learns the humidity from which leaves count as wet, unless --wet-rh sets it by hand; `--clear wet-rh` goes
     back to the learnt one. After changing the humidity sensor, run `dewline calibrate --humidity-offset 0 --from now`,
     which starts the learning afresh.
+
+    The water balance needs only --latitude, which alone is sent nowhere. With --longitude too, both go to Open-Meteo
+    for a forecast, unless --no-forecast is given.
     """
     for name in set(clear or ()) - _OPTIONAL.keys():
         raise BadInput("error.station.clear", choices=[*_OPTIONAL], name=name)
     cleared = {setting: None for name in clear or () for setting in _OPTIONAL[name]}
     given = {"zone": tz, "wet_rh": wet_rh, "wet_leaf": wet_leaf, "columns": columns, "units": units, "scale": scale}
-    location = {"latitude": latitude, "longitude": longitude}
+    location = {"latitude": latitude, "longitude": longitude, "elevation": elevation, "forecast": forecast}
     values = common.require_changes("station", given | {"clear": cleared or None} | location)
     values |= values.pop("clear", {})
     hub = open_hub(context)
@@ -94,11 +102,15 @@ def _wetness(hub: Hub, connection: sqlite3.Connection, station: Station) -> dict
 
 def _print_station(hub: Hub, station: Station, as_json: bool) -> None:
     with hub.db.read() as connection:
-        shown = pick(station, _SHOWN) | _wetness(hub, connection, station)
-    given = [f"{name} {shown[name]}" for name in _SHOWN[1:] if shown[name] is not None and shown[name] is not False]
+        shown = pick(station, _SHOWN + _MORE) | _wetness(hub, connection, station)
+    named = (*_SHOWN[1:], "elevation")
+    given = [f"{name} {shown[name]}" for name in named if shown[name] is not None and shown[name] is not False]
     print_result(hub.settings, as_json, shown, message("command.station", station=station.id, settings=given))
     if not as_json:
         say(shown["wetness"])
+        if station.latitude is not None:
+            is_sent = forecasts.place_of(station) is not None
+            say(common.wording(hub.settings)(message("command.location_sent" if is_sent else "command.location_kept")))
 
 
 def calibrate(

@@ -3,6 +3,8 @@
     {x}  {x:whole}  {x:count}           a number; rounded to a whole one; with its thousands marked
     {x!r}                               a text in quotes
     {x:temp}                            °C, shown in the reader's units
+    {x:depth}                           mm of water, shown in inches to a reader of °F
+    {x:weekday}                         an ISO date, as the name of its day
     {x:date}  {x:time}                  an ISO date; an ISO date and time, shown in the offset that it carries
     {x:span}                            a duration in seconds
     {x:plural:one=night|other=nights}   the word for the number's CLDR category, without the number
@@ -68,6 +70,12 @@ def _scalar(value: Any, spec: str, language: str, degrees: Units) -> str:
         case ["temp"]:
             shown = round(value * 1.8 + 32 if degrees == "f" else value, 1) + 0.0  # adding 0 turns -0.0 into 0.0
             return f"{_scalar(shown, '', language, degrees)} °{degrees.upper()}"
+        case ["depth"] if degrees == "f":
+            return f"{_scalar(round(value / 25.4, 2), '', language, degrees)} in"
+        case ["depth"]:
+            return f"{_scalar(round(value, 1), '', language, degrees)} mm"
+        case ["weekday"]:
+            return dates.format_date(date.fromisoformat(value), "EEEE", locale)
         case ["date"]:
             return dates.format_date(date.fromisoformat(str(value)[:10]), "medium", locale)
         case ["time"]:

@@ -25,6 +25,8 @@ class Station(NamedTuple):
     simulated: bool
     started: bool
     generation: str
+    elevation: float | None
+    forecast: bool  # whether its latitude and longitude may be sent to the forecast service
 
     def parse_range(self, start: str | None, stop: str | None, now: int) -> tuple[int, int]:
         """A range as the user typed it, in the station's zone. Either end may be "now", or left open."""
@@ -34,8 +36,16 @@ class Station(NamedTuple):
 
 _SELECT = f"SELECT {', '.join(Station._fields)} FROM stations"
 DEFAULT_WET_LEAF = 50  # as in the table of stations
-_FLAGS = ("wet_rh_by_hand", "simulated", "started")
-LIMITS = {"wet_rh": (50, 100), "wet_leaf": (1, 100), "latitude": (-90, 90), "longitude": (-180, 180)}
+_FLAGS = ("wet_rh_by_hand", "simulated", "started", "forecast")
+LIMITS = {
+    "wet_rh": (50, 100),
+    "wet_leaf": (1, 100),
+    "latitude": (-90, 90),
+    "longitude": (-180, 180),
+    "elevation": (-450, 6000),
+}
+# The settings that hours, risk or the water balance depend on.
+_DERIVED_FROM = ("zone", "wet_rh", "wet_rh_by_hand", "wet_leaf", "latitude", "elevation")
 
 
 def _station(row: tuple[Any, ...]) -> Station:
@@ -104,12 +114,12 @@ def update(connection: sqlite3.Connection, station: str, **values: Any) -> Stati
     for name, (low, high) in LIMITS.items():
         if (value := getattr(after, name)) is not None and not low <= value <= high:
             raise BadInput("error.station.range", name=name, low=low, high=high, value=f"{value:g}")
-    if (after.latitude is None) != (after.longitude is None):
+    if after.latitude is None and after.longitude is not None:
         raise BadInput("error.station.location")
     if after != before:
         assignments = ", ".join(f"{name} = :{name}" for name in values)
         connection.execute(f"UPDATE stations SET {assignments} WHERE id = :id", after._asdict())
-    if any(getattr(after, name) != getattr(before, name) for name in ("zone", "wet_rh", "wet_rh_by_hand", "wet_leaf")):
+    if any(getattr(after, name) != getattr(before, name) for name in _DERIVED_FROM):
         changes.announce(connection, stores.records, [Change(station)])
     return after
 

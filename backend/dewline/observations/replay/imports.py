@@ -63,9 +63,9 @@ def undo(db: Database, number: int, on_first_reading: derive.OnFirstReading) -> 
     derive.finish(db, on_first_reading)
     with db.write() as connection:
         if station := stations.find(connection, stream.station):
-            settings = (station.columns, station.units, station.scale, station.latitude)
+            settings = (station.columns, station.units, station.scale, station.latitude, station.elevation)
             is_set = station.wet_rh_by_hand or station.wet_leaf != stations.DEFAULT_WET_LEAF
-            is_set = is_set or any(value is not None for value in settings)
+            is_set = is_set or not station.forecast or any(value is not None for value in settings)
             if not is_set and not connection.execute(_IS_USED, station._asdict()).fetchone()[0]:
                 connection.execute("DELETE FROM stations WHERE id = ?", (station.id,))
     return _import(stream)

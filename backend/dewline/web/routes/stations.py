@@ -58,6 +58,8 @@ class Station(Wetness):
     scale: str | None
     latitude: float | None
     longitude: float | None
+    elevation: float | None = about("Metres above sea level.")
+    forecast: bool = about("Whether its latitude and longitude, once it has both, are sent for a forecast.")
     simulated: bool
     state: health.State
     channels: list[ChannelId] = about("Those that it has measured.")
@@ -89,6 +91,8 @@ class StationChange(Body):
     scale: Literal["counts", "percent"] | None = optional()
     latitude: Annotated[float, _limits("latitude")] | None = optional()
     longitude: Annotated[float, _limits("longitude")] | None = optional()
+    elevation: Annotated[float, _limits("elevation")] | None = optional()
+    forecast: bool = optional()
 
 
 @with_keys(channels.SHOWN_VALUES)

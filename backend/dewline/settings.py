@@ -123,6 +123,7 @@ class Settings(_Section):
 
     amqp_url: Annotated[SecretStr, _address("amqp", "amqps")] | None = None
     redis_url: Annotated[SecretStr, _address("redis", "rediss")] | None = None
+    mqtt_url: Annotated[SecretStr, _address("mqtt", "mqtts")] | None = None
     ca_file: Path | None = None
 
     host: str = "127.0.0.1"

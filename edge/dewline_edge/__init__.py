@@ -1,4 +1,4 @@
-"""The bridge: from a serial port to the spool, and from the spool to the hub."""
+"""The bridge: from a source, such as a serial port, to the spool, and from the spool to the hub."""
 
 
 class BridgeError(Exception):

@@ -1,4 +1,4 @@
-"""The bridge: one thread reads the port into the spool and another sends from it, so neither waits for the other."""
+"""The bridge: one thread reads a source into the spool and another sends from it, so neither waits for the other."""
 
 import logging
 import shutil
@@ -14,7 +14,8 @@ from typing import BinaryIO
 from dewline_edge import uplink
 from dewline_edge.clock import Clock, Stamper, SystemClock
 from dewline_edge.event import MAX_REPORT_TEXT, Line, RawEvent, Report, check_station_id
-from dewline_edge.port import Port, PortError
+from dewline_edge.sources import Source, SourceError
+from dewline_edge.sources.serial import Port
 from dewline_edge.spool import (
     BATCH_LINES,
     DEFAULT_LIMIT,
@@ -31,7 +32,6 @@ from dewline_edge.uplink import Transport, Uplink
 
 log = logging.getLogger(__name__)
 
-REOPEN_SECONDS = 0.5
 STOP_SECONDS = 1.5
 # More than a day at one line every 10 s.
 HELD_LINES = 10_000
@@ -108,24 +108,25 @@ class Intake:
 
 
 class Bridge:
-    """One run of a bridge, whose lines make one stream. `interval` is in seconds and `spool_limit` in bytes."""
+    """One run of a bridge, whose lines make one stream.
+
+    A `source` that is text names a serial port with the usual settings. `spool_limit` is in bytes.
+    """
 
     def __init__(
         self,
         folder: Path,
         station: str,
-        port: str,
+        source: Source | str,
         transport: Transport,
         *,
-        baud: int = 9600,
-        interval: float = 10.0,
         record: Path | None = None,
         spool_limit: int = DEFAULT_LIMIT,
         clock: Clock | None = None,
     ) -> None:
         self._path = spool_path(folder, check_station_id(station))
         self._station = station
-        self._port = Port(port, baud, interval)
+        self._source: Source = Port(source) if isinstance(source, str) else source
         self._transport = transport
         self._record = record
         self._limit = spool_limit
@@ -134,6 +135,7 @@ class Bridge:
         self._stamper = Stamper(self._clock)
         self._problems = Problems()
         self._saved: tuple[str, str | None] | None = None
+        self._pause = 0.0  # before the next read
         self._next_minute = self._clock.mono()
         self._next_hour = self._clock.mono() + _HOUR
 
@@ -143,16 +145,20 @@ class Bridge:
             stack.enter_context(claim(self._path))
             spool = stack.enter_context(Spool(self._path, self._limit))
             record = stack.enter_context(self._record.open("ab", buffering=0)) if self._record else None
+            with suppress(SpoolError):  # the intake will report it, and a line kept twice beats none kept
+                self._source.resume(spool.recent())
             intake = Intake(spool, self._stream, self._problems)
             sender = stack.enter_context(self._sending(spool, intake))
             stack.enter_context(closing(intake))
-            stack.enter_context(closing(self._port))
-            while not stop.is_set():
-                if lines := self._read(stop):
+            stack.enter_context(closing(self._source))
+            while not stop.wait(self._pause):
+                if lines := self._read():
                     intake.add(lines)
                     sender.wake()
                     if record:
                         self._write(record, lines)
+                if not intake.held:
+                    self._source.acknowledge()
                 self._maintain(spool, intake)
 
     @contextmanager
@@ -161,12 +167,11 @@ class Bridge:
             tally, loss, problem = spool.tally(), intake.loss, self._problems.summary(but=uplink.PART)
             return {
                 "host": _printable(socket.gethostname()),
-                "port": _printable(self._port.device),
+                "port": _printable(self._source.name),
                 "problem": problem and _printable(problem),
                 "backlog": max(tally.backlog - sending, 0),
                 "dropped": tally.dropped + (loss.lines if loss else 0),
-                "cut": self._port.splitter.cut,
-                "reconnects": max(self._port.opens - 1, 0),
+                **self._source.counts(),
             }
 
         sender = Uplink(spool, self._station, self._stream, self._transport, self._clock, self._problems, report)
@@ -179,17 +184,17 @@ class Bridge:
             sender.stop()
             thread.join(STOP_SECONDS)
 
-    def _read(self, stop: threading.Event) -> list[Line]:
+    def _read(self) -> list[Line]:
+        self._pause = 0
         try:
-            texts = self._port.read()
-        except PortError as error:
-            self._problems.begin("port", str(error))
-            stop.wait(REOPEN_SECONDS)
+            texts = self._source.read()
+        except SourceError as error:
+            self._problems.begin("source", str(error))
+            self._pause = error.pause
             return []
-        if not texts:
-            return []
-        lines = self._stamper.stamp(texts)
-        self._problems.end("port", f"Lines are arriving from {self._port.device}.")
+        lines = self._stamper.stamp(texts) if texts else []
+        if self._problems.has("source") and (recovery := self._source.recovery()):
+            self._problems.end("source", recovery)
         return lines
 
     def _write(self, record: BinaryIO, lines: list[Line]) -> None:
@@ -214,7 +219,7 @@ class Bridge:
                 self._next_hour = now + _HOUR
                 spool.count_hour()
             problem = self._problems.summary()
-            state = (_printable(self._port.device), problem and _printable(problem))
+            state = (_printable(self._source.name), problem and _printable(problem))
             if state != self._saved:
                 spool.save_state(*state)
                 self._saved = state
@@ -227,7 +232,7 @@ def resend(folder: Path, station: str) -> int:
 
 
 def drain(folder: Path, station: str, transport: Transport) -> None:
-    """Send a spool's backlog with no port. The first failure is raised."""
+    """Send a spool's backlog with no source. The first failure is raised."""
     path = spool_path(folder, station)
     with closing(transport), claim(path), Spool(path) as spool:
         while batch := spool.oldest():

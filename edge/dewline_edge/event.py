@@ -10,6 +10,9 @@ from typing import Any, NamedTuple
 VERSION = 1
 
 MAX_LINE_BYTES = 1024
+# A line that holds an MQTT message may be longer: a LoRaWAN uplink lists every gateway that heard it.
+MESSAGE_START = b"mqtt "
+MAX_MESSAGE_BYTES = 16 * 1024
 MAX_LINES = 5000
 MAX_EVENT_BYTES = 4 * 2**20
 MAX_REPORT_KEYS = 32
@@ -159,8 +162,9 @@ def _milliseconds(item: dict[str, Any], key: str) -> int:
 def _data(text: Any) -> bytes:
     if not isinstance(text, str):
         raise BadEvent(f'"data" is {_shown(text)}, and must be a string')
-    if len(text) > MAX_LINE_BYTES:
-        raise BadEvent(f'"data" has {len(text):,} bytes, and the limit is {MAX_LINE_BYTES:,}')
+    limit = MAX_MESSAGE_BYTES if text.startswith(MESSAGE_START.decode()) else MAX_LINE_BYTES
+    if len(text) > limit:
+        raise BadEvent(f'"data" has {len(text):,} bytes, and the limit is {limit:,}')
     if "\n" in text:
         raise BadEvent('"data" holds a line feed, so it is not one line')
     try:

@@ -23,6 +23,8 @@ KEEP_HOURS = 14 * 24
 BATCH_LINES = 1000
 # JSON can take six bytes to escape one, and the event must still fit MAX_EVENT_BYTES.
 BATCH_BYTES = 256 * 1024
+# How far back a source looks for a line that comes again. Mosquitto queues 1,000 messages unless told otherwise.
+RECENT_LINES = 2000
 BUSY_SECONDS = 1
 # A commit writes whole pages, so small ones spare the SD card.
 PAGE_BYTES = 1024
@@ -129,6 +131,12 @@ class Spool:
         with self._transaction() as db:
             unsent = _unsent(db, before)
             return _batch(db, unsent[0], "ASC", 0) if unsent else None
+
+    def recent(self) -> list[Line]:
+        """The last lines, sent or not and of any stream, oldest first."""
+        query = f"SELECT n, time, mono, synced, data FROM lines ORDER BY id DESC LIMIT {RECENT_LINES}"
+        with self._transaction() as db:
+            return list(map(Line._make, db.execute(query)))[::-1]
 
     def end(self) -> int:
         """The id that the next line will have."""

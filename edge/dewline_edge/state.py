@@ -69,6 +69,10 @@ class BridgeState:
     backlog: int = 0
     dropped: int = 0
 
+    @property
+    def is_mqtt(self) -> bool:
+        return (self.port or "").startswith(("mqtt://", "mqtts://"))
+
 
 @contextmanager
 def claim(path: Path) -> Iterator[None]:

@@ -9,6 +9,7 @@ import pytest
 
 from dewline_edge.bridge import Bridge, drain, resend
 from dewline_edge.event import Line, decode
+from dewline_edge.sources.serial import Port
 from dewline_edge.spool import Spool, Stream, spool_path
 from dewline_edge.state import SpoolInUse, read_states
 from tests.support.bridges import FakeClock, Recorder, running
@@ -26,7 +27,10 @@ def hub():
 
 @pytest.fixture
 def bridge(tmp_path, station, hub):
-    return lambda **options: running(Bridge(tmp_path, "north", station.port, hub, **options).run)
+    def start(interval=10, **options):
+        return running(Bridge(tmp_path, "north", Port(station.port, interval=interval), hub, **options).run)
+
+    return start
 
 
 def state(folder):

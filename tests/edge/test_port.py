@@ -8,9 +8,10 @@ from types import SimpleNamespace
 import pytest
 import serial
 
-from dewline_edge import port as ports
 from dewline_edge.event import MAX_LINE_BYTES
-from dewline_edge.port import Port, PortError, Splitter
+from dewline_edge.sources import SourceError
+from dewline_edge.sources import serial as ports
+from dewline_edge.sources.serial import Port, Splitter
 from tests.support.serial import Station, frame
 from tests.support.waiting import until
 
@@ -75,7 +76,7 @@ def test_half_a_line_from_before_an_unplugging_is_not_joined_to_the_next(station
     until(port.read, "the whole line")
     port.read()
     station.unplug()
-    with pytest.raises(PortError, match="is missing"):
+    with pytest.raises(SourceError, match="is missing"):
         port.read()
     station.plug_in()
     assert hears(port, station)
@@ -91,7 +92,7 @@ def test_every_kind_of_error_from_unplugging_leads_to_reopening(station, open_po
     port = open_port(station.port)
     with monkeypatch.context() as patch:
         patch.setattr(serial.Serial, step, fail)
-        with pytest.raises(PortError, match="is missing"):
+        with pytest.raises(SourceError, match="is missing"):
             port.read()
     assert hears(port, station)
 
@@ -101,7 +102,7 @@ def test_a_device_that_comes_back_under_another_name_is_found_by_its_socket(tmp_
     with Station(tmp_path / "ttyUSB0") as station:
         (by_path / "usb-0:1.2").symlink_to(station.port)
         assert hears(port, station)
-    with pytest.raises(PortError):
+    with pytest.raises(SourceError):
         port.read()
     with Station(tmp_path / "ttyUSB1") as station:
         (by_path / "usb-0:1.2").unlink()
@@ -112,7 +113,7 @@ def test_a_device_that_comes_back_under_another_name_is_found_by_its_socket(tmp_
 def test_auto_takes_the_one_board_and_leaves_a_modem_alone(station, open_port, monkeypatch):
     usb(monkeypatch, {"/missing/modem": 0x2C7C, "/missing/ttyAMA0": None})
     port = open_port("auto")
-    with pytest.raises(PortError, match="No Arduino"):
+    with pytest.raises(SourceError, match="No Arduino"):
         port.read()
     usb(monkeypatch, {"/missing/modem": 0x2C7C, station.device: 0x1A86})
     assert hears(port, station)
@@ -121,7 +122,7 @@ def test_auto_takes_the_one_board_and_leaves_a_modem_alone(station, open_port, m
 def test_auto_refuses_to_guess_between_two_boards_and_gives_their_lasting_names(station, by_path, monkeypatch):
     (by_path / "usb-0:1.2").symlink_to(station.device)
     usb(monkeypatch, {station.device: 0x1A86, "/missing/ttyUSB1": 0x1A86})
-    with pytest.raises(PortError, match=r"--serial: .*by-path/usb-0:1\.2 \(CH340\), /missing/ttyUSB1"):
+    with pytest.raises(SourceError, match=r"--serial: .*by-path/usb-0:1\.2 \(CH340\), /missing/ttyUSB1"):
         Port("auto").read()
     assert not station.was_opened()
 
@@ -129,7 +130,7 @@ def test_auto_refuses_to_guess_between_two_boards_and_gives_their_lasting_names(
 def test_a_port_in_use_is_left_to_its_owner_and_the_usual_rivals_are_named(station, open_port):
     first, second = open_port(station.port), open_port(station.port)
     first.read()
-    with pytest.raises(PortError, match=r"Another program .* ModemManager or brltty"):
+    with pytest.raises(SourceError, match=r"Another program .* ModemManager or brltty"):
         second.read()
     assert hears(first, station)
     first.close()
@@ -140,7 +141,7 @@ def test_a_port_in_use_is_left_to_its_owner_and_the_usual_rivals_are_named(stati
 def test_a_file_or_a_folder_is_not_taken_for_a_port(tmp_path):
     (tmp_path / "field.log").write_text("23.4,87\n")
     for path in (tmp_path / "field.log", tmp_path):
-        with pytest.raises(PortError, match="not a serial port"):
+        with pytest.raises(SourceError, match="not a serial port"):
             Port(str(path)).read()
 
 
@@ -152,12 +153,12 @@ def test_permission_denied_names_the_real_group_and_the_port_is_tried_again(stat
     device.chmod(0o060)
     os.seteuid(NOBODY if root else os.geteuid())
     try:
-        with pytest.raises(PortError, match=f"sudo usermod -aG {group.gr_name} "):
+        with pytest.raises(SourceError, match=f"sudo usermod -aG {group.gr_name} "):
             port.read()
         os.seteuid(os.getuid())
         device.chmod(0)
         os.seteuid(NOBODY if root else os.geteuid())
-        with pytest.raises(PortError, match="udev rule"):
+        with pytest.raises(SourceError, match="udev rule"):
             port.read()
     finally:
         os.seteuid(os.getuid())
@@ -171,7 +172,7 @@ def test_a_silent_port_is_reopened_after_six_intervals_and_then_ever_more_slowly
     for clock.now in range(0, 500, 10):
         try:
             port.read()
-        except PortError as error:
+        except SourceError as error:
             closings.append((clock.now, "sends no lines" in str(error)))
     assert closings == [(70, True), (210, True), (470, True)]
     assert hears(port, station)

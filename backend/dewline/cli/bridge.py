@@ -13,6 +13,8 @@ from dewline.settings import Settings
 from dewline_edge import bridge as bridges
 from dewline_edge.broker import AmqpTransport, BrokerError
 from dewline_edge.event import station_id_from
+from dewline_edge.sources import SourceError
+from dewline_edge.sources.serial import Port
 from dewline_edge.state import read_states
 from dewline_edge.uplink import Transport
 
@@ -41,9 +43,10 @@ def bridge(
     except OSError as error:
         raise BadInput("error.command.record", path=record, problem=error.strerror) from None
     transport = _transport(context, settings)
+    role = bridge_role(settings, settings.serial, transport, record)
     destination = "RabbitMQ" if settings.amqp_url else f"the hub in {settings.data}"
     say(f"Sending lines from {settings.serial} to {destination} as the station {_station(settings)}.")
-    supervise({"bridge": bridge_role(settings, settings.serial, transport, record)})
+    supervise({"bridge": role})
 
 
 def _station(settings: Settings) -> str:
@@ -59,16 +62,12 @@ def broker_transport(settings: Settings) -> Transport | None:
 
 
 def bridge_role(settings: Settings, port: str, transport: Transport, record: Path | None = None) -> Role:
-    return bridges.Bridge(
-        settings.data,
-        _station(settings),
-        port,
-        transport,
-        baud=settings.baud,
-        interval=settings.interval,
-        record=record,
-        spool_limit=settings.spool_megabytes * 2**20,
-    ).run
+    try:
+        source = Port(port, settings.baud, settings.interval)
+    except SourceError as error:
+        raise BadInput(str(error)) from None
+    limit = settings.spool_megabytes * 2**20
+    return bridges.Bridge(settings.data, _station(settings), source, transport, record=record, spool_limit=limit).run
 
 
 def _resend(context: typer.Context, settings: Settings, *, then_run: bool) -> bool:

@@ -6,6 +6,7 @@ import threading
 
 import typer
 
+from dewline import stations
 from dewline.cli.bridge import bridge_role, broker_transport
 from dewline.cli.common import Host, Port, Serial, StationOption, Zone, open_hub, say
 from dewline.errors import BadInput
@@ -32,11 +33,11 @@ def run(
 
 
 def ingest(context: typer.Context, tz: Zone = None) -> None:
-    """Store what arrives through RabbitMQ."""
+    """Store what arrives through RabbitMQ, and on the stations' MQTT topics."""
     hub = open_hub(context, tz=tz)
-    if not hub.settings.amqp_url:
+    if not hub.settings.amqp_url and not hub.settings.mqtt_url:
         raise BadInput("error.command.ingest")
-    supervise({"ingest": _ingest(hub)})
+    supervise({"ingest": _ingest(hub)} | _mqtt(hub))
 
 
 def worker(context: typer.Context, tz: Zone = None) -> None:
@@ -51,11 +52,33 @@ def serve(context: typer.Context, host: Host = None, port: Port = None) -> None:
 
 def hub_roles(hub: Hub, port: str | None) -> dict[str, Role]:
     """Every role but the web server. There is a bridge only if there is a port."""
-    roles = {"ingest": _ingest(hub), "worker": _worker(hub)}
+    roles = {"ingest": _ingest(hub), "worker": _worker(hub)} | _mqtt(hub)
     if port:
-        direct = Direct(hub.history_consumer(), LiveConsumer(hub.db, hub.live, hub.settings, hub.now))
-        roles["bridge"] = bridge_role(hub.settings, port, broker_transport(hub.settings) or direct)
+        roles["bridge"] = bridge_role(hub.settings, port, broker_transport(hub.settings) or _direct(hub))
     return roles
+
+
+def _direct(hub: Hub) -> Direct:
+    return Direct(hub.history_consumer(), LiveConsumer(hub.db, hub.live, hub.settings, hub.now))
+
+
+def _mqtt(hub: Hub) -> dict[str, Role]:
+    """It runs beside the database, which has the topics, so its lines have no need of RabbitMQ."""
+    settings = hub.settings
+    if not settings.mqtt_url:
+        return {}
+    from dewline_edge.listener import Listener  # not at the top: most hubs need no paho
+    from dewline_edge.mqtt import Broker, MqttError
+
+    def topics() -> dict[str, str]:
+        with hub.db.read() as connection:
+            return {each.id: each.topic for each in stations.every(connection) if each.topic}
+
+    try:
+        broker = Broker(settings.mqtt_url.get_secret_value(), settings.ca_file)
+    except MqttError as error:
+        raise BadInput(str(error)) from None
+    return {"mqtt": Listener(settings.data, broker, topics, _direct(hub), settings.spool_megabytes * 2**20).run}
 
 
 def _worker(hub: Hub) -> Role:

@@ -16,7 +16,8 @@ from dewline.install.machine import Machine
 from dewline.observations.health import is_silent
 from dewline.settings import Settings
 from dewline_edge.broker import HISTORY, Broker, BrokerError
-from dewline_edge.port import Port, PortError
+from dewline_edge.sources import SourceError
+from dewline_edge.sources.serial import Port, is_address
 from dewline_edge.state import BridgeState, read_states
 
 # Opening the port restarts an Uno, which then takes a few seconds over its first line.
@@ -46,19 +47,19 @@ class Check(NamedTuple):
 
 def port(settings: Settings, now: int) -> Iterator[Check]:
     """A running bridge is asked, since opening its port would fail or restart the board."""
-    if running := [state for state in read_states(settings.data) if state.running]:
+    if running := [state for state in read_states(settings.data) if state.running and not state.is_mqtt]:
         yield from (_bridge(state, settings, now) for state in running)
         return
     if not settings.serial:
         yield Check("port", "skipped", "No serial port is set. To check one, give --serial PORT or --serial auto.")
         return
-    with closing(Port(settings.serial, settings.baud, LONGEST_LISTEN_SECONDS)) as opened:
-        try:
+    try:
+        with closing(Port(settings.serial, settings.baud, LONGEST_LISTEN_SECONDS)) as opened:
             heard = _listen(opened, min(settings.interval + BOOT_SECONDS, LONGEST_LISTEN_SECONDS), now)
-        except PortError as error:
-            yield Check("port", "problem", *_split(str(error)))
-            return
-    yield Check("port", "ok", f"{opened.device} opens.")
+    except SourceError as error:
+        yield Check("port", "problem", *_split(str(error)))
+        return
+    yield Check("port", "ok", f"{opened.name} opens.")
     yield _frames(heard, settings, now)
 
 
@@ -100,7 +101,8 @@ def _bridge(state: BridgeState, settings: Settings, now: int) -> Check:
     age = (now - state.last_line) // times.SECOND
     text = f"{state.station} is reading {state.port}. Its last line came {age} s ago"
     if is_silent(now - state.last_line, settings.interval * times.SECOND):
-        return Check("bridge", "problem", f"{text}.", "Check the USB cable, and that the board's LED blinks.")
+        link = "the network" if is_address(state.port or "") else "the USB cable"
+        return Check("bridge", "problem", f"{text}.", f"Check {link}, and that the board's LED blinks.")
     return Check("bridge", "ok", f"{text}, and {state.backlog:,} wait to be sent.")
 
 

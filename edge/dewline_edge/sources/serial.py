@@ -1,4 +1,4 @@
-"""The serial port: finding it, reading whole lines from it, and saying what to do when it fails."""
+"""A serial port, here or on the network: finding it, reading whole lines from it, and saying what to do when it fails."""
 
 import errno
 import grp
@@ -8,18 +8,18 @@ import stat
 import termios
 import time
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import serial
 from serial.tools.list_ports import comports
 
-from dewline_edge import BridgeError
-from dewline_edge.event import MAX_LINE_BYTES
+from dewline_edge.event import MAX_LINE_BYTES, Line
+from dewline_edge.sources import READ_SECONDS, RETRY_SECONDS, SourceError, backoff
 
 AUTO = "auto"
 BY_PATH = Path("/dev/serial/by-path")
-READ_SECONDS = 0.25
 MISSED_INTERVALS = 6
 MAX_SILENCE_SECONDS = 3600
 
@@ -40,21 +40,35 @@ _VENDORS = {
 _FAILURES = (OSError, termios.error, ValueError)
 
 
-class PortError(BridgeError):
-    """The port cannot be read at present. The text says why, and what to try."""
+def is_address(name: str) -> bool:
+    """Whether a port is meant to be on the network."""
+    return "://" in name
+
+
+def check_address(name: str) -> None:
+    try:
+        parts = urlsplit(name)
+        is_sound = parts.scheme in ("socket", "rfc2217") and parts.hostname and parts.port and not parts.username
+    except ValueError:
+        is_sound = False
+    if not is_sound:
+        raise SourceError(
+            "That is not the address of a serial port. Write socket://HOST:PORT for a server that passes plain bytes, "
+            "or rfc2217://HOST:PORT for one that also sets the speed."
+        )
 
 
 def find_board() -> str:
     """The one USB serial port that looks like an Arduino."""
     boards = sorted((port.device, _VENDORS[port.vid]) for port in comports() if port.vid in _VENDORS)
     if not boards:
-        raise PortError(
+        raise SourceError(
             "No Arduino is plugged in. Check the USB cable, or name the port with --serial. "
             "If the port vanishes just after plugging in, remove brltty."
         )
     if len(boards) > 1:
         choices = ", ".join(f"{_socket_of(device) or device} ({maker})" for device, maker in boards)
-        raise PortError(f"More than one port could be the station. Choose one with --serial: {choices}.")
+        raise SourceError(f"More than one port could be the station. Choose one with --serial: {choices}.")
     return boards[0][0]
 
 
@@ -85,13 +99,15 @@ class Splitter:
 
 
 class Port:
-    """Opens on the first read, and again on the read after any failure."""
+    """A source. `name` is a path, AUTO, or a socket:// or rfc2217:// address. `interval` is in seconds."""
 
     def __init__(
         self, name: str, baud: int = 9600, interval: float = 10.0, now: Callable[[], float] = time.monotonic
     ) -> None:
-        self.name = name
-        self.device = name
+        if is_address(name):
+            check_address(name)
+        self.name = name  # with AUTO, the port that was found
+        self._wanted = name
         self.opens = 0
         self.splitter = Splitter()
         self._baud = baud
@@ -101,29 +117,47 @@ class Port:
         self._socket: str | None = None
         self._quiet_since = self._last_line = now()
         self._gaps: deque[float] = deque(maxlen=50)
-        self._silences = 0
+        self._silences = self._failures = 0
+        self._has_read = False
+
+    def resume(self, kept: Sequence[Line]) -> None:
+        """A port sends nothing twice."""
 
     def read(self) -> list[bytes]:
-        """The lines that are complete, as soon as there are any; none after a short wait."""
         try:
             port = self._serial or self._open()
             lines = self.splitter.feed(port.read(port.in_waiting or 1))
         except _FAILURES as error:
-            reason = self._explain(error)
+            self._failures += 1
+            if is_address(self.name):
+                failure = SourceError(self._explain_network(error), backoff(self._failures))
+            else:
+                failure = SourceError(self._explain(error), RETRY_SECONDS)
             self.close()
-            raise PortError(reason) from None
-        now = self._now()
+            raise failure from None
+        now, self._has_read = self._now(), bool(lines)
         if lines:
             self._gaps.append(now - self._last_line)
             self._quiet_since = self._last_line = now
-            self._silences = 0
+            self._silences = self._failures = 0
         elif now - self._quiet_since > self._allowed_silence():
             self._silences += 1
             self.close()
-            raise PortError(
-                f"{self.device} is open but sends no lines. Check that the sketch runs, at {self._baud} baud."
+            speed = "the speed that its server is set to" if self.name.startswith("socket:") else f"{self._baud} baud"
+            network = "the network, and " if is_address(self.name) else ""
+            raise SourceError(
+                f"{self.name} is open but sends no lines. Check {network}that the sketch runs, at {speed}."
             )
         return lines
+
+    def acknowledge(self) -> None:
+        """A board waits for no answer."""
+
+    def recovery(self) -> str | None:
+        return f"Lines are arriving from {self.name}." if self._has_read else None
+
+    def counts(self) -> dict[str, int]:
+        return {"cut": self.splitter.cut, "reconnects": max(self.opens - 1, 0)}
 
     def close(self) -> None:
         port, self._serial = self._serial, None
@@ -132,40 +166,54 @@ class Port:
             port.close()
 
     def _open(self) -> serial.Serial:
-        self.device = self._locate()
-        self._serial = serial.Serial(self.device, self._baud, timeout=READ_SECONDS, exclusive=True)
-        self._socket = _socket_of(self.device)
+        self.name = self._locate()
+        self._serial = serial.serial_for_url(self.name, self._baud, timeout=READ_SECONDS, exclusive=True)
+        self._socket = _socket_of(self.name)
         self._quiet_since = self._now()
         self.opens += 1
         return self._serial
 
     def _locate(self) -> str:
-        if self.name == AUTO:
+        if self._wanted == AUTO:
             return find_board()
         # After a glitch on the cable, ttyUSB0 comes back as ttyUSB1, in the same socket.
-        if self._socket and not Path(self.name).exists() and Path(self._socket).exists():
+        if self._socket and not Path(self._wanted).exists() and Path(self._socket).exists():
             return self._socket
-        return self.name
+        return self._wanted
 
     def _allowed_silence(self) -> float:
         """Seconds until the port is reopened. That resets an Uno, so they double each time, for slow sketches."""
         expected = max(MISSED_INTERVALS * self._interval, 3 * max(self._gaps, default=0))
         return min(expected * (1 << min(self._silences, 16)), MAX_SILENCE_SECONDS)
 
+    def _explain_network(self, error: Exception) -> str:
+        fix = "Check the address, the network, and that its server runs and has no other client."
+        if self._serial:
+            return f"The connection to {self.name} was lost. {fix}"
+        # pyserial words the socket's error into one of its own.
+        if isinstance(cause := error.__context__ or error, OSError) and not isinstance(cause, serial.SerialException):
+            return f"Cannot connect to {self.name} ({cause.strerror or cause}). {fix}"
+        if "expected a string" in str(error):
+            return f"{self.name} has an option that is not known. Leave out the ? and what follows it."
+        return (
+            f"{self.name} answers on the network, but does not agree to RFC 2217 at {self._baud} baud. "
+            "If its server passes plain bytes, use socket:// instead."
+        )
+
     def _explain(self, error: Exception) -> str:
         code = None if self._serial else getattr(error, "errno", None)
         if code in (errno.EACCES, errno.EPERM):
-            return f"Not allowed to open {self.device}. {_how_to_get_access(self.device)}"
+            return f"Not allowed to open {self.name}. {_how_to_get_access(self.name)}"
         if code in (errno.EBUSY, errno.EAGAIN):
             return (
-                f"Another program has {self.device} open. "
+                f"Another program has {self.name} open. "
                 "Close the serial monitor or the other bridge, or stop ModemManager or brltty."
             )
         if isinstance(error, ValueError):
-            return f"{self.device} cannot be opened at {self._baud} baud: {error}."
+            return f"{self.name} cannot be opened at {self._baud} baud: {error}."
         if code == errno.EISDIR or "Inappropriate ioctl" in str(error):
-            return f"{self.device} is not a serial port. To read a recorded file, use `dewline replay`."
-        return f"The serial port {self.device} is missing. Check the USB cable and the name, or use --serial auto."
+            return f"{self.name} is not a serial port. To read a recorded file, use `dewline replay`."
+        return f"The serial port {self.name} is missing. Check the USB cable and the name, or use --serial auto."
 
 
 def _how_to_get_access(device: str) -> str:

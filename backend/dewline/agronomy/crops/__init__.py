@@ -17,6 +17,7 @@ from dewline.agronomy.models.powdery_mildew import GublerThomas
 from dewline.agronomy.models.scouting import Count, Ranges
 from dewline.agronomy.models.temperature import DegreeDays, HourCount
 from dewline.agronomy.models.wetness import Broome, Hutton, Logistic, Magarey, Table
+from dewline.agronomy.water import CropWater
 from dewline.errors import BadInput, NotFound, did_you_mean
 from dewline.locales import Message, catalogue, languages, message
 
@@ -35,6 +36,7 @@ class Crop(Section):
     counts: dict[Name, Count] = Field(default_factory=dict)
     conditions: dict[Name, Ranges] = Field(default_factory=dict)
     target_rules: dict[Name, TargetRules] = Field(default_factory=dict, alias="targets")
+    water: CropWater | None = None
     _edited: frozenset[str] = PrivateAttr(frozenset())
     _appended_stages: frozenset[str] = PrivateAttr(frozenset())  # a user's, which follow a shipped crop's in `stages`
 
@@ -186,6 +188,9 @@ def _parse(shipped: str, own: str, where: str) -> Crop:
         crop._appended_stages = frozenset(crop.stages.keys() - base.get("stages", {}).keys())
     try:
         _check_targets(crop, changes.get("targets") or {})
+        if (stage := (changes.get("water") or {}).get("from_stage")) and stage not in crop.stages:
+            hint = did_you_mean(stage, crop.stages)
+            raise BadInput("error.crop.no_stage", key="water.from_stage", stage=stage, hint=hint)
     except BadInput as error:
         raise BadInput("error.crop.at", where=where, problem=error.message) from None
     return crop

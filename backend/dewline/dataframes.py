@@ -36,6 +36,11 @@ def risk(station: str | None = None, start: When = None, end: When = None, *, da
     return _frame("risk", station, start, end, data)
 
 
+def water(station: str | None = None, start: When = None, end: When = None, *, data: Folder = None) -> pd.DataFrame:
+    """The water balance, in mm, for each day of each field that has a soil. The arguments are those of `readings`."""
+    return _frame("water", station, start, end, data)
+
+
 def with_folder(data: Path, function: Callable[..., Any]) -> Callable[..., Any]:
     """The function, with `data` as the default folder while it runs. So a job reads the hub that runs it."""
 

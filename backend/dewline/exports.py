@@ -17,13 +17,13 @@ from dewline import stations, times
 from dewline.agronomy.quality import AIR
 from dewline.channels import CHANNELS, FIRST_VALUES
 from dewline.db import Database
-from dewline.fields import risk
+from dewline.fields import risk, water
 from dewline.formats.cells import safe_text
 from dewline.observations import hours, lines, packing, readings, streams
 from dewline.observations.streams import Stream
 from dewline.stations import Station
 
-Table = Literal["raw", "readings", "hourly", "risk"]
+Table = Literal["raw", "readings", "hourly", "risk", "water"]
 Row = Sequence[Any]
 
 # A new channel's column comes last, so that the released ones keep their places.
@@ -41,6 +41,7 @@ HEADERS: dict[Table, Row] = {
         "wet_from",
     ),
     "risk": ("field", "model", "date", "value", "total", "level"),
+    "water": ("field", *water.EXPORTED),
 }
 # `time` is in milliseconds, and any other column is a number.
 TEXT_COLUMNS = ("station", "line", "clock", "wet_from", "field", "model", "date", "level")
@@ -160,4 +161,5 @@ _TABLES: dict[Table, Callable[[Database, Sequence[Station], int, int], Iterator[
     "readings": _readings,
     "hourly": _hourly,
     "risk": risk.export_rows,
+    "water": water.export_rows,
 }

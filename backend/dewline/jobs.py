@@ -14,14 +14,14 @@ from dewline.alerts import jobs as alerts
 from dewline.assets import Job, Run, Skip, job
 from dewline.db import Database, backup
 from dewline.errors import Failure
-from dewline.fields import outdated, risk_jobs
+from dewline.fields import outdated, risk_jobs, water_job
 from dewline.locales import message
 from dewline.observations import conditions, hourly, lines
 from dewline.observations.live import LiveStore
 from dewline.settings import Settings
 
 # The jobs that turn readings and records into advice. Commands run these, and leave the rest to the worker.
-DERIVING = ("conditions", "hourly", "disease", "pests", "advice")
+DERIVING = ("conditions", "hourly", "disease", "pests", "advice", "water")
 
 Now = Callable[[], int]
 Findings = Callable[[], list[Finding]]  # gives the hub's own troubles, such as a full disk
@@ -39,7 +39,7 @@ def built_in(
     crops, targets, at = Crops(settings.data), settings.alerts.targets, settings.alerts.digest_at
     # With no target, `alerts` only fills a page of the dashboard, so it runs less often.
     pace = {"cron": "*/5 * * * *", "min_interval": 60} if targets else {"cron": "*/15 * * * *", "min_interval": 900}
-    alerting = {"schedule": a.advice | a.conditions | a.ahead, "outlets": [a.alerts], **pace}
+    alerting = {"schedule": a.advice | a.water | a.conditions | a.ahead, "outlets": [a.alerts], **pace}
     fetching = {"on_skip": "publish", "timeout": 900}
     jobs = [
         define("conditions", conditions.update, db, live, schedule=a.latest, outlets=[a.conditions], min_interval=60),
@@ -47,6 +47,7 @@ def built_in(
         define("disease", risk_jobs.update_disease, db, crops, schedule=a.hourly | a.records, outlets=[a.disease]),
         define("pests", risk_jobs.update_pests, db, crops, schedule=a.hourly | a.records, outlets=[a.pests]),
         define("advice", risk_jobs.update_advice, db, crops, schedule=a.disease | a.pests, outlets=[a.advice]),
+        define("water", water_job.update, db, crops, schedule=a.hourly | a.records, outlets=[a.water]),
         define("forecast", forecasts.update, db, settings, cron="7 * * * *", outlets=[a.forecast], **fetching),
         define("ahead", days_ahead.update, db, crops, schedule=a.hourly & a.forecast, outlets=[a.ahead]),
         define("outlook", outlook.update, db, cron="2,32 * * * *", inlets=[a.hourly], outlets=[a.outlook]),

@@ -12,7 +12,7 @@ from dewline.agronomy.findings import Finding, finding
 from dewline.agronomy.models import Level
 from dewline.ahead import days_ahead, forecasts
 from dewline.ahead.days_ahead import Forecast
-from dewline.alerts import operations
+from dewline.alerts import irrigation, operations
 from dewline.alerts.state import Alert, Assessment, Kind
 from dewline.db import Database
 from dewline.fields import Field, advice, records
@@ -135,6 +135,9 @@ def _of_field(
     if not field.live:
         return
 
+    is_open = f"irrigation:{field.id}" in own
+    if judged := irrigation.judge(connection, field, crops, now, is_heard=is_heard, is_open=is_open):
+        yield assessment("irrigation", *judged)
     held = own.get(f"risk:{field.id}")
     level, details = _by_weather(risk, is_heard)
     if over and held and level == "low":  # the field is not low, so the alert must not say that it is

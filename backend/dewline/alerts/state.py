@@ -12,7 +12,7 @@ from dewline.agronomy.models import RANK, Level, level_name, worst
 from dewline.locales import Message, message
 from dewline.times import DAY, HOUR, MINUTE
 
-Kind = Literal["risk", "scouting", "forecast", "dry_soil", "silent", "sensor", "hub"]
+Kind = Literal["risk", "scouting", "forecast", "dry_soil", "irrigation", "silent", "sensor", "hub"]
 News = Literal["raised", "unknown", "reminder", "cleared"]
 
 
@@ -28,6 +28,8 @@ TIMINGS: dict[Kind, Timing] = {
     "scouting": Timing(0, 0),
     "forecast": Timing(0, 24 * HOUR),
     "dry_soil": Timing(0, 24 * HOUR),
+    # Lasting a few days keeps a light soil, which needs water every other day, from opening an alert each time.
+    "irrigation": Timing(0, 24 * HOUR, shortest=4 * DAY),
     "silent": Timing(25 * MINUTE, 30 * MINUTE),
     "sensor": Timing(30 * MINUTE, 24 * HOUR),
     "hub": Timing(10 * MINUTE, HOUR),

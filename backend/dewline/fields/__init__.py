@@ -1,7 +1,9 @@
-"""Fields: a crop and a season, watched by one station. Every change is announced on `records`."""
+"""Fields: a crop and a season, watched by one station at a time. Every change is announced on `records`."""
 
+import json
 import unicodedata
-from collections.abc import Callable
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping
 from datetime import date
 from itertools import count
 from sqlite3 import Connection
@@ -9,27 +11,41 @@ from typing import Any, NamedTuple
 
 from dewline import changes, stations, stores, times
 from dewline.agronomy.crops import Crops
+from dewline.agronomy.models import Resistance
 from dewline.agronomy.models.scouting import Use
 from dewline.changes import Change
 from dewline.errors import BadInput, NotFound, did_you_mean
+from dewline.fields import checks
 from dewline_edge.event import slug
 
-LONGEST_NAME = 80
-LONGEST_SEASON = 731  # days
-YEARS = range(1970, 2101)
+
+class Move(NamedTuple):
+    """On `date` the field left `station`."""
+
+    date: date
+    station: str
 
 
 class Field(NamedTuple):
     id: str
     name: str
-    station: str
+    station: str  # the present one
     crop: str
     planted: date | None  # until the field is confirmed, the day of the station's first hour
     harvest: date | None  # the season's last day
-    stage: str | None
+    stage: str | None  # that of its latest stage record since planting
     use: Use
     zone: str
     live: bool  # its station has had a bridge, not just imported files
+    leads: Mapping[str, str] = {}  # the model that the grower chose for a target
+    resistance: Resistance = "susceptible"
+    maturity_group: float | None = None
+    soil: str | None = None  # its texture
+    latitude: float | None = None  # its station's
+    moves: tuple[Move, ...] = ()  # oldest first
+
+    def __hash__(self) -> int:
+        return hash(self.id)  # `leads` has none
 
     @property
     def confirmed(self) -> bool:
@@ -38,21 +54,38 @@ class Field(NamedTuple):
     def today(self, now: int) -> date:
         return times.to_datetime(now, self.zone).date()
 
+    def station_on(self, day: date) -> str:
+        return next((move.station for move in self.moves if day < move.date), self.station)
+
+    def stays(self, start: int = times.EARLIEST, stop: int = times.LATEST) -> list[Change]:
+        """The part of a range that each of its stations watched, oldest first."""
+        edges = [times.EARLIEST, *(times.start_of(move.date, self.zone) for move in self.moves), times.LATEST]
+        names = [*(move.station for move in self.moves), self.station]
+        parts = (Change(name, max(start, edges[at]), min(stop, edges[at + 1])) for at, name in enumerate(names))
+        return [part for part in parts if part.start < part.stop]
+
 
 IS_LIVE = "EXISTS (SELECT 1 FROM streams WHERE streams.station = fields.station AND boot_id IS NOT NULL)"
+# Stages belong to a crop and a season, so a change of either leaves the old ones behind.
+_STAGES = "records.field = fields.id AND stage_of = crop AND date >= coalesce(planted, '')"
 _SELECT = f"""
-    SELECT fields.id, name, station, crop, planted, harvest, stage, use, zone, {IS_LIVE},
+    SELECT fields.id, name, station, crop, planted, harvest,
+        (SELECT stage FROM records WHERE kind = 'stage' AND {_STAGES} ORDER BY date DESC, id DESC LIMIT 1),
+        use, zone, {IS_LIVE}, leads, resistance, maturity_group, soil, latitude,
+        (SELECT json_group_object(date, station) FROM field_moves WHERE field = fields.id),
         CASE WHEN planted IS NULL THEN (SELECT min(time) FROM hours WHERE hours.station = stations.number) END
     FROM fields JOIN stations ON stations.id = fields.station"""
 
 
 def _field(row: tuple[Any, ...]) -> Field:
-    key, name, station, crop, planted, harvest, stage, use, zone, live, first_hour = row
-    if planted:
-        planted, harvest = date.fromisoformat(planted), date.fromisoformat(harvest)
+    *values, first_hour = row
+    found = dict(zip(Field._fields, values, strict=True))
+    if found["planted"]:
+        found |= {key: date.fromisoformat(found[key]) for key in ("planted", "harvest")}
     elif first_hour is not None:
-        planted = times.to_datetime(first_hour, zone).date()
-    return Field(key, name, station, crop, planted, harvest, stage, use, zone, bool(live))
+        found["planted"] = times.to_datetime(first_hour, found["zone"]).date()
+    moves = sorted(Move(date.fromisoformat(day), station) for day, station in json.loads(found["moves"]).items())
+    return Field(**found | {"live": bool(found["live"]), "leads": json.loads(found["leads"]), "moves": tuple(moves)})
 
 
 def find(connection: Connection, field: str) -> Field | None:
@@ -68,8 +101,30 @@ def get(connection: Connection, field: str) -> Field:
 
 
 def every(connection: Connection, station: str | None = None) -> list[Field]:
+    """All fields, or those that a station watches now."""
     where, values = ("WHERE fields.station = ?", [station]) if station else ("", [])
     return [_field(row) for row in connection.execute(f"{_SELECT} {where} ORDER BY fields.id", values)]
+
+
+def affected(connection: Connection, changed: Iterable[Change]) -> list[tuple[Field, int]]:
+    """The fields that the changes affect, each with the time of its earliest change.
+
+    A change to a station also reaches the fields that have left it, if it lies before they did.
+    """
+    starts: dict[str, dict[str | None, int]] = defaultdict(dict)
+    for station, start, _, key in changed:
+        starts[station][key] = min(start, starts[station].get(key, start))
+    query = f"""{_SELECT} WHERE fields.station = ?1 OR fields.id IN (SELECT field FROM field_moves WHERE station = ?1)
+        ORDER BY fields.id"""
+    found: dict[Field, int] = {}
+    for station, by_field in starts.items():
+        for field in map(_field, connection.execute(query, (station,)).fetchall()):
+            since = [by_field[field.id]] if field.id in by_field else []
+            if None in by_field and any(stay.station == station for stay in field.stays(by_field[None])):
+                since.append(by_field[None])
+            if since:
+                found[field] = min(*since, found.get(field, times.LATEST))
+    return list(found.items())
 
 
 def first_field(crop: str) -> Callable[[Connection, str], None]:
@@ -87,28 +142,43 @@ def first_field(crop: str) -> Callable[[Connection, str], None]:
 def create(
     connection: Connection, crops: Crops, name: str, station: str, crop: str, planted: date, harvest: date, **more: Any
 ) -> Field:
-    """Add a confirmed field. `more` may be its stage and use. Its id is made from its name, and never changes."""
+    """Add a confirmed field. `more` is as for `update`. Its id is made from its name, and never changes."""
+    stations.get(connection, station)
+    now, stage = more.pop("now", None), more.pop("stage", None)
     given = {"name": name, "station": station, "crop": crop, "planted": planted, "harvest": harvest}
-    values = _checked(connection, crops, crop, {"use": "grain", **given, **more})
+    given["leads"] = checks.leads(crops, crop, {}, more.pop("leads", None))
+    values = checks.stored_form(crops, crop, given | more)
     values["id"] = _free_id(connection, slug(name)[:60].rstrip("-") or "field")
     connection.execute(f"INSERT INTO fields ({', '.join(values)}) VALUES (:{', :'.join(values)})", values)
+    if stage is not None:
+        _set_stage(connection, crops, get(connection, values["id"]), stage, now)
     created = get(connection, values["id"])
     announce(connection, created)
     return created
 
 
-def update(connection: Connection, crops: Crops, field: str, **values: Any) -> Field:
-    """Change any of name, station, crop, planted, harvest, stage and use. Giving a harvest confirms the field."""
+def update(connection: Connection, crops: Crops, field: str, *, now: int | None = None, **values: Any) -> Field:
+    """Change any of name, station, crop, planted, harvest, stage, use, leads, resistance, maturity_group and soil.
+
+    Giving a harvest confirms the field. A station is for the whole season, and a stage is recorded as of `now`.
+    """
     before = get(connection, field)
-    if values.get("crop", before.crop) != before.crop:
-        values.setdefault("stage", None)  # stages belong to a crop
+    crop, leads = values.get("crop", before.crop), before.leads
+    if crop != before.crop:
+        values, leads = {"leads": None, "resistance": None, "maturity_group": None} | values, {}
+    if "leads" in values:
+        values["leads"] = checks.leads(crops, crop, leads, values["leads"])
     if before.confirmed or values.keys() & {"planted", "harvest"}:
         values = {"planted": before.planted, "harvest": before.harvest} | values
-    if values := _checked(connection, crops, values.get("crop", before.crop), values):
-        assignments = ", ".join(f"{name} = :{name}" for name in values)
-        connection.execute(f"UPDATE fields SET {assignments} WHERE id = :id", values | {"id": field})
+    if "station" in values:
+        stations.get(connection, values["station"])
+        connection.execute("DELETE FROM field_moves WHERE field = ?", (field,))
+    if stored := checks.stored_form(crops, crop, {name: each for name, each in values.items() if name != "stage"}):
+        assignments = ", ".join(f"{name} = :{name}" for name in stored)
+        connection.execute(f"UPDATE fields SET {assignments} WHERE id = :id", stored | {"id": field})
+    restaged = "stage" in values and _set_stage(connection, crops, get(connection, field), values["stage"], now)
     after = get(connection, field)
-    if after != before:
+    if restaged or after != before:
         announce(connection, after)
     return after
 
@@ -116,7 +186,8 @@ def update(connection: Connection, crops: Crops, field: str, **values: Any) -> F
 def delete(connection: Connection, field: str, *, with_records: bool = False) -> Field:
     """Delete a field and its risk. Records cannot be derived again, so they go only `with_records`."""
     deleted = get(connection, field)
-    (recorded,) = connection.execute("SELECT count(*) FROM records WHERE field = ?", (field,)).fetchone()
+    query = "SELECT count(*) FROM records WHERE field = ? AND NOT from_field"
+    (recorded,) = connection.execute(query, (field,)).fetchone()
     if recorded and not with_records:
         raise BadInput("error.field.has_records", field=field, count=recorded)
     connection.execute("DELETE FROM fields WHERE id = ?", (field,))
@@ -126,15 +197,6 @@ def delete(connection: Connection, field: str, *, with_records: bool = False) ->
 
 def announce(connection: Connection, field: Field, start: int = times.EARLIEST) -> None:
     changes.announce(connection, stores.records, [Change(field.station, start, field=field.id)])
-
-
-def check_stage(crops: Crops, crop: str, stage: str) -> str:
-    """The stage as the crop file spells it."""
-    stages = crops.get(crop).stages
-    for known in stages:
-        if known.casefold() == stage.casefold():
-            return known
-    raise BadInput("error.field.stage" if stages else "error.field.no_stages", crop=crop, stage=stage, stages=[*stages])
 
 
 def fold(text: str) -> str:
@@ -149,31 +211,19 @@ def _free_id(connection: Connection, wanted: str) -> str:
     return next(key for key in candidates if not find(connection, key))
 
 
-def _checked(connection: Connection, crops: Crops, crop: str, given: dict[str, Any]) -> dict[str, Any]:
-    """Check the given values, and return them in the form in which they are stored."""
-    values = dict(given)
-    if "name" in given:
-        values["name"] = name = " ".join(given["name"].split())
-        if not 1 <= len(name) <= LONGEST_NAME or any(unicodedata.category(each) in ("Cc", "Cs") for each in name):
-            raise BadInput("error.field.name", longest=LONGEST_NAME)
-    if "station" in given:
-        stations.get(connection, given["station"])
-    if "crop" in given:
-        crops.get(given["crop"])
-    if given.get("stage") is not None:
-        values["stage"] = check_stage(crops, crop, given["stage"])
-    if "planted" in given:
-        _check_season(given["planted"], given["harvest"])
-        values |= {key: given[key].isoformat() for key in ("planted", "harvest")}
-    return values
-
-
-def _check_season(planted: date | None, harvest: date | None) -> None:
-    if planted is None or harvest is None:
-        raise BadInput("error.field.both_dates")
-    if planted.year not in YEARS or harvest.year not in YEARS:
-        raise BadInput("error.field.years", first=YEARS[0], last=YEARS[-1])
-    if harvest <= planted:
-        raise BadInput("error.field.order", planted=str(planted), harvest=str(harvest))
-    if (harvest - planted).days > LONGEST_SEASON:
-        raise BadInput("error.field.too_long", planted=str(planted), harvest=str(harvest))
+def _set_stage(connection: Connection, crops: Crops, field: Field, stage: str | None, now: int | None) -> bool:
+    """Make this the field's stage by recording it, or with None delete the season's stages. True if any changed."""
+    current = f"SELECT records.id FROM records JOIN fields ON {_STAGES} WHERE fields.id = ? AND kind = 'stage'"
+    if stage is None:
+        return connection.execute(f"DELETE FROM records WHERE id IN ({current})", (field.id,)).rowcount > 0
+    if (stage := checks.stage(crops, field.crop, stage)) == field.stage:
+        return False
+    day = min(field.today(times.now() if now is None else now), field.harvest or date.max)
+    (latest,) = connection.execute(f"SELECT max(date) FROM records WHERE id IN ({current})", (field.id,)).fetchone()
+    dated = max(day.isoformat(), (field.planted or day).isoformat(), latest or "")
+    # A second choice on one day corrects the first.
+    connection.execute(f"DELETE FROM records WHERE id IN ({current}) AND from_field AND date = ?", (field.id, dated))
+    query = """INSERT INTO records (field, kind, date, targets, stage, note, stage_of, from_field)
+        VALUES (?, 'stage', ?, '[]', ?, '', ?, 1)"""
+    connection.execute(query, (field.id, dated, stage, field.crop))
+    return True

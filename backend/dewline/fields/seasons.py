@@ -1,4 +1,4 @@
-"""A field's season day by day, and the hours behind a day."""
+"""A field's season day by day, and its hours, which follow it across the stations that it has had."""
 
 import sqlite3
 from collections.abc import Iterable, Mapping, Sequence
@@ -6,14 +6,17 @@ from datetime import date, timedelta
 from math import isnan
 from typing import NamedTuple
 
-from dewline import changes, fields, stations, times
+import pandas as pd
+
+from dewline import changes, stations, times
 from dewline.agronomy import days, gaps
 from dewline.agronomy.advice import About, about
 from dewline.agronomy.crops import Crop
+from dewline.agronomy.hours import Hour
 from dewline.agronomy.models import Level
 from dewline.changes import Change
 from dewline.errors import BadInput, NotFound, did_you_mean
-from dewline.fields import Field, risk
+from dewline.fields import Field, checks, risk
 from dewline.observations import hours
 
 # Gaps are filled from the hours beside them, so a changed hour affects others up to this far away.
@@ -48,7 +51,7 @@ def season(
 ) -> list[ModelSeason]:
     """Each model, and each count that has been made and has no model. At most two years: by default the newest."""
     names = list({**crop.models, **crop.counts})
-    longest = timedelta(days=fields.LONGEST_SEASON)
+    longest = timedelta(days=checks.LONGEST_SEASON)
     if last is None:
         newest = (risk.last_verdict(connection, field.id, name, complete=False) for name in names)
         last = max((date.fromisoformat(each.date) for each in newest if each), default=date.min + longest)
@@ -73,12 +76,12 @@ def model_day(connection: sqlite3.Connection, field: Field, crop: Crop, model: s
     """The hours of one day just as the model saw them, with short gaps filled."""
     if model not in crop.models:
         raise NotFound("error.crop.no_model", crop=field.crop, model=model, hint=did_you_mean(model, crop.models))
-    if day.year not in fields.YEARS:
-        raise BadInput("error.day_out_of_range", day=str(day), first=fields.YEARS[0], last=fields.YEARS[-1])
-    wetness, station = crop.models[model].wetness, stations.get(connection, field.station)
+    if day.year not in checks.YEARS:
+        raise BadInput("error.day_out_of_range", day=str(day), first=checks.YEARS[0], last=checks.YEARS[-1])
+    wetness = crop.models[model].wetness
     start, stop = (days.start_of(each, field.zone, wetness) for each in (day, day + timedelta(days=1)))
-    found = weather(connection, [(station, start, stop)]).get(station.id)
-    stored = {hour.time: hour.more for hour in hours.between(connection, station, start, stop)}
+    found = field_weather(connection, [(field, start, stop)]).get(field.id)
+    stored = {hour.time: hour.more for hour in field_hour_rows(connection, field, start, stop)}
     shown = [
         _model_hour(time := each.start + index * times.HOUR, hour, stored.get(time, {}))
         for each in (found.days(day, day, wetness) if found else ())
@@ -118,3 +121,46 @@ def weather(
             ranges.append(Change(station.id, span[1], span[1] + 1))
         sites[station.id] = gaps.Site(station.zone, station.wet_rh)
     return gaps.weather_by_station(hours.frame(connection, changes.merge(ranges)), sites)
+
+
+def field_weather(connection: sqlite3.Connection, wanted: Iterable[tuple[Field, int, int]]) -> dict[str, days.Weather]:
+    """`weather` by field. Fields that never moved share their station's. A field with no hours is left out."""
+    asked = [(field, stations.get(connection, field.station), start, stop) for field, start, stop in wanted]
+    shared = weather(connection, [(station, start, stop) for field, station, start, stop in asked if not field.moves])
+    found = {}
+    for field, station, start, stop in asked:
+        own = _weather_across_moves(connection, field, station, start, stop) if field.moves else shared
+        if station.id in own:
+            found[field.id] = own[station.id]
+    return found
+
+
+def field_hours(connection: sqlite3.Connection, field: Field, start: int, stop: int) -> pd.DataFrame:
+    """`hours.frame`, each hour from the station that the field had then."""
+    return hours.frame(connection, field.stays(start, stop))
+
+
+def field_hour_rows(connection: sqlite3.Connection, field: Field, start: int, stop: int) -> list[Hour]:
+    """`hours.between`, each hour from the station that the field had then."""
+    stays = ((stations.get(connection, stay.station), stay.start, stay.stop) for stay in field.stays(start, stop))
+    return [hour for stay in stays for hour in hours.between(connection, *stay)]
+
+
+def field_span(connection: sqlite3.Connection, field: Field) -> tuple[int, int] | None:
+    """When the field's first and last hour start."""
+    hour = "FROM hours WHERE station = (SELECT number FROM stations WHERE id = ?1) AND time >= ?2 AND time < ?3"
+    query = f"SELECT (SELECT min(time) {hour}), (SELECT max(time) {hour})"
+    ends = [time for stay in field.stays() for time in connection.execute(query, stay[:3]).fetchone()]
+    known = [time for time in ends if time is not None]
+    return (known[0], known[-1]) if known else None
+
+
+def _weather_across_moves(
+    connection: sqlite3.Connection, field: Field, station: stations.Station, start: int, stop: int
+) -> dict[str, days.Weather]:
+    """As if the present station had measured all of the field's hours."""
+    ranges = field.stays(start - REACH, stop + REACH)
+    if span := field_span(connection, field):
+        ranges += [] if start - REACH <= span[1] < stop + REACH else field.stays(span[1], span[1] + 1)
+    joined = hours.frame(connection, ranges).assign(station=station.id)
+    return gaps.weather_by_station(joined, {station.id: gaps.Site(station.zone, station.wet_rh)})

@@ -10,7 +10,7 @@ from dewline.agronomy import verdicts
 from dewline.agronomy.models import Level
 from dewline.fields import records, risk, seasons
 from dewline.web.channel_fields import WetFrom
-from dewline.web.routes.fields import Model
+from dewline.web.routes.risk import Model
 from dewline.web.routes.stations import Wetness
 from dewline.web.routing import Call, Routes
 from dewline.web.schemas import Day, Name, Reply, Time, about

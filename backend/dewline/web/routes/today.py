@@ -6,7 +6,8 @@ from dewline import channels, reports, stations
 from dewline.agronomy.models import Level
 from dewline.fields import advice
 from dewline.web.channel_fields import with_keys
-from dewline.web.routes import fields, health
+from dewline.web.routes import health
+from dewline.web.routes.risk import Field, FieldLimit
 from dewline.web.routes.stations import Reading, Station, station_reply
 from dewline.web.routing import Call, Routes
 from dewline.web.schemas import Name, Offset, Page, Reply, Search, about
@@ -27,7 +28,7 @@ class PestNow(Reply):
     reason: str
 
 
-class TodayField(fields.Field):
+class TodayField(Field):
     conditions: list[PestNow]
 
 
@@ -66,7 +67,7 @@ class Today(Reply):
 
 @routes.get("/api/internal/today")
 def get_today(
-    call: Call, q: Search = "", level: Level | None = None, offset: Offset = 0, limit: fields.FieldLimit = 10
+    call: Call, q: Search = "", level: Level | None = None, offset: Offset = 0, limit: FieldLimit = 10
 ) -> Today:
     """Fields worst first, with their stations' readings and problems."""
     with call.hub.db.read() as connection:

@@ -1,0 +1,117 @@
+"""Fields, each with its level, action and reason."""
+
+import datetime
+from typing import Annotated
+
+import pydantic
+
+from dewline import reports
+from dewline.agronomy.models import Level, Resistance
+from dewline.agronomy.models.scouting import Use
+from dewline.fields import advice
+from dewline.web.routing import Call, Routes
+from dewline.web.schemas import Name, Offset, Page, Reply, Search, Time, about
+
+routes = Routes("Fields")
+
+FieldLimit = Annotated[int, pydantic.Field(ge=1, le=200)]
+
+
+class Threshold(Reply):
+    level: Level
+    total: float = about("The running total from which this level holds.")
+
+
+class Model(Reply):
+    """A model, or a scouting count that has none."""
+
+    id: str
+    name: str = about("The pest or disease.")
+    title: str = about("The same, with the method where a crop has two for it.")
+    kind: str = about("disease, pest, growth or scouting.")
+    target: str = about("What a spray must be against to bear on it.")
+    unit: str
+    source: str
+    region: str | None
+    limits: str | None
+    wetness: bool = about("Its days run from noon to noon.")
+    thresholds: list[Threshold]
+
+
+class DayLevel(Reply):
+    date: datetime.date
+    level: Level
+
+
+class ModelRisk(Model):
+    level: Level
+    action: str
+    reason: str
+    notes: list[str] = about("How complete the data was, what the sensor's error would do, and the like.")
+    date: datetime.date | None
+    value: float | None
+    total: float | None
+    at_least: bool = about("The total has gaps in it.")
+    provisional: bool = about("The day is still in progress.")
+    uncertain: bool = about("The level could change within the sensor's error.")
+    projected: datetime.date | None = about("The date of the next milestone.")
+    good_to: Time | None = about("The end of the last hour that the model has seen.")
+    counted: bool = about("The level comes from a scouting count.")
+    stale: bool
+    recent: list[DayLevel] = about("The last week.")
+
+
+class Move(Reply):
+    date: datetime.date
+    station: str = about("The one that the field left, whose hours it keeps before that date.")
+
+
+class Field(Reply):
+    id: str
+    name: str
+    station: str
+    zone: str
+    crop: str
+    crop_name: str
+    confirmed: bool = about("Until it is, `planted` follows the station's first reading, and there is no `harvest`.")
+    planted: datetime.date | None
+    harvest: datetime.date | None
+    stage: str | None = about("That of the latest stage record since planting.")
+    use: Use
+    leads: dict[str, str] = about("The model that was chosen to lead a target. Other targets have the crop's own.")
+    resistance: Resistance
+    maturity_group: float | None
+    soil: str | None = about("Its texture.")
+    moves: list[Move] = about("Oldest first.")
+    status: advice.Status
+    level: Level | None = about("Null outside the season.")
+    action: str
+    reason: str
+    notes: list[str]
+    as_of: datetime.date | None = about("For a field with only imported data, its last complete day.")
+    stale: bool = about("Its station has been quiet for too long.")
+    good_to: Time | None
+    models: list[ModelRisk] = about("Worst first.")
+
+
+@routes.get("/api/v1/fields")
+def list_fields(
+    call: Call,
+    q: Search = "",
+    station: Name | None = None,
+    level: Level | None = None,
+    offset: Offset = 0,
+    limit: FieldLimit = 50,
+) -> Page[Field]:
+    """The fields with their advice, worst first."""
+    now = call.hub.now()
+    with call.hub.db.read() as connection:
+        page = advice.page(connection, now, search=q, station=station, level=level, limit=limit, offset=offset)
+    return Page[Field].at(offset, page.total, [Field(**reports.field_risk(each, call.say)) for each in page.fields])
+
+
+@routes.get("/api/v1/fields/{id}")
+def get_field(call: Call, id: Name) -> Field:
+    """A field with its advice."""
+    with call.hub.db.read() as connection:
+        return Field(**reports.field_risk(advice.get(connection, id, call.hub.now()), call.say))

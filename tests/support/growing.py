@@ -38,10 +38,12 @@ class Grower:
         return result
 
     def plant(self, name, crop="soybean", first=0, last=120, station="north", **values):
-        return self.do(fields.create, self.crops, name, station, crop, day(first), day(last), **values)
+        return self.do(
+            fields.create, self.crops, name, station, crop, day(first), day(last), now=self.farm.time, **values
+        )
 
     def change(self, field="north", **values):
-        return self.do(fields.update, self.crops, field, **values)
+        return self.do(fields.update, self.crops, field, now=self.farm.time, **values)
 
     def record(self, kind, *targets, field="north", **values):
         return self.do(records.add, self.crops, self.farm.time, field, kind, targets=targets, **values)

@@ -22,8 +22,9 @@ _IS_USED = """SELECT EXISTS (SELECT 1 FROM streams WHERE station = :id)
     OR EXISTS (SELECT 1 FROM readings WHERE station = :number)
     OR EXISTS (SELECT 1 FROM calibrations WHERE station = :id)
     OR EXISTS (SELECT 1 FROM exclusions WHERE station = :id)
+    OR EXISTS (SELECT 1 FROM field_moves WHERE station = :id)
     OR EXISTS (SELECT 1 FROM records JOIN fields ON fields.id = records.field WHERE station = :id)
-    OR EXISTS (SELECT 1 FROM fields WHERE station = :id AND (coalesce(harvest, stage) NOTNULL OR name != :id))"""
+    OR EXISTS (SELECT 1 FROM fields WHERE station = :id AND (coalesce(harvest, soil, maturity_group) NOTNULL OR name != :id))"""
 
 
 class Import(NamedTuple):

@@ -5,18 +5,23 @@ import tomllib
 from collections.abc import Iterable, Mapping
 from functools import cache, lru_cache
 from hashlib import sha256
+from itertools import product
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal, Self, get_args
 
 from pydantic import Field, PrivateAttr, ValidationError, model_validator
 from pydantic_core import ErrorDetails
 
 from dewline.agronomy.crops.targets import TargetRules
 from dewline.agronomy.models import Model, Name, Section, Text
+from dewline.agronomy.models.irish_rules import IrishRules
 from dewline.agronomy.models.powdery_mildew import GublerThomas
+from dewline.agronomy.models.rain_spells import AppleScab, RainSpells
 from dewline.agronomy.models.scouting import Count, Ranges
+from dewline.agronomy.models.simcast import SimCast
+from dewline.agronomy.models.spells import Broome, Logistic, Magarey
 from dewline.agronomy.models.temperature import DegreeDays, HourCount
-from dewline.agronomy.models.wetness import Broome, Hutton, Logistic, Magarey, Table
+from dewline.agronomy.models.wetness import Hutton, Table
 from dewline.agronomy.water import CropWater
 from dewline.errors import BadInput, NotFound, did_you_mean
 from dewline.locales import Message, catalogue, languages, message
@@ -25,7 +30,20 @@ FOLDER = "crops"  # in the data folder
 MOST_BYTES = 256 * 1024
 _CROP_ID = re.compile(r"[a-z][a-z0-9_-]{0,63}")
 # The kinds of model that a crop file can name as a `type`.
-AnyModel = Broome | DegreeDays | GublerThomas | HourCount | Hutton | Logistic | Magarey | Table
+AnyModel = (
+    Broome
+    | DegreeDays
+    | GublerThomas
+    | HourCount
+    | Hutton
+    | IrishRules
+    | RainSpells
+    | AppleScab
+    | SimCast
+    | Logistic
+    | Magarey
+    | Table
+)
 
 
 class Crop(Section):
@@ -175,7 +193,7 @@ def _text(path: Path) -> str:
 def _parse(shipped: str, own: str, where: str) -> Crop:
     try:
         base, changes = tomllib.loads(shipped), tomllib.loads(own)
-        crop = Crop.model_validate(_merge(base, changes))
+        crop = Crop.model_validate(_merge(_without_retyped(base, changes), changes))
     except tomllib.TOMLDecodeError as error:
         raise BadInput("error.crop.not_toml", path=where, problem=str(error)) from None
     except ValidationError as error:
@@ -213,6 +231,23 @@ def _check_targets(crop: Crop, written: Mapping[str, Any]) -> None:
                 raise BadInput("error.crop.appended_stage", key=f"targets.{target}.{key}", stage=stage)
         if (first := crop.rules(target).from_stage) and crop.outside_window(target, first):
             raise BadInput("error.crop.empty_window", target=target)
+
+
+def _without_retyped(base: Mapping[str, Any], changes: Mapping[str, Any]) -> Mapping[str, Any]:
+    """A user's model of another type takes from the shipped one only the keys that its own type has.
+
+    So their file keeps working when a release gives that model more keys, or ships one under the id that they chose.
+    """
+    if not base or not isinstance(own := changes.get("models"), dict):
+        return base
+    models = dict(base["models"])
+    for name, kind in product(own.keys() & models.keys(), get_args(AnyModel)):
+        (tag,) = get_args(kind.model_fields["type"].annotation)
+        if isinstance(own[name], dict) and own[name].get("type") == tag != models[name]["type"]:
+            keys = {field.alias or key for key, field in kind.model_fields.items()}
+            keys -= {"method", "limits", "advice", "ours"} if "source" in own[name] else set()
+            models[name] = {key: value for key, value in models[name].items() if key in keys}
+    return {**base, "models": models}
 
 
 def _merge(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:

@@ -1,9 +1,10 @@
 """A station's hours, cut into the local days that models step through."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from functools import cached_property
+from itertools import groupby
 from math import isnan, nan
 from typing import NamedTuple
 from zoneinfo import ZoneInfo
@@ -36,6 +37,11 @@ class HourWeather(NamedTuple):
 
 
 _NOTHING = HourWeather()
+
+
+class Rain(NamedTuple):
+    depth: float  # mm
+    whole: bool  # or else more may have fallen
 
 
 @dataclass(frozen=True)
@@ -80,6 +86,16 @@ class Day:
             for hour, mean in zip(self.hours, self.temperatures, strict=True)
         ]
 
+    @cached_property
+    def humidities(self) -> list[float | None]:
+        """Each hour's humidity, moved by as much as the station's threshold lies from the usual one."""
+        return [
+            None
+            if isnan(hour.humidity)
+            else round(hour.humidity + DEFAULT_WET_RH - hour.wet_rh + self.damper * hour.wet_error, 6)
+            for hour in self.hours
+        ]
+
     @property
     def wet_hours(self) -> int:
         return sum(mean is not None for mean in self.wet_temperatures)
@@ -106,10 +122,54 @@ class Day:
         return max((hour.maximum for hour in self.seen), default=nan) + self.warmer
 
     @property
+    def mean(self) -> float | None:
+        means = [mean for mean in self.temperatures if mean is not None]
+        return round(sum(means) / len(means), 2) if means else None
+
+    def rain(self, typed_in: float | None = None) -> Rain:
+        """The gauge's, or where that has gaps the grower's figure. A short gap while leaves were dry hides no rain."""
+        depth = round(sum(hour.rain for hour in self.hours if hour.rain > 0), 3)
+        gaps = [hour for hour in self.hours if isnan(hour.rain)]
+        if len(gaps) <= min(LONGEST_FILLED_GAP, len(self.hours) - 1) and all(hour.over_wet_rh < 0 for hour in gaps):
+            return Rain(depth, whole=True)
+        return Rain(depth, whole=False) if typed_in is None else Rain(max(depth, typed_in), whole=True)
+
+    @property
+    def times(self) -> range:
+        """When each of `hours` starts."""
+        return range(self.start, self.start + len(self.hours) * HOUR, HOUR)
+
+    def clock_hour(self, index: int) -> int:
+        """From 0 to 23. Clocks are taken to change at midnight."""
+        return 12 + index if self.wetness and index < 12 else index - self.length + (12 if self.wetness else 24)
+
+    def period(self, run: range) -> tuple[int, int]:
+        """When a run of `hours` starts and stops."""
+        return self.start + run.start * HOUR, self.start + run.stop * HOUR
+
+    @property
+    def longest_wet_period(self) -> tuple[int, int]:
+        return self.period(max(runs(mean is not None for mean in self.wet_temperatures), key=len, default=range(0)))
+
+    @property
     def seen_until(self) -> int | None:
         """The end of the last hour that was seen."""
         last = max((index for index, mean in enumerate(self.temperatures) if mean is not None), default=None)
         return None if last is None else self.start + (last + 1) * HOUR
+
+
+def runs(flags: Iterable[bool]) -> Iterator[range]:
+    """The indexes of each unbroken run of true flags.
+
+    >>> list(runs([True, False, True, True]))
+    [range(0, 1), range(2, 4)]
+    """
+    start = 0
+    for flag, run in groupby(flags):
+        stop = start + len(list(run))
+        if flag:
+            yield range(start, stop)
+        start = stop
 
 
 def start_of(day: date, zone: str, wetness: bool) -> int:

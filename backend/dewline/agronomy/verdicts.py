@@ -6,15 +6,18 @@ therefore gives just what a run from the first day gives, provided that both hav
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import date, timedelta
+from math import inf, isnan
 from typing import Any, NamedTuple
 
 from dewline.agronomy.days import HUMIDITY_ERROR, TEMPERATURE_ERROR, Day, date_of
-from dewline.agronomy.models import RANK, LastRecords, Level, Model, Period, Resistance, level_name
+from dewline.agronomy.models import RANK, LastRecords, Level, Model, Period, Resistance, joined, level_name
 from dewline.agronomy.wetness import NEVER_DRIES_HOURS
 from dewline.locales import Message, message
 
 # Days without data that get a verdict. A reading dated decades wrong would otherwise add one for each day between.
 LONGEST_SILENCE = 400
+# Days of other readings, after which a channel that has fallen silent is taken to be gone.
+_GONE_AFTER = 14
 
 _NO_ERROR = (0, 0)
 _TEMPERATURE_ERRORS = [(sign * TEMPERATURE_ERROR, 0) for sign in (-1, 1)]
@@ -31,7 +34,7 @@ _HELD: tuple[str, ...] = (
     "never_dries",
     "interval",
 )
-_HELD += ("projected", "projected_latest")
+_HELD += ("projected", "projected_earliest", "projected_latest", "lacks")
 
 
 class Verdict(NamedTuple):
@@ -59,7 +62,8 @@ class Verdict(NamedTuple):
     infections: Sequence[Period] = ()  # the infection periods that the day's hours showed
     interval: int | None = None  # the days between sprays that the model now calls for
     stage: str | None = None  # as estimated
-    projected_latest: str | None = None  # with gaps, `projected` is the earliest date and this the latest
+    projected_earliest: str | None = None  # the range that gaps leave around `projected`
+    projected_latest: str | None = None
 
 
 class Season(NamedTuple):
@@ -78,6 +82,8 @@ class Season(NamedTuple):
         # For a station set up on the afternoon of planting, the night before does not count as missing.
         set_up_then = date_of(first_hour, zone, wetness=False) == planted
         first = date_of(first_hour, zone, model.wetness) if set_up_then else planted
+        if (earlier := model.first_day(planted, self.latitude)) < planted:
+            first = earlier
         return min([first, *self.biofixes]) if model.biofix else first
 
     def last_records(self, day: date) -> LastRecords:
@@ -100,8 +106,10 @@ def run(model: Model, days: Iterable[Day], season: Season, previous: Verdict | N
             continue
         last = season.last_records(day.date)
         last = last if model.biofix else last._replace(biofix=None)
-        verdict = _unknown_if_unproven(_step(model, day, last, previous), model, day, last)
-        if day.in_progress and not (previous and model.restarts(day.date, last)):
+        verdict = _step(model, day, last, previous)
+        if model.is_risk:
+            verdict = _unknown_if_unproven(verdict, model, day, last)
+        if model.is_risk and day.in_progress and not (previous and model.restarts(day.date, last)):
             verdict = _hold_level(verdict, previous)
         previous = _cap_after_spray(verdict, model, day, last)
         yield previous
@@ -109,6 +117,8 @@ def run(model: Model, days: Iterable[Day], season: Season, previous: Verdict | N
 
 def notes(model: Model, verdict: Verdict) -> list[Message]:
     """How far to trust a verdict: gaps in its data, what the sensor's error would do, and whether its band is ours."""
+    if not model.is_risk:
+        return []
     seen = verdict.hours - verdict.missing
     key = "risk.note.hours_so_far" if verdict.provisional else "risk.note.hours"
     found = [message(key, measured=seen - verdict.filled, hours=verdict.hours)] if verdict.hours else []
@@ -133,8 +143,9 @@ def notes(model: Model, verdict: Verdict) -> list[Message]:
 
 def _step(model: Model, day: Day, last: LastRecords, previous: Verdict | None) -> Verdict:
     """Step the model as measured, and at each extreme of the sensor's error."""
-    errors = [_NO_ERROR, *(_BOTH_ERRORS if model.wetness else _TEMPERATURE_ERRORS)]
-    before: dict[str, Any] = previous.state if previous else {"silent": 0, "wet": 0}
+    extremes = _BOTH_ERRORS if model.wetness else _TEMPERATURE_ERRORS
+    errors = [_NO_ERROR, *(extremes if model.is_risk else ())]
+    before: dict[str, Any] = previous.state if previous else {"silent": 0, "wet": 0, "absent": {}}
     states = before["model"] if previous and last.biofix != day.date else [None] * len(errors)
     wet_for, longest = _wet_run(before["wet"], day) if model.wetness else (0, 0)
     never_dries = longest >= NEVER_DRIES_HOURS
@@ -145,6 +156,7 @@ def _step(model: Model, day: Day, last: LastRecords, previous: Verdict | None) -
         tried = Day(day.date, day.start, day.length, day.hours, day.wetness, warmer, shift) if warmer else day
         steps.append(model.step(state, tried, last))
     step, silent_for = steps[0], 0 if day.seen else before["silent"] + 1
+    absent = _absent(before["absent"], model, day)
     return Verdict(
         date=day.date.isoformat(),
         value=step.value if day.seen else None,
@@ -156,17 +168,27 @@ def _step(model: Model, day: Day, last: LastRecords, previous: Verdict | None) -
         hours=len(day.hours),
         missing=day.missing,
         filled=day.filled,
-        within_error=_level_range(step.level, [each.level for each in steps]),
+        within_error=_level_range(step.level, [each.level for each in steps]) if model.is_risk else [],
         humidity_error=max((hour.wet_error for hour in day.seen), default=HUMIDITY_ERROR),
         never_dries=never_dries,
         projected=step.projected.isoformat() if step.projected else None,
         good_to=day.seen_until or (previous.good_to if previous else None),
-        state={"silent": silent_for, "wet": wet_for, "model": [each.state for each in steps]},
+        state={"silent": silent_for, "wet": wet_for, "absent": absent, "model": [each.state for each in steps]},
+        lacks=[channel for channel, days in absent.items() if days >= _GONE_AFTER],
         infections=step.infections,
         interval=step.interval,
         stage=step.stage,
+        projected_earliest=step.projected_earliest.isoformat() if step.projected_earliest else None,
         projected_latest=step.projected_latest.isoformat() if step.projected_latest else None,
     )
+
+
+def _absent(before: dict[str, int], model: Model, day: Day) -> dict[str, int]:
+    """For each channel that the model needs, the days that have had readings without it. One never given is gone."""
+    if not day.seen:
+        return before
+    given = {channel for channel in model.needs if any(not isnan(getattr(hour, channel)) for hour in day.hours)}
+    return {channel: 0 if channel in given else before.get(channel, _GONE_AFTER) + 1 for channel in model.needs}
 
 
 def _wet_run(hours: int, day: Day) -> tuple[int, int]:
@@ -193,9 +215,13 @@ def _unknown(verdict: Verdict, reason: Message) -> Verdict:
 
 
 def _unknown_if_unproven(verdict: Verdict, model: Model, day: Day, last: LastRecords) -> Verdict:
-    """Missing data is never low: without a biofix, enough hours or a sensor that dries, the level is unknown."""
+    """Missing data is never low: a model needs its channels, its biofix, enough hours and a sensor that dries."""
+    if verdict.lacks:
+        reason = joined(*(message(f"risk.lacks.{channel}") for channel in verdict.lacks))
+        return _unknown(verdict, reason)._replace(value=None, at_least=False)
     if model.biofix == "required" and not last.biofix:
-        return _unknown(verdict, message("risk.needs_biofix"))._replace(total=None, projected=None, at_least=False)
+        undated = verdict._replace(projected=None, projected_earliest=None, projected_latest=None)
+        return _unknown(undated, message("risk.needs_biofix"))._replace(total=None, at_least=False)
     if verdict.level in ("moderate", "high"):
         return verdict  # the measured hours alone prove it
     if not day.counts:
@@ -210,6 +236,7 @@ def _hold_level(today: Verdict, before: Verdict | None) -> Verdict:
     if before is None:
         return _unknown(today, message("risk.first_day")) if today.level == "low" else today
     grown = today.value is not None and (today.total or 0) >= (before.total or 0)
+    grown = grown and (today.interval or inf) <= (before.interval or inf)
     if RANK[today.level] > RANK[before.level] or (today.level == before.level and grown):
         return today
     return today._replace(held_from=before.date, **{name: getattr(before, name) for name in _HELD})

@@ -19,6 +19,9 @@ _COUNTED = {
     "temperature": ("temperature", "temperature_min", "temperature_max", "temperature_q3"),
     "humidity": ("humidity", "humidity_median"),
 }
+# No rain in a small part of an hour does not make the hour dry. A gauge may report less often than its station, though.
+_RAIN = f"""CASE WHEN NOT doubtful AND (json_extract(more, '$.rain') > 0 OR temperature_coverage >= {MIN_COVERAGE}
+    OR json_extract(more, '$.rain_coverage') >= {MIN_COVERAGE}) THEN json_extract(more, '$.rain') END"""
 
 
 def between(connection: sqlite3.Connection, station: Station, start: int, stop: int) -> list[Hour]:
@@ -50,9 +53,10 @@ def frame(connection: sqlite3.Connection, ranges: Iterable[Change]) -> pd.DataFr
     counted = ", ".join(
         f"CASE WHEN {_counts(channel)} THEN {name} END" for channel, each in _COUNTED.items() for name in each
     )
-    names += ["wet", "wet_rh", "ceiling"]
-    query = f"""SELECT ?1, time, {counted}, wet, wet_rh, ceiling, iif(doubtful, NULL, wet_from) FROM hours
-        WHERE station = (SELECT number FROM stations WHERE id = ?1) AND time >= ?2 AND time < ?3 ORDER BY time"""
+    names += ["wet", "wet_rh", "ceiling", "rain"]
+    query = f"""SELECT ?1, time, {counted}, wet, wet_rh, ceiling, {_RAIN}, iif(doubtful, NULL, wet_from)
+        FROM hours WHERE station = (SELECT number FROM stations WHERE id = ?1) AND time >= ?2 AND time < ?3
+        ORDER BY time"""
     rows = [row for change in ranges for row in connection.execute(query, change[:3])]
     return pd.DataFrame(rows, columns=["station", "time", *names, "wet_from"]).astype(
         {"time": "int64"} | dict.fromkeys(names, float)

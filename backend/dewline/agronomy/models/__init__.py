@@ -80,12 +80,13 @@ class Step(NamedTuple):
 
     state: Any
     value: float
-    total: float
+    total: float | None
     level: Level
     reason: Message
     at_least: bool
     projected: date | None = None
-    projected_latest: date | None = None  # with gaps, `projected` is the earliest date and this the latest
+    projected_earliest: date | None = None  # the range that gaps leave around `projected`
+    projected_latest: date | None = None
     stage: str | None = None  # as estimated
     infections: Sequence[Period] = ()  # those that the day's hours showed. One may have begun on an earlier day.
     interval: int | None = None  # the days between sprays that the model now calls for
@@ -95,6 +96,7 @@ class Model(Section):
     wetness: ClassVar[bool] = False  # whether it needs humidity, and so noon-to-noon days
     unit: ClassVar[str] = "index"  # of its total
     needs: ClassVar[tuple[str, ...]] = ()  # the channels, beyond temperature and humidity, that it cannot run without
+    is_risk: ClassVar[bool] = True  # or else its level means nothing, and the rules for levels pass it by
 
     name: Text
     kind: Literal["disease", "pest", "growth"]
@@ -117,6 +119,10 @@ class Model(Section):
     @abstractmethod
     def thresholds(self, total: float) -> list[tuple[Level, float]]:
         """The lines to draw against a running total that has come as far as `total`."""
+
+    def first_day(self, planted: date, latitude: float | None) -> date:
+        """The day from which it counts, which may come before the field's season."""
+        return planted
 
     def restarts(self, day: date, last: LastRecords) -> bool:
         return last.biofix == day

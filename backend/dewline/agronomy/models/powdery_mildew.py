@@ -1,12 +1,12 @@
 """The Gubler-Thomas index for powdery mildew of grape, which needs only temperature and uses calendar days."""
 
 from collections.abc import Iterable
-from itertools import groupby, product
-from typing import Any, Literal
+from itertools import product
+from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
-from dewline.agronomy.days import Day
+from dewline.agronomy.days import Day, runs
 from dewline.agronomy.models import Banded, Celsius, LastRecords, Step, lower_bound
 from dewline.locales import message
 
@@ -24,19 +24,23 @@ class GublerThomas(Banded):
     hot: Celsius
     hours: int = Field(ge=1, le=24)
     high: float
+    # The days between sprays at each level.
+    intervals: dict[Literal["low", "moderate", "high"], Annotated[int, Field(ge=1, le=365)]] = Field(
+        default_factory=dict
+    )
 
     def step(self, state: Any, day: Day, last: LastRecords) -> Step:
         before = state or [(0, False)]
         mild = [None if mean is None else self.from_ <= mean <= self.to for mean in day.temperatures]
         run, possible_run = _longest(each is True for each in mild), _longest(each is not False for each in mild)
-        good = run >= self.hours
+        good = len(run) >= self.hours
         hot = any(hour.upper_quartile + day.warmer >= self.hot for hour in day.seen)
-        cases = product(before, {good, possible_run >= self.hours}, {hot, hot or not day.counts})
+        cases = product(before, {good, len(possible_run) >= self.hours}, {hot, hot or not day.counts})
         after = sorted({_advance(index, started, *weather) for (index, started), *weather in cases})
         (least, started), most = after[0], after[-1][0]
         reason = message(
             "risk.mildew.index" if started else "risk.mildew.onset",
-            hours=run,
+            hours=len(run),
             coldest=self.from_,
             warmest=self.to,
             needed=self.hours,
@@ -44,7 +48,10 @@ class GublerThomas(Banded):
             total=lower_bound(least, most > least),
             threshold=self.high,
         )
-        return Step(after, _points(before[0][1], good, hot), least, *self.judge(least, most, reason), most > least)
+        step = Step(after, _points(before[0][1], good, hot), least, *self.judge(least, most, reason), most > least)
+        # With gaps, the interval is that of the highest index possible.
+        interval = {str(level): days for level, days in self.intervals.items()}.get(self.band(most))
+        return step._replace(infections=[day.period(run)] if good and started else (), interval=interval)
 
 
 def _points(started: bool, good: bool, hot: bool) -> int:
@@ -58,5 +65,5 @@ def _advance(index: int, started: bool, good: bool, hot: bool) -> tuple[int, boo
     return index, started or index >= _MILDEW_ONSET
 
 
-def _longest(flags: Iterable[bool]) -> int:
-    return max((len(list(run)) for flag, run in groupby(flags) if flag), default=0)
+def _longest(flags: Iterable[bool]) -> range:
+    return max(runs(flags), key=len, default=range(0))

@@ -1,8 +1,8 @@
-"""The models that rest on wet hours, and so on noon-to-noon days."""
+"""The models that count the wet hours of each noon-to-noon day."""
 
 import math
 from abc import abstractmethod
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from datetime import date, timedelta
 from functools import cache, cached_property
 from itertools import pairwise
@@ -11,13 +11,13 @@ from typing import Annotated, Any, Literal, NamedTuple, Self
 from pydantic import Field, model_validator
 
 from dewline.agronomy.days import Day
-from dewline.agronomy.models import Banded, Celsius, LastRecords, Section, Step, joined, lower_bound
+from dewline.agronomy.models import Banded, Celsius, LastRecords, Section, Step, blitecast, joined, lower_bound
 from dewline.errors import BadInput
 from dewline.locales import Message, message
 
 Hours = Annotated[list[Annotated[int, Field(ge=0, le=25)]], Field(min_length=1)]
 # Every model has reached its highest score by this many wet hours, so a longer gap need not be counted.
-_LONGEST_GUESS = 240
+LONGEST_GUESS = 240
 
 
 class Hutton(Banded):
@@ -47,7 +47,8 @@ class Hutton(Banded):
             total=lower_bound(least, most > least),
             threshold=self.high,
         )
-        return Step([least, most], int(met), least, *self.judge(least, most, reason), most > least)
+        step = Step([least, most], int(met), least, *self.judge(least, most, reason), most > least)
+        return step._replace(infections=[day.longest_wet_period] if least else ())
 
 
 class Infection(Banded):
@@ -134,6 +135,7 @@ class Table(Infection):
     rows: list[Row] = Field(min_length=1)
     window: int | None = Field(None, ge=1, le=60)
     spray_restarts: bool = False
+    blitecast: bool = False  # with `spray_restarts`: BLITECAST's rules set the level
 
     @model_validator(mode="after")
     def _check_rows(self) -> Self:
@@ -151,7 +153,15 @@ class Table(Infection):
         return super().restarts(day, last) or (self.spray_restarts and last.spray == day)
 
     def step(self, state: Any, day: Day, last: LastRecords) -> Step:
+        sums, history = state or (None, None)
         night = self._night(day)
+        step = self._add(sums, night, day, last)._replace(infections=[day.longest_wet_period] if night.least else ())
+        if not (self.blitecast and self.spray_restarts):
+            return step._replace(state=[step.state, None])
+        followed = blitecast.follow(history, step, night.most, day, last)
+        return followed._replace(state=[step.state, followed.state])
+
+    def _add(self, state: Any, night: Tally, day: Day, last: LastRecords) -> Step:
         if self.spray_restarts and last.spray == day.date:
             # This day's night came before the spray, so the sum starts again with the next.
             return Step([], night.least, 0, "low", message("risk.table.sprayed", date=day.date.isoformat()), False)
@@ -189,127 +199,3 @@ class Table(Infection):
             return message("risk.table.none_seen" if tally.with_gaps else "risk.table.none", **common)
         temperature = round(tally.degrees / tally.scored)
         return message("risk.table.some", scored=tally.scored, hours=tally.shortest, temperature=temperature, **common)
-
-
-class Spell(NamedTuple):
-    hours: int = 0
-    degrees: float = 0  # the sum of the wet hours' temperatures
-    unseen: int = 0  # missing hours taken for wet
-    dry: int = 0  # hours since the last wet one
-
-    @property
-    def temperature(self) -> float:
-        return mean_to_tenth(self.degrees, self.hours)
-
-
-class Spells(Infection):
-    """Scores each spell of wetness. One that runs past noon is scored on both days, with its length so far."""
-
-    dry_hours: int = Field(0, ge=0, le=24)  # the longest break that does not end a spell
-
-    def step(self, state: Any, day: Day, last: LastRecords) -> Step:
-        open_seen, open_possible = state or ((), ())
-        seen, open_seen = self._spells(open_seen, day, gaps_are_wet=False)
-        possible, open_possible = self._spells(open_possible, day, gaps_are_wet=True)
-        spell = max(seen, key=self._weight, default=Spell())
-        value = self.score(spell.hours, spell.temperature)
-        guesses = [self.ceiling(min(each.hours + each.unseen, _LONGEST_GUESS), day) for each in possible if each.unseen]
-        # Rounded down, so that the figure shown never reaches a band that the score does not.
-        shown = lower_bound(math.floor(round(value * 100, 6)) / 100, bool(guesses))
-        described = self._describe(spell, shown) if spell.hours else message("risk.spell.none")
-        level, reason = self.judge(value, max([value, *guesses]), described)
-        return Step([open_seen, open_possible], round(value, 4), round(value, 4), level, reason, bool(guesses))
-
-    def _weight(self, spell: Spell) -> tuple[float, ...]:
-        """The day takes the spell for which this is greatest."""
-        return (self.score(spell.hours, spell.temperature),)
-
-    def _describe(self, spell: Spell, index: Message | float) -> Message:
-        facts = {"hours": spell.hours, "temperature": spell.temperature}
-        return message("risk.spell.index", index=index, threshold=self.high, **facts)
-
-    def _spells(self, carried: Sequence[Any], day: Day, gaps_are_wet: bool) -> tuple[Iterable[Spell], Sequence[Any]]:
-        """The spells that have a wet hour in this day, and the one that is still open at its end."""
-        hours, degrees, unseen, dry = Spell(*carried)
-        found: dict[int, Spell] = {}
-        number = 0
-        for mean, wet in zip(day.temperatures, day.wet_temperatures, strict=True):
-            if wet is not None:
-                hours, degrees, dry = hours + 1, degrees + wet, 0
-            elif mean is None and gaps_are_wet:
-                unseen, dry = unseen + 1, 0
-            else:
-                dry += 1
-                if dry > self.dry_hours:
-                    hours, degrees, unseen, number = 0, 0, 0, number + 1
-                continue
-            found[number] = Spell(hours, degrees, unseen)
-        return found.values(), Spell(hours, round(degrees, 6), unseen, dry) if hours or unseen else ()
-
-
-class Broome(Spells):
-    """Botrytis of grape (Broome et al. 1995). The score is the logit of infection."""
-
-    type: Literal["broome"]
-
-    def score(self, hours: int, temperature: float) -> float:
-        w = hours if temperature <= 40 else 0
-        t = min(max(temperature, 12), 32)
-        return -2.647866 - 0.374927 * w + 0.061601 * w * t - 0.001511 * w * t**2
-
-
-class Magarey(Spells):
-    """Any pathogen, from its cardinal temperatures (Magarey et al. 2005). The score is wet hours over those needed."""
-
-    unit = "share"
-    rising = (*Banded.rising, "t_min t_opt t_max", "w_min w_max")
-
-    type: Literal["magarey"]
-    t_min: Celsius
-    t_opt: Celsius
-    t_max: Celsius
-    w_min: float = Field(gt=0, le=_LONGEST_GUESS)
-    w_max: float = Field(gt=0, le=_LONGEST_GUESS)
-    high: float = 1
-
-    def hours_needed(self, temperature: float) -> float:
-        if not self.t_min <= temperature <= self.t_max:
-            return math.inf
-        rise, fall = self.t_opt - self.t_min, self.t_max - self.t_opt
-        response = (self.t_max - temperature) / fall * math.pow((temperature - self.t_min) / rise, rise / fall)
-        return min(self.w_min / response, self.w_max) if response else self.w_max
-
-    def score(self, hours: int, temperature: float) -> float:
-        return hours / self.hours_needed(temperature)
-
-    def _describe(self, spell: Spell, index: Message | float) -> Message:
-        needed = self.hours_needed(spell.temperature)
-        facts = {"hours": spell.hours, "temperature": spell.temperature}
-        if math.isinf(needed):
-            return message("risk.spell.outside", coldest=self.t_min, warmest=self.t_max, **facts)
-        return message("risk.spell.needed", needed=math.ceil(round(needed * 10, 6)) / 10, **facts)
-
-
-class Coefficients(Section):
-    """x = constant + W (w + wt T + wt2 T² + wt3 T³)"""
-
-    constant: float
-    w: float = 0
-    wt: float = 0
-    wt2: float = 0
-    wt3: float = 0
-
-
-class Logistic(Spells):
-    """The score is 1 / (1 + exp(-x)) for the day's longest spell."""
-
-    type: Literal["logistic"]
-    x: Coefficients
-
-    def score(self, hours: int, temperature: float) -> float:
-        c, t = self.x, temperature
-        x = c.constant + hours * (c.w + c.wt * t + c.wt2 * t**2 + c.wt3 * t**3)
-        return (1 + math.tanh(x / 2)) / 2  # the same curve, but it cannot overflow
-
-    def _weight(self, spell: Spell) -> tuple[float, ...]:
-        return (spell.hours, *super()._weight(spell))

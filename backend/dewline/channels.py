@@ -79,7 +79,16 @@ CHANNELS = {
         Channel("light", "%", 0, 100, frame_key="light", analog=Analog(0, MAX_COUNT, ("dark", "bright"))),
         # Rain is mm since the reading before. Its forms: a running or daily total in mm, the firmware's tips with the
         # boot that they count from, and mm an hour.
-        Channel("rain", "mm", 0, 500, "sum", decimals=1, forms=("rain_counter", "rain_tips", "boot", "rain_rate")),
+        Channel(
+            "rain",
+            "mm",
+            0,
+            500,
+            "sum",
+            decimals=1,
+            frame_key="tips",
+            forms=("rain_counter", "rain_tips", "boot", "rain_rate"),
+        ),
         Channel(
             "leaf_wetness",
             "%",

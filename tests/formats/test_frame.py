@@ -39,7 +39,8 @@ def test_a_whole_frame_is_read_after_one_that_was_cut():
         ((0, 0, 1, 2), (None, None, 1, 2)),
         ((0, 85, 1, 2), (0, 85, 1, 2)),
         ((-127, 85, 1024, 2), (None, 85, None, 2)),
-        ((18, 101, 1, -1), (18, None, 1, None)),
+        ((18, 106, 1, -1), (18, None, 1, None)),
+        ((18, 105, 1, 2), (18, 100, 1, 2)),
     ],
 )
 def test_a_sentinel_or_an_impossible_value_is_blanked_alone(sent, kept):

@@ -31,7 +31,7 @@ def _option(metavar: str, explanation: str) -> Any:
     return typer.Option(metavar=metavar, help=explanation, rich_help_panel="When the file does not say")
 
 
-Columns = Annotated[str | None, _option("LIST", "time,temperature,-,soil or field1=temperature,...")]
+Columns = Annotated[str | None, _option("LIST", "time,temperature,-,soil or field1=temperature,x=rain:counter:in,...")]
 Start = Annotated[str | None, _option("DATE[THH:MM:SS]", "When the first line was written.")]
 DateOrder = Annotated[str | None, _option("dmy|mdy|ymd", "How to read 03/04/25.")]
 Units = Annotated[str | None, _option("c|f", "The unit of temperature.")]
@@ -112,6 +112,8 @@ def _print(report: dict[str, Any], zone: str, first: list[dict[str, Any]], words
         say("  {channel:<12} {label} ({unit})".format_map(column))
     if report["unused"]:
         row("summary.unused", unused="; ".join(report["unused"]))
+    for note in report["notes"]:
+        row("summary.note", note=note)
     if report["readings"]:
         row("summary.readings", first=local(report["first_reading"]), last=local(report["last_reading"]))
     if report["blanked"]:

@@ -24,8 +24,12 @@ UNIT = (
     rf"|[°º]|(?:{'|'.join([*_SYMBOLS, _WORDS])})\b(?! ?[:=]))"
 )
 
+# Those that the first edition of decoding did not know.
+_WEATHER_UNITS = r"(?:mm|in)/(?:h|hr)|inch(?:es)?|in|mph|kph|kmh|km/hr|kts?|kn|knots|[km]j/m[2²]|min"
+ANY_UNIT = rf"(?:(?i:{_WEATHER_UNITS})\b(?! ?[:=])|{UNIT})"
+
 _ENCODINGS = ["utf-8", "windows-1252", "latin-1"]  # the last takes any bytes
-_QUANTITY = re.compile(rf"({NUMBER})\.?\s*({UNIT})?")
+_QUANTITY = re.compile(rf"({NUMBER})\.?\s*({ANY_UNIT})?")
 _MISSING = re.compile(r"(?i)[-–—_.*?/\s]*|[-+]?(?:nan|inf|infinity)|ovf|null|none|nil|#?n/?[ad]|err(?:or|o)?|--\.-+")
 _TERMINAL_CODES = re.compile(r"\x1b\[[0-9;?]{0,20}[A-Za-z]")
 _NARROW = str.maketrans("０１２３４５６７８９．，－＋％", "0123456789.,-+%")

@@ -9,7 +9,7 @@ from typing import Any, Literal, NamedTuple, cast
 from dewline.channels import CHANNELS, MAX_COUNT, VALUES
 from dewline.errors import Failure
 from dewline.locales import Message
-from dewline.times import SECOND
+from dewline.times import HOUR, SECOND
 
 Payload = Literal["any", "frame", "json", "text", "table"]
 Prefix = Literal["stamp", "epoch", "elapsed"]
@@ -17,6 +17,13 @@ Prefix = Literal["stamp", "epoch", "elapsed"]
 Numbers = Literal["epoch", "serial", "hhmm", "ms", "s", "min"]
 
 DEFAULT_INTERVAL = 10 * SECOND
+# Raised whenever the same decoding would read the same lines differently, as a stored stream must not change.
+# The second edition reads the channels after the first four, and takes humidity just over 100 for 100.
+EDITION = 2
+# Real sensors pass 100 % in fog, by up to this much.
+_FOGGIEST = 105
+# The highest value of each form that is neither a channel nor counts.
+_HIGHEST = {"rain_counter": 1e6, "rain_tips": 2**32, "boot": 2**32, "rain_rate": 900, "leaf_wetness_minutes": 1440}
 
 # One for each of VALUES, in the channel's unit or in counts, and None where the source gave none.
 Values = tuple[Any, ...]
@@ -34,11 +41,21 @@ class Column(NamedTuple):
     unit: str | None
 
 
+class Source(NamedTuple):
+    """Where rain, leaf wetness, wind or solar radiation is read from."""
+
+    label: str
+    role: str  # the channel, or one of its forms
+    unit: str
+    is_assumed: bool = False  # neither the source nor the user states the unit
+
+
 @dataclass(frozen=True, slots=True)
 class Decoding:
     """It is stored with the stream, so fields may be added but never changed."""
 
     payload: Payload = "any"
+    edition: int = EDITION
     frames: bool = False  # frames occur, so what looks like a piece of one is a piece of one
     prefix: Prefix | None = None
 
@@ -47,6 +64,8 @@ class Decoding:
     positions: tuple[str, ...] = ()  # the user's roles for values by position
     labels: tuple[tuple[str, str], ...] = ()  # the labels met so far, each with its role or "-"
     only: str | None = None  # the station to keep, when lines name several
+    weather: tuple[Source, ...] = ()
+    keys: tuple[str, ...] = ()  # the optional keys that a file's first frames have
 
     # Tables
     delimiter: str = ","
@@ -61,6 +80,7 @@ class Decoding:
     counts: tuple[str, ...] = ()  # the analog channels that are in counts
     beyond: tuple[str, ...] = ()  # those that are on some other scale, and so not read
     fraction: bool = False  # humidity runs from 0 to 1
+    step: int = HOUR  # the time over which solar energy is summed
 
     # Time
     clock: Literal["prefix", "fields", "interval"] = "interval"
@@ -79,17 +99,24 @@ class Decoding:
     cool: bool = False  # an unlabelled temperature has been low enough to pass for Celsius
     needs: tuple[str, ...] = ()  # the station settings that the user must give: "columns", "units"
     unread: tuple[str, ...] = ()  # labels with numbers that are not read, as the sketch writes them
+    told: tuple[tuple[str, str | None, str | None], ...] = ()  # the user's form and unit for a channel
+
+    @property
+    def reads_weather(self) -> bool:
+        return self.edition > 1
 
     def to_json(self) -> str:
         """Only what differs from the defaults."""
         changed = {f.name: value for f in fields(self) if (value := getattr(self, f.name)) != f.default}
-        return json.dumps(changed, separators=(",", ":"))
+        return json.dumps(changed | {"edition": self.edition}, separators=(",", ":"))
 
     @staticmethod
     @lru_cache(maxsize=256)
     def from_json(text: str) -> "Decoding":
         values = {name: _frozen(value) for name, value in json.loads(text).items()}
         values["columns"] = tuple(Column(*column) for column in values.get("columns", ()))
+        values["weather"] = tuple(Source(*source) for source in values.get("weather", ()))
+        values.setdefault("edition", 1)
         return Decoding(**values)
 
 
@@ -120,9 +147,15 @@ class Unreadable(Failure):
     """A line should have given a reading and cannot. The message is the reason."""
 
 
-def plausible(name: str, value: float | None) -> float | None:
+def plausible(name: str, value: float | None, edition: int = EDITION) -> float | None:
     """One of VALUES, or None if it is a sentinel or out of range. No air has a humidity of 0."""
+    if value is None:
+        return None
+    if name == "humidity" and edition > 1 and 100 < value <= _FOGGIEST:
+        return 100.0
+    if name in _HIGHEST:
+        return value if 0 <= value <= _HIGHEST[name] else None
     if channel := CHANNELS.get(name):
-        is_possible = value is not None and channel.low <= value <= channel.high
+        is_possible = channel.low <= value <= channel.high
         return value if is_possible and (name, value) != ("humidity", 0) else None
-    return round(value) if value is not None and 0 <= value <= MAX_COUNT else None
+    return round(value) if 0 <= value <= MAX_COUNT else None

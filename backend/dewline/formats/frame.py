@@ -9,21 +9,23 @@ from functools import lru_cache
 from itertools import product
 from typing import NamedTuple
 
-from dewline.channels import CHANNELS, FIRST_VALUES, MAX_COUNT, VALUES
-from dewline.formats.decoding import NO_VALUES, Unreadable, Values, plausible
+from dewline.channels import CHANNELS, FIRST_VALUES, LATER_VALUES, MAX_COUNT, VALUES
+from dewline.formats.decoding import EDITION, NO_VALUES, Unreadable, Values, plausible
 
 START = b"$DEW,"
 # Each key of a frame, with the value that it carries.
 KEYS = {each.frame_key: each.raw if each.analog else each.id for each in CHANNELS.values() if each.frame_key}
-_LATER_KEYS = [key for key, name in KEYS.items() if name not in FIRST_VALUES]
+KEYS["tips"] = "rain_tips"  # since the frame's `boot`, which is stored beside them
+LATER_KEYS = [key for key, name in KEYS.items() if name not in FIRST_VALUES]
 # The commonest line by far, for short cuts that give what `read` gives several times sooner.
 USUAL = (
-    rb"\$(DEW,v=1,boot=\d+,seq=\d+,(t=-?\d{1,3}(?:\.\d\d?)?,rh=\d{1,3}(?:\.\d\d?)?),soil=(\d+),light=(\d+)(%b))"
-    rb"\*([0-9A-F]{4})\r?" % "".join(rf"(?:,{key}=[-\d.]*)?" for key in _LATER_KEYS).encode()
+    rb"\$(DEW,v=1,boot=(\d+),seq=\d+,(t=-?\d{1,3}(?:\.\d\d?)?,rh=\d{1,3}(?:\.\d\d?)?),soil=(\d+),light=(\d+)(%b))"
+    rb"\*([0-9A-F]{4})\r?" % "".join(rf"(?:,{key}=[-\d.]*+)?+" for key in LATER_KEYS).encode()
 )
 COUNTS = {b"%d" % count: count for count in range(MAX_COUNT + 1)}
 NO_LATER = NO_VALUES[len(FIRST_VALUES) :]
 
+_TIPS, _BOOT = LATER_VALUES.index("rain_tips"), LATER_VALUES.index("boot")
 _ONLY_USUAL = re.compile(USUAL).fullmatch
 _WHOLE = re.compile(rb"\$(DEW,[^$*]*)\*([0-9A-F]{4})")
 _NUMBER = re.compile(r"-?[0-9]{1,12}(?:\.[0-9]{1,9})?")
@@ -31,7 +33,7 @@ _MARKS = re.compile(rb"\$DEW|DEW,v=|boot=\d*,seq=|seq=\d*,t=|=[\w.-]{0,40}\*[0-9
 _VALUE = re.compile(r"=[-\d.]*")
 _SKELETONS = [  # a frame without its values, for each choice of optional keys
     f"$DEW,v=,boot=,seq=,t=,rh=,soil=,light=,{''.join(later)}err="
-    for later in product(*(("", f"{key}=,") for key in _LATER_KEYS))
+    for later in product(*(("", f"{key}=,") for key in LATER_KEYS))
 ]
 
 
@@ -44,7 +46,7 @@ class Frame(NamedTuple):
 def encode(boot: int, seq: int, *values: float | None, error: str | None = None) -> bytes:
     """A frame, without a line ending. The values are in the order of KEYS."""
     cells = (
-        f",{key}={'' if value is None else format(round(value, 1), '.1f' if key == 't' else 'g')}"
+        f",{key}={'' if value is None else format(round(value, 1), '.1f' if key == 't' else '.12g')}"
         for key, value in zip(KEYS, values, strict=False)
     )
     body = f"DEW,v=1,boot={boot},seq={seq}{''.join(cells)}{f',err={error}' if error else ''}"
@@ -59,7 +61,7 @@ def parse(line: bytes) -> Frame | None:
         return None
 
 
-def read(line: bytes) -> Frame:
+def read(line: bytes, edition: int = EDITION) -> Frame:
     """As `parse`, but it says what is wrong."""
     match = _WHOLE.search(line)
     if not match:
@@ -70,23 +72,51 @@ def read(line: bytes) -> Frame:
     if pairs.get("v") != "1":
         raise Unreadable("rejected.version")
     boot, seq = (int(float(text)) if _NUMBER.fullmatch(text := pairs.get(key, "")) else None for key in ("boot", "seq"))
-    return Frame(boot, seq, _values(pairs))
+    return Frame(boot, seq, _values(pairs, edition))
+
+
+def unknown_keys(line: bytes) -> list[str]:
+    """The keys of a sound frame that have a number which is not read."""
+    pairs = _pairs(match[1]) if (match := _WHOLE.search(line)) and parse(line) else {}
+    return [
+        key for key, text in pairs.items() if key not in ("v", "boot", "seq", "err", *KEYS) and _NUMBER.fullmatch(text)
+    ]
 
 
 @lru_cache(maxsize=8192)
-def part_values(part: bytes) -> Values:
-    """The values in a part of a frame. A station sends the same few again and again."""
-    return _values(_pairs(part))
+def air_values(part: bytes, edition: int) -> Values:
+    """The first four values, from a frame's `t` and `rh`. A station sends the same few again and again."""
+    return _values(_pairs(part), edition)[:4]
 
 
-def usual_values(line: bytes) -> Values | None:
+@lru_cache(maxsize=8192)
+def later_values(part: bytes, boot: bytes) -> Values:
+    """The values after the first six, from a frame's optional keys."""
+    values = list(NO_LATER)
+    for pair in part.split(b",")[1:]:
+        place, value = _later_value(pair)
+        values[place] = value
+    if values[_TIPS] is not None:
+        values[_BOOT] = _later_value(b"boot=" + boot)[1]
+    return tuple(values)
+
+
+@lru_cache(maxsize=4096)
+def _later_value(pair: bytes) -> tuple[int, float | None]:
+    key, _, text = pair.decode().partition("=")
+    name = KEYS.get(key, key)
+    return LATER_VALUES.index(name), plausible(name, float(text) if _NUMBER.fullmatch(text) else None)
+
+
+def usual_values(line: bytes, edition: int = EDITION) -> Values | None:
     """The values of a line that is a USUAL frame and nothing else. None leaves the line to `read`."""
     if not (match := _ONLY_USUAL(line)):
         return None
-    body, air, soil, light, later, crc = match.groups()
+    body, boot, air, soil, light, later, crc = match.groups()
     if crc_hqx(body, 0xFFFF) != int(crc, 16) or soil not in COUNTS or light not in COUNTS:
         return None
-    return *part_values(air)[:4], COUNTS[soil], COUNTS[light], *(part_values(later)[6:] if later else NO_LATER)
+    rest = later_values(later, boot) if later and edition > 1 else NO_LATER
+    return *air_values(air, edition), COUNTS[soil], COUNTS[light], *rest
 
 
 def is_marked(line: bytes) -> bool:
@@ -104,8 +134,11 @@ def _pairs(body: bytes) -> dict[str, str]:
     return dict(pair.partition("=")[::2] for pair in body.decode("latin-1").split(","))
 
 
-def _values(pairs: dict[str, str]) -> Values:
+def _values(pairs: dict[str, str], edition: int) -> Values:
     sent = {name: float(pairs[key]) for key, name in KEYS.items() if _NUMBER.fullmatch(pairs.get(key, ""))}
     if sent.get("temperature") == sent.get("humidity") == 0:  # what a DHT that did not answer reads as
         del sent["temperature"]
-    return tuple(plausible(name, sent.get(name)) for name in VALUES)
+    if plausible("rain_tips", sent.get("rain_tips")) is not None and _NUMBER.fullmatch(pairs.get("boot", "")):
+        sent["boot"] = float(pairs["boot"])
+    values = tuple(plausible(name, sent.get(name), edition) for name in VALUES)
+    return values if edition > 1 else values[: len(FIRST_VALUES)] + NO_LATER

@@ -1,14 +1,16 @@
 """What a label or a column name means, and which of several to believe."""
 
 import re
-import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
 from dewline.channels import CHANNELS, FIRST_VALUES
 from dewline.errors import BadInput, did_you_mean
 from dewline.formats.synonyms import INITIALS, KIND, STATIONS, TIME_PARTS
+from dewline.formats.weather.names import is_unit
+from dewline.formats.weather.units import WEATHER, Told, parse_told
+from dewline.formats.words import plain
 from dewline_edge.event import slug
 
 SKIP = "-"
@@ -20,9 +22,6 @@ CONVERSIONS = {
     (each.id, UNIT_NAMES.get(unit.symbol, unit.symbol)): unit for each in CHANNELS.values() for unit in each.other_units
 }
 _UNITS = (*UNIT_NAMES.values(), "counts", "foreign")
-_CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
-_WORD = re.compile(r"[a-z]+|[0-9]+|%")
-_LONGEST_LABEL = 200
 
 
 class Meaning(NamedTuple):
@@ -37,34 +36,9 @@ class Meaning(NamedTuple):
 
 
 @lru_cache(maxsize=2048)
-def plain(label: str) -> str:
-    """A label as lower-case words: `airTemp_2 (°C)` gives `air temp 2 c`."""
-    letters = unaccented(re.sub("Â?[°º˚]", " ", label[:_LONGEST_LABEL]))
-    return " ".join(part for word in _WORD.findall(_CAMEL.sub(" ", letters).lower()) for part in _parts(word) or [word])
-
-
-def unaccented(text: str) -> str:
-    return "".join(each for each in unicodedata.normalize("NFKD", text) if not unicodedata.combining(each))
-
-
-@lru_cache(maxsize=2048)
 def station_ids(name: str) -> tuple[str, str]:
     """The id for a station's name, and the one that the first release gave it, which stored imports still have."""
     return slug(name), re.sub(r"[^a-z0-9_-]+", "-", name.lower()).strip("-")[:64]
-
-
-def _parts(word: str) -> list[str] | None:
-    """The known words that were run together in `soilmoisture` or `tempf`."""
-    if word in KIND:
-        return [word]
-    if word in ("tc", "tf"):
-        return list(word)
-    for cut in range(min(len(word) - 1, 12), 1, -1) if len(word) <= 30 else ():
-        head, tail = word[:cut], word[cut:]
-        fits = head in KIND and (cut > 2 or head in ("in", "rh")) and (len(tail) > 2 or tail in ("c", "f", "ar", "in"))
-        if fits and (rest := _parts(tail)):
-            return [head, *rest]
-    return None
 
 
 @lru_cache(maxsize=2048)
@@ -124,6 +98,7 @@ def named_role(label: str, names: Names) -> str | None:
         wanted = plain(name).split()
         rest = words[len(wanted) :]
         whole = not rest or KIND.get(rest[0]) in _UNITS or plain(label.partition("(")[0]) == plain(name)
+        whole = whole or (role in WEATHER and is_unit(rest))
         if words[: len(wanted)] == wanted and whole:
             return CHANNELS[role].raw if unit_of(label, role) == "counts" else role
     return None
@@ -156,20 +131,31 @@ def parse_columns(text: str | None) -> tuple[tuple[str, ...], Names]:
     """The `columns` option, as roles by position or as roles by label."""
     if text is None:
         return (), ()
-    pairs = [
-        (name.strip(), role.strip().lower()) for name, _, role in (each.rpartition("=") for each in text.split(","))
-    ]
+    pairs = [(name, role) for name, role, _ in _split_columns(text)]
     roles, known = tuple(role for _, role in pairs), ("time", *CHANNELS, SKIP)
     for role in roles:
         if role not in known:
             raise BadInput("replay.columns.unknown_role", known=known, role=role[:40], hint=did_you_mean(role, known))
         if role in CHANNELS and roles.count(role) > 1:
             raise BadInput("replay.columns.twice", role=role)
+    parse_told_columns(text)
     if "=" not in text:
         return roles, ()
     if not all(plain(name) for name, _ in pairs):
         raise BadInput("replay.columns.mixed")
     return (), tuple(pairs)
+
+
+def parse_told_columns(text: str | None) -> tuple[Told, ...]:
+    """Each of the WEATHER channels that the `columns` option names, with any form and unit that it gives."""
+    told = [parse_told(role, words) for _, role, words in _split_columns(text or "")]
+    return tuple(each for each in told if each.channel in WEATHER)
+
+
+def _split_columns(text: str) -> Iterator[tuple[str, str, list[str]]]:
+    for name, _, given in (each.rpartition("=") for each in text.split(",")):
+        role, *words = given.lower().split(":")
+        yield name.strip(), role.strip(), words
 
 
 def is_time_label(label: str) -> bool:

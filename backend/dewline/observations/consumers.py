@@ -9,6 +9,7 @@ import logging
 import sqlite3
 import time
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from dewline import changes, formats, stations, stores, times
@@ -117,7 +118,8 @@ def _learn(connection: sqlite3.Connection, stream: Stream, new: Sequence[Line]) 
     learnt = formats.learn(known, [(line.n, line.time, line.data) for line in (*earlier, *new)])
     if learnt == known:
         return stream
-    derive.mark_stale(connection, stream)
+    if replace(learnt, unread=known.unread) != known:
+        derive.mark_stale(connection, stream)
     return streams.update(connection, stream, decoding=learnt.to_json())
 
 

@@ -85,7 +85,7 @@ export function Outcome({ summary }: { summary: Schemas["ImportSummary"] }) {
 }
 
 /** The file's channels, and what the station already has of them for the same days. */
-function Contents({ summary: { columns, overlaps } }: { summary: Schemas["ImportSummary"] }) {
+function Contents({ summary: { columns, notes, overlaps } }: { summary: Schemas["ImportSummary"] }) {
   const { messages } = useLocale();
   const channels = useChannels([...new Set(columns.map(({ channel }) => channel))]);
   return (
@@ -93,7 +93,7 @@ function Contents({ summary: { columns, overlaps } }: { summary: Schemas["Import
       <dl>
         <Fact name={messages.import.channels}>{channels.map(({ name }) => name).join(", ")}</Fact>
       </dl>
-      {overlaps.map((text) => (
+      {[...notes, ...overlaps].map((text) => (
         <Notice key={text} tone="warning">
           {text}
         </Notice>

@@ -27,14 +27,14 @@ def test_every_payload_works_on_a_port(payload):
         for t, h, s, light in SAMPLES
     ]
     decoding, found = heard(stamped("DHT11 test, version 2", *"\n".join(texts).split("\n")), **settings)
-    assert [(*row[2:4], *row[6:]) for row in found.readings] == SAMPLES
+    assert [(*row[2:4], *row[6:8]) for row in found.readings] == SAMPLES
     assert (decoding.needs, found.rejected) == ((), [])
 
 
 def test_a_pause_or_a_hole_ends_a_reading():
     lines = [(1, 0, b"Temp: 18"), (2, 5000, b"Hum: 88"), (4, 5001, b"Soil: 40"), (5, 5002, b"Light: 20")]
     found = decode_live(live_decoding(), lines)
-    assert found.readings == [
+    assert [row[:8] for row in found.readings] == [
         (1, 0, 18, None, None, None, None, None),
         (2, 5000, None, 88, None, None, None, None),
         (4, 5001, None, None, 40, 20, None, None),

@@ -189,7 +189,7 @@ def test_a_scale_that_is_neither_percent_nor_counts_is_not_read():
 
 def test_the_centibars_of_a_davis_are_not_taken_for_percent():
     (reading,) = read("\t\tTemp\tOut\tSoil 1\nDate\tTime\tOut\tHum\tMoist.\n14/03/25\t10:00\t18.5\t88\t30")
-    assert reading[2:] == (18.5, 88, None, None, None, None)
+    assert [value for value in reading[2:] if value is not None] == [18.5, 88]
 
 
 def test_fahrenheit_is_suspected_from_the_whole_file_and_not_its_cold_beginning():

@@ -6,14 +6,17 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import Any
 
-from dewline.channels import CHANNELS, VALUES
+from dewline.channels import CHANNELS, FIRST_VALUES, VALUES
 from dewline.formats import frame, stamps
-from dewline.formats.cells import LONGEST_LINE, NUMBER, UNIT, quoted, text_of
+from dewline.formats.cells import ANY_UNIT, LONGEST_LINE, NUMBER, UNIT, quoted, text_of
 from dewline.formats.decode.values import Draft
-from dewline.formats.decoding import Decoding, Unreadable
-from dewline.formats.labels import SKIP, Names, channel_of, meaning, named_role, plain, unit_of
+from dewline.formats.decoding import EDITION, Decoding, Source, Unreadable
+from dewline.formats.labels import SKIP, Names, channel_of, meaning, named_role, unit_of
 from dewline.formats.stamps import Stamp, strip_prefix
 from dewline.formats.synonyms import KIND, STATES
+from dewline.formats.weather.names import claim
+from dewline.formats.weather.units import CHANNEL_OF
+from dewline.formats.words import plain
 from dewline.times import DAY
 
 # The lines of one reading come closer together than this, even when stamped to the second.
@@ -23,13 +26,19 @@ MOST_LINES = 64
 # A label, with any unit that followed its value, and the value as written.
 Pair = tuple[str, str]
 
-_VALUE = (
-    rf"(?:(?P<stamp>{stamps.WRITTEN})"
-    rf"|(?P<number>(?>{NUMBER})|(?i:-?nan|-?inf|ovf|null|none|n/a|err(?:or|o)?)|--+)(?:\s?(?P<unit>{UNIT}))?)"
-    r"(?![\w\ufffd\x80-\x9f]|[.:-]\d)"  # not before a damaged byte, which may have been a digit
-)
-_AFTER_SIGN = re.compile(rf"""(?:[:=]|->|=>)\s*["']?{_VALUE}""")
-_AFTER_BLANK = re.compile(rf"(?<=[^\s,;])[\s,;]++{_VALUE}(?!\s+[-\d])")
+
+def _value(unit: str) -> str:
+    return (
+        rf"(?:(?P<stamp>{stamps.WRITTEN})"
+        rf"|(?P<number>(?>{NUMBER})|(?i:-?nan|-?inf|ovf|null|none|n/a|err(?:or|o)?)|--+)(?:\s?(?P<unit>{unit}))?)"
+        r"(?![\w\ufffd\x80-\x9f]|[.:-]\d)"  # not before a damaged byte, which may have been a digit
+    )
+
+
+# Each by the edition of the decoding.
+_VALUES = {1: _value(UNIT), 2: _value(ANY_UNIT)}
+_AFTER_SIGN = {n: re.compile(rf"""(?:[:=]|->|=>)\s*["']?{value}""") for n, value in _VALUES.items()}
+_AFTER_BLANK = {n: re.compile(rf"(?<=[^\s,;])[\s,;]++{value}(?!\s+[-\d])") for n, value in _VALUES.items()}
 # What is left of the previous value: its other unit, or a remark in brackets.
 _LEFTOVER = re.compile(rf"""[\s"'/,;|-]*(?:\([^)]*\)|{NUMBER}\s?{UNIT})?""")
 _BREAK = re.compile(r"[,;|\t](?![^(]*\))")
@@ -45,6 +54,7 @@ PROTOTYPE_KEYS = ("temperatura", "umidade_ar", "umidade_solo", "luminosidade")
 # Numbers stay as written, so that they are read as every other format's are.
 _JSON = json.JSONDecoder(parse_float=str, parse_int=str, parse_constant=str, strict=False)
 _LOOSE = re.compile(r""""(?:[^"\\]|\\.)*+"?|'([^'"]*+)'|([^\s"'{}\[\]:,]++)|(?<=:)\s*+(?=[,}])|,\s*+(?=})""")
+_FIRST_CHANNELS = [name for name in CHANNELS if name in FIRST_VALUES]
 _DEEPEST = 4
 _LONGEST_LABEL = 100
 _LONGEST_TEXT = 1024
@@ -55,19 +65,20 @@ def read_line(decoding: Decoding, n: int, line: bytes) -> tuple[Draft, bool]:
     stamp, text = strip_prefix(text_of(line), decoding.prefix)
     try:
         if frame.is_marked(line):
-            return Draft(n, 1, stamp, {}, {}, frame.read(line).values), True
+            return Draft(n, 1, stamp, {}, {}, frame.read(line, decoding.edition).values), True
         if len(text) > LONGEST_LINE:
             raise Unreadable("rejected.too_long")
         pairs, whole = pairs_in(decoding, text)
-        chosen, units = _roles(tuple([label for label, _ in pairs]), decoding.labels, decoding.names)
+        chosen, units = _roles(tuple([label for label, _ in pairs]), decoding.labels, decoding.names, decoding.weather)
     except Unreadable as error:
         return Draft(n, 1, stamp, {}, {}, problem=error.message), True
     if not chosen:
         is_rule = text.strip() != "" and not any(map(str.isalnum, text))
         return Draft(n, 1, stamp, {}, {}), is_rule
     fields = {role: pairs[index][1] for role, index in chosen.items()}
-    channels = sum(role in fields for role in CHANNELS)
-    return Draft(n, 1, stamp, fields, units), channels > 1 and (whole or channels == len(CHANNELS))
+    channels = sum(role in fields for role in _FIRST_CHANNELS)
+    whole = channels > 1 and (whole or channels == len(_FIRST_CHANNELS))
+    return Draft(n, 1, stamp, fields, units), whole and all(source.role in fields for source in decoding.weather)
 
 
 def pairs_in(decoding: Decoding, text: str) -> tuple[list[Pair], bool]:
@@ -77,33 +88,36 @@ def pairs_in(decoding: Decoding, text: str) -> tuple[list[Pair], bool]:
     is_doubted = decoding.frames or (decoding.payload != "text" and not decoding.names)
     if is_doubted and frame.could_be_piece(text.strip()):
         raise Unreadable("rejected.frame_piece")
-    pairs = text_pairs(text)
+    pairs = text_pairs(text, decoding.edition)
     if decoding.payload in ("frame", "json") and any(meaning(label) for label, _ in pairs):
         raise Unreadable("rejected.frame_piece" if decoding.payload == "frame" else "rejected.json")
     return pairs, False
 
 
 @lru_cache(maxsize=512)
-def _roles(labels: tuple[str, ...], known: Names, names: Names) -> tuple[dict[str, int], dict[str, str | None]]:
+def _roles(
+    labels: tuple[str, ...], known: Names, names: Names, weather: tuple[Source, ...]
+) -> tuple[dict[str, int], dict[str, str | None]]:
     """Which of a line's labels fills each role, and the units that they state."""
     chosen: dict[str, int] = {}
+    sources = {plain(source.label): source.role for source in weather}
     for index, label in enumerate(labels):
-        role = _role(label, known, names)
+        role = sources.get(plain(label)) or _role(label, known, names)
         if role not in chosen:
             chosen[role] = index
-        elif role in VALUES:
+        elif role in VALUES and role not in CHANNEL_OF:
             ours, theirs = (found.rank if (found := meaning(labels[i])) else None for i in (index, chosen[role]))
             if ours == theirs:
                 raise Unreadable("rejected.twice", label=quoted(label))
             if ours and theirs and ours > theirs:
                 chosen[role] = index
     chosen.pop(SKIP, None)
-    return chosen, {role: unit_of(labels[index], role) for role, index in chosen.items()}
+    return chosen, {role: unit_of(labels[index], role) for role, index in chosen.items() if role not in CHANNEL_OF}
 
 
 def _role(label: str, known: Names, names: Names) -> str:
     if role := dict(known).get(plain(label)) or named_role(label, names):
-        return role
+        return SKIP if role in CHANNEL_OF else role  # those are read only as the decoding's `weather` says
     found = meaning(label)
     if not found or found.role == "station" or any(role == channel_of(found.role) for _, role in names):
         return SKIP
@@ -199,26 +213,31 @@ def is_prototype(text: str) -> bool:
     return all(f'"{key}"' in text for key in PROTOTYPE_KEYS)
 
 
-def text_pairs(text: str) -> list[Pair]:
+def text_pairs(text: str, edition: int = EDITION) -> list[Pair]:
     if len(text) > _LONGEST_TEXT:
         return []
     if _MAY_BE_STAMP.search(text) and stamps.read_stamp(alone := text.strip(" \t[]-=*#")):
         return [("time", alone)]
     if match := _UNITS_ALONE.fullmatch(text.strip()):
         return [("temperature C", match[1]), ("humidity", match[2])]
-    if pairs := list(_pairs(text, _AFTER_SIGN)):
+    if pairs := list(_pairs(text, _AFTER_SIGN[edition])):
         return pairs
     # Without a colon or an equals sign, only plain labels can be told from a sentence with a number in it.
-    pairs = list(_pairs(text, _AFTER_BLANK)) if text.lstrip()[:1].isalpha() else []
+    pairs = list(_pairs(text, _AFTER_BLANK[edition])) if text.lstrip()[:1].isalpha() else []
     unknown = {label: sum(not (word in KIND or word.isdigit()) for word in plain(label).split()) for label, _ in pairs}
-    return [(label, value) for label, value in pairs if meaning(label) and unknown[label] < len(pairs)]
+    plainly = {label for label, _ in pairs if meaning(label) and unknown[label] < len(pairs)}
+    plainly |= {label for label, _ in pairs if edition > 1 and (found := claim(plain(label))) and found.is_clear}
+    return [pair for pair in pairs if pair[0] in plainly]
 
 
 def _pairs(text: str, values: re.Pattern[str]) -> Iterator[Pair]:
     position, heading = 0, ""
     for match in values.finditer(text):
-        heading, label = _label(text[position : match.start()][-_LONGEST_LABEL:], not position, heading, match["unit"])
-        position = match.end()
+        before, unit, end = text[position : match.start()][-_LONGEST_LABEL:], match["unit"], match.end()
+        if unit and unit.lower() in ("in", "min") and not claim(plain(f"{before} {unit}")):
+            unit, end = None, match.end("number")  # it begins the next label, as in `Temp: 18  In Temp: 22`
+        heading, label = _label(before, not position, heading, unit)
+        position = end
         yield label, match["stamp"] or match["number"]
 
 

@@ -15,7 +15,7 @@ from dewline.formats.decode.table import Table
 from dewline.formats.decode.timeline import Timeline
 from dewline.formats.decode.values import Draft, assumed_units, convert
 from dewline.formats.decoding import NO_VALUES, Decoded, Decoding, Unreadable
-from dewline.formats.frame import COUNTS, NO_LATER, USUAL, part_values
+from dewline.formats.frame import COUNTS, NO_LATER, USUAL, air_values, later_values
 from dewline.formats.labels import station_ids
 from dewline.formats.stamps import Day, Stamp, read_stamp, stamp_of
 from dewline.times import HOUR, MINUTE, SECOND
@@ -80,23 +80,24 @@ class _Block:
     def take_frames(self, begin: int) -> int:
         """The short cut, from index `begin` on. Returns the index of the first line that is in any doubt."""
         lines, first, found = self._lines, self._first, list[Any]()
+        edition, reads_later = self._decoding.edition, self._decoding.reads_weather
         today, in_utc, midnight = b"", b"", None
         for index in range(begin, len(lines)):
             if not (match := _STAMPED(lines[index])):
                 break
-            day, minute, second, fraction, utc, body, air, soil, light, later, crc = match.groups()
+            day, minute, second, fraction, utc, body, boot, air, soil, light, later, crc = match.groups()
             if day != today or utc != in_utc:
                 today, in_utc = day, utc
                 midnight = self._timeline.midnight(Day(int(day[:4]), int(day[5:7]), int(day[8:])), 0 if utc else None)
             if midnight is None or crc_hqx(body, 0xFFFF) != int(crc, 16):
                 break
-            values = part_values(air)
+            values = air_values(air, edition)
             try:
                 time = midnight + _MINUTES[minute] + _SECONDS[second] + (int(fraction) if fraction else 0)
                 row = (first + index, time, values[0], values[1], None, None, COUNTS[soil], COUNTS[light])
             except KeyError:
                 break
-            found.append(row + (part_values(later)[6:] if later else NO_LATER))
+            found.append(row + (later_values(later, boot) if later and reads_later else NO_LATER))
         for reading in found[-2:]:
             self._timeline.arrive(reading[1])
         self.decoded.readings += found
@@ -127,7 +128,7 @@ class _Block:
             if draft.problem:
                 raise Unreadable(draft.problem)
             return
-        values, blanked = convert(draft, self._assumed)
+        values, blanked = convert(draft, self._assumed, self._decoding)
         self.decoded.blanked += blanked
         if values == NO_VALUES:
             with suppress(Unreadable):

@@ -5,12 +5,16 @@ from collections.abc import Iterator, Sequence
 from dewline.channels import VALUES
 from dewline.formats.cells import BLANKS, LONGEST_LINE, are_values, filled, is_missing, quantity, quoted, split, text_of
 from dewline.formats.decode.values import Draft
-from dewline.formats.decoding import Column, Decoding
-from dewline.formats.labels import SKIP, choose, plain, unit_of
+from dewline.formats.decoding import Column, Decoding, Source
+from dewline.formats.labels import SKIP, choose, unit_of
 from dewline.formats.stamps import Stamp, read_stamp, strip_prefix
+from dewline.formats.weather.names import claim
+from dewline.formats.weather.units import CHANNEL_OF, FACTORS
+from dewline.formats.words import plain
 from dewline.locales import message
 
 MOST_LINES_IN_A_ROW = 50
+WATCHED = "?"  # begins the role of a column that detection has yet to decide on
 
 
 def columns_for(labels: Sequence[str], roles: Sequence[str]) -> tuple[Column, ...]:
@@ -47,6 +51,19 @@ def _rest_of_row(text: str, following: Sequence[bytes], delimiter: str) -> tuple
         if (cells := split(text, delimiter)) is not None:
             return cells, count
     return None, 0
+
+
+def _moved(source: Source, labels: list[str], roles: list[str]) -> Column | None:
+    """A column in a new header: under the same label, or one that differs only in stating another unit."""
+    wanted = claim(plain(source.label))
+    for position, label in enumerate(labels):
+        if roles[position] == SKIP and plain(label) == plain(source.label):
+            return Column(position, label, source.role, source.unit)
+    for position, label in enumerate(labels):
+        found = claim(plain(label)) if roles[position] == SKIP else None
+        if wanted and found and found.unit in FACTORS[source.role] and found == wanted._replace(unit=found.unit):
+            return Column(position, label, source.role, found.unit)
+    return None
 
 
 class Table:
@@ -101,16 +118,19 @@ class Table:
         decoding = self._decoding
         roles, _ = choose(labels, decoding.names)
         words = [plain(label) for label in labels]
+        roles = [SKIP if role in CHANNEL_OF else role for role in roles]
+        weather = {found.position: found for each in decoding.weather if (found := _moved(each, labels, roles))}
+        roles = [weather[i].role if i in weather else role for i, role in enumerate(roles)]
         if decoding.positions or len(labels) < 2 or not set(roles).intersection(VALUES):
             return
         for column in decoding.columns:
-            if column.role not in VALUES and column.role != "station":
+            if column.role not in VALUES and column.role != "station" and not column.role.startswith(WATCHED):
                 if plain(column.label) not in words:
                     return
                 roles[words.index(plain(column.label))] = column.role
         if all(column.role in VALUES for column in decoding.columns) and sum(role in VALUES for role in roles) < 2:
             return
-        self._columns = columns_for(labels, roles)
+        self._columns = tuple(weather.get(each.position, each) for each in columns_for(labels, roles))
         self._units = {column.role: column.unit for column in self._columns}
         self._widths = (self._columns[-1].position + 1, len(labels))
         self.state = [list(labels)]

@@ -9,10 +9,15 @@ from dewline.formats.cells import is_missing, quantity
 from dewline.formats.decoding import Decoding, Values, plausible
 from dewline.formats.labels import CONVERSIONS, unit_of
 from dewline.formats.stamps import Stamp
+from dewline.formats.weather.names import unit_in
+from dewline.formats.weather.units import CHANNEL_OF, FACTORS, converted
+from dewline.formats.words import plain
 from dewline.locales import Message
 
 # Unlabelled temperatures above this are more likely Fahrenheit than Celsius.
 HOT = 50
+# Leaf wetness is left out, as its scale is chosen with the other weather channels'.
+SCALED = tuple(name for name in ANALOG if name not in CHANNEL_OF)
 _NONE: dict[str, Any] = dict.fromkeys(VALUES)
 _ANALOG = [(name, CHANNELS[name].raw, analog) for name, analog in ANALOG.items()]
 # Counts from 1000 up, as a spreadsheet writes them.
@@ -46,17 +51,21 @@ def assumed_units(decoding: Decoding) -> dict[str, str]:
     """For `convert`: what a channel's values are in when they do not say, unless that is the channel's own unit."""
     air = {"temperature": decoding.units or ("foreign" if "units" in decoding.needs else "c")}
     air |= {"humidity": "fraction"} if decoding.fraction else {}
-    return air | dict.fromkeys(decoding.counts, "counts") | dict.fromkeys(decoding.beyond, "beyond")
+    analog = dict.fromkeys(decoding.counts, "counts") | dict.fromkeys(decoding.beyond, "beyond")
+    return air | analog | {source.role: source.unit for source in decoding.weather}
 
 
-def convert(draft: Draft, assumed: dict[str, str]) -> tuple[Values, int]:
+def convert(draft: Draft, assumed: dict[str, str], decoding: Decoding) -> tuple[Values, int]:
     """The values, and how many that were written had to be blanked."""
     if draft.values:
         return draft.values, 0
     values, lost = _NONE.copy(), []
     for role, text in draft.fields.items():
         if role in values and (unit := assumed.get(role)) != "beyond":
-            name, value = _value(role, text, draft.units.get(role), unit)
+            if role in CHANNEL_OF:
+                name, value = role, _weather_value(role, text, draft.units.get(role) or unit, decoding.step)
+            else:
+                name, value = _value(role, text, draft.units.get(role), unit, decoding.edition)
             if value is None:
                 lost.append(role)
             elif name == role or values[name] is None:
@@ -71,7 +80,8 @@ def convert(draft: Draft, assumed: dict[str, str]) -> tuple[Values, int]:
             values[name] = None
     blanked = 0
     for role in lost:
-        blanked += role in CHANNELS and values.get(CHANNELS[role].raw) is None and not is_missing(draft.fields[role])
+        is_lost = values.get(CHANNELS[role].raw) is None if role in CHANNELS else role in CHANNEL_OF
+        blanked += is_lost and not is_missing(draft.fields[role])
     return tuple(values.values()), blanked
 
 
@@ -82,7 +92,18 @@ def _is_silent_dht(draft: Draft, celsius: float) -> bool:
 
 
 @lru_cache(maxsize=8192)
-def _value(role: str, text: str, labelled: str | None, assumed: str | None) -> tuple[str, float | None]:
+def _weather_value(role: str, text: str, unit: str | None, step: int) -> float | None:
+    if unit == "counts" and (match := _THOUSAND.fullmatch(text)):
+        return plausible(role, 1000 + int(match[1]))
+    number, written = quantity(text) or (None, "")
+    unit = unit_in(plain(written), CHANNEL_OF[role]) if written else unit
+    if number is None or unit is None or unit not in FACTORS[role]:
+        return None
+    return plausible(role, converted(role, number, unit, step))
+
+
+@lru_cache(maxsize=8192)
+def _value(role: str, text: str, labelled: str | None, assumed: str | None, edition: int) -> tuple[str, float | None]:
     """Which of VALUES a field gives, and its number."""
     number, unit = _measure(role, text, labelled)
     if role not in CHANNELS or (unit is None and assumed == "counts"):
@@ -95,4 +116,4 @@ def _value(role: str, text: str, labelled: str | None, assumed: str | None) -> t
         number = round(number * 100, 2)
     elif other := CONVERSIONS.get((role, unit or "")):
         number = round((number - other.zero) / other.per, 2)
-    return role, plausible(role, number)
+    return role, plausible(role, number, edition)

@@ -8,20 +8,22 @@ from dataclasses import replace
 from itertools import chain, pairwise
 
 from dewline import times
-from dewline.channels import ANALOG, MAX_COUNT
+from dewline.channels import MAX_COUNT
 from dewline.errors import BadInput
 from dewline.formats import frame
 from dewline.formats.cells import quoted, text_of
 from dewline.formats.decode.capture import is_prototype
 from dewline.formats.decode.files import banners, captured, stamp_for
 from dewline.formats.decode.table import Table
-from dewline.formats.decode.values import HOT, Draft, measure
-from dewline.formats.decoding import DEFAULT_INTERVAL, Decoding
+from dewline.formats.decode.values import HOT, SCALED, Draft, measure
+from dewline.formats.decoding import DEFAULT_INTERVAL, EDITION, Decoding
 from dewline.formats.detect.guess import guess
 from dewline.formats.detect.roles import Detected, some
-from dewline.formats.labels import plain, station_ids
+from dewline.formats.detect.weather import WeatherSurvey
+from dewline.formats.labels import station_ids
 from dewline.formats.options import Need, Options, Undecided, parse_interval
 from dewline.formats.stamps import Day, Stamp
+from dewline.formats.words import plain
 from dewline.locales import Message, message
 
 # A time zone set wrongly can put a sound file this far ahead of the clock.
@@ -41,8 +43,9 @@ _SENTINELS = {9999, 65535}
 class Survey:
     """What only the whole of a file can show: how high its values go, and how its dates run."""
 
-    def __init__(self, decoding: Decoding, head: Sequence[bytes]) -> None:
-        self._decoding = decoding
+    def __init__(self, decoding: Decoding, head: Sequence[bytes], weather: WeatherSurvey) -> None:
+        self._decoding = decoding = weather.watching(decoding)
+        self._weather = weather
         self.lines = 0
         self.stamps: list[Stamp] = []  # the first few
         self.days: set[Day] = set()  # those whose order is not plain from how they are written
@@ -102,8 +105,9 @@ class Survey:
         return bool(self.days) and len(self.orders()) > 1
 
     def _needs_every_line(self) -> bool:
-        is_scale_open = any(self.tally[each, "all"] and not self.tally[each, "counts"] for each in ANALOG)
-        return (is_scale_open and not self.is_prototype) or self._is_order_open() or len(self.stations) == 1
+        is_scale_open = any(self.tally[each, "all"] and not self.tally[each, "counts"] for each in SCALED)
+        is_open = (is_scale_open and not self.is_prototype) or self._is_order_open() or self._weather.awaits_rain
+        return is_open or len(self.stations) == 1
 
     def _take(self, drafts: Iterable[tuple[Draft, bool]], weight: int = 1) -> None:
         for draft, _ in drafts:
@@ -118,6 +122,7 @@ class Survey:
                 self.stations.add(station)
             if draft.fields:
                 self._count(draft, weight)
+                self._weather.add(draft)
 
     def _count(self, draft: Draft, weight: int) -> None:
         kinds = []
@@ -127,7 +132,7 @@ class Survey:
         value, unit = measure(draft, "humidity")
         if value and 0 < value <= 100:
             kinds.append(("humidity", "fraction" if value <= 1 else "percent"))
-        for channel in ANALOG:
+        for channel in SCALED:
             value, unit = measure(draft, channel)
             if value is not None and unit is None and value >= 0 and value not in _SENTINELS:
                 small = "fraction" if 0 < value < 1 else "percent"
@@ -137,13 +142,16 @@ class Survey:
             self.tally[channel, kind] += weight
 
 
-def detect(blocks: Iterator[Sequence[bytes]], options: Options, *, name: str, station: str, now: int) -> Detected:
+def detect(
+    blocks: Iterator[Sequence[bytes]], options: Options, *, name: str, station: str, now: int, edition: int = EDITION
+) -> Detected:
     """Reads all the blocks, but parses only as many as it must. Raises Undecided, or BadInput for a hopeless file."""
     head = next(blocks, [])
-    guessed = _guess(head, options, name)
+    guessed = _guess(head, options, name, edition)
     interval = parse_interval(options.interval) if options.interval else DEFAULT_INTERVAL
     decoding = replace(guessed.decoding, zone=options.tz or "UTC", interval=interval, until=now + _LEEWAY)
-    survey = Survey(decoding, head)
+    weather = WeatherSurvey(guessed, options)
+    survey = Survey(decoding, head, weather)
     survey.read(chain([head], blocks))
     needs = list(guessed.needs)
     decoding = _with_units(decoding, survey, options, needs)
@@ -153,18 +161,19 @@ def detect(blocks: Iterator[Sequence[bytes]], options: Options, *, name: str, st
     if len({current for current, _ in ids}) > 1:
         decoding = replace(decoding, only=station)
         needs += [] if any(station in each for each in ids) else [which_station(sorted({each[0] for each in ids}))]
+    detected = weather.finish(decoding, survey.stamps, survey.share("temperature", "cool") > 0.5, needs)
     if needs:
         raise Undecided(name, needs)
-    return guessed._replace(decoding=decoding, lines=survey.lines)
+    return detected._replace(lines=survey.lines)
 
 
-def _guess(head: Sequence[bytes], options: Options, name: str) -> Detected:
+def _guess(head: Sequence[bytes], options: Options, name: str, edition: int) -> Detected:
     text = b"".join(head)[:65536]
     if not text.strip(b" \t\0\xef\xbb\xbf"):
         raise BadInput("replay.file.empty", name=name)
     is_binary = 20 * (len(text) - len(text.translate(None, _CONTROLS))) > len(text) and b"$DEW," not in text
     try:
-        guessed = guess(head, options.columns)
+        guessed = guess(head, options.columns, edition)
     except BadInput as error:
         raise BadInput("risk.named", name=name, reason=error.message) from None
     if is_binary and (not guessed or guessed.needs or len(text) > 4096):
@@ -173,7 +182,7 @@ def _guess(head: Sequence[bytes], options: Options, name: str) -> Detected:
         first = next(line for line in head if line.strip())
         key = "replay.file.json_array" if first.lstrip().startswith(b"[{") else "replay.file.no_readings"
         raise BadInput(key, name=name, text=quoted(text_of(first)))
-    return guessed
+    return guessed._replace(decoding=replace(guessed.decoding, edition=edition))
 
 
 def _with_units(decoding: Decoding, survey: Survey, options: Options, needs: list[Need]) -> Decoding:
@@ -184,8 +193,8 @@ def _with_units(decoding: Decoding, survey: Survey, options: Options, needs: lis
     return replace(
         decoding,
         units=options.units or "c",
-        counts=tuple(c for c in ANALOG if options.scale == "counts" or survey.share(c, "counts") > tolerated),
-        beyond=tuple(c for c in ANALOG if _is_on_another_scale(survey, c)),
+        counts=tuple(c for c in SCALED if options.scale == "counts" or survey.share(c, "counts") > tolerated),
+        beyond=tuple(c for c in SCALED if _is_on_another_scale(survey, c)),
         fraction=survey.share("humidity", "fraction") > 0.9,
     )
 

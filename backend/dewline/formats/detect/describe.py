@@ -6,12 +6,20 @@ from typing import Any
 from dewline import times
 from dewline.channels import ANALOG, CHANNELS, VALUES
 from dewline.formats import frame
-from dewline.formats.decoding import Decoding
+from dewline.formats.decoding import Decoding, Source
 from dewline.formats.labels import SKIP, UNIT_NAMES, channel_of, unit_of
 from dewline.formats.options import Options
+from dewline.formats.weather.units import CHANNEL_OF, ENERGIES, FACTORS
 from dewline.locales import Message, message
 
 _DELIMITERS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars", " ": "blanks"}
+_WORDED = {
+    "%": "format.unit.percent",
+    "counts": "format.unit.counts",
+    "0-15": "weather.unit.davis",
+    "0-1": "format.unit.fraction",
+}
+_WORDED |= {unit: f"weather.unit.{unit}" for unit in ("in", "knots", "tips", "minutes", "hours")}
 _SYMBOLS = {name: symbol for symbol, name in UNIT_NAMES.items()}
 
 
@@ -19,15 +27,31 @@ def describe(decoding: Decoding, options: Options, say: Callable[[Message], str]
     """The `format`, the `time` and the `zone`, and the source and unit of each channel in `columns`."""
     form = message(f"format.{_DELIMITERS[decoding.delimiter] if decoding.payload == 'table' else decoding.payload}")
     form = message(f"format.after.{decoding.prefix}", format=form) if decoding.prefix else form
-    found = [(c.label or say(message("format.column", n=c.position + 1)), c.role, c.unit) for c in decoding.columns]
+    found = [
+        (c.label or say(message("format.column", n=c.position + 1)), c.role, c.unit)
+        for c in decoding.columns
+        if c.role not in CHANNEL_OF
+    ]
     found += [(label, role, unit_of(label, role)) for label, role in decoding.labels if role != SKIP]
+    places = {c.role: say(message("format.column", n=c.position + 1)) for c in decoding.columns}
+    sources = [each._replace(label=each.label or places[each.role]) for each in decoding.weather]
     if decoding.payload == "frame":
-        found = [(key, role, _own(role) if role in CHANNELS else "counts") for key, role in frame.KEYS.items()]
+        keys = {key: role for key, role in frame.KEYS.items() if key not in frame.LATER_KEYS or key in decoding.keys}
+        sources = [Source(key, role, next(iter(FACTORS[role]))) for key, role in keys.items() if role in CHANNEL_OF]
+        found = [
+            (k, role, _own(role) if role in CHANNELS else "counts")
+            for k, role in keys.items()
+            if role not in CHANNEL_OF
+        ]
     columns = [
         {"channel": channel, "label": label, "unit": say(_unit(decoding, options, channel, unit))}
         for channel in CHANNELS
         for label, role, unit in found
         if channel_of(role) == channel
+    ]
+    columns += [
+        {"channel": CHANNEL_OF[each.role], "label": each.label, "unit": say(_form(each, decoding.step))}
+        for each in sources
     ]
     clock = [label for label, role, _ in found if role not in (*VALUES, "station")]
     time = message(f"format.clock.{decoding.clock}", labels=clock, seconds=decoding.interval / times.SECOND)
@@ -37,6 +61,16 @@ def describe(decoding: Decoding, options: Options, say: Callable[[Message], str]
     shift = f"{'-' if offset < 0 else '+'}{hours:02}:{minutes:02}" if offset else ""
     zone = message("format.zone" if decoding.offset is None else "format.offset", zone=decoding.zone, shift=shift)
     return {"format": say(form), "columns": columns, "time": say(time), "zone": say(zone)}
+
+
+def _form(source: Source, step: int) -> Message:
+    word = _WORDED.get(source.unit)
+    shown = message(word or source.unit)
+    if source.unit in ENERGIES:
+        shown = message("weather.form.energy", unit=shown, step=step / times.SECOND)
+    elif source.role in ("rain", "rain_counter", "rain_rate"):
+        shown = message(f"weather.form.{source.role}", unit=shown)
+    return message("format.unit.assumed", unit=shown) if source.is_assumed else shown
 
 
 def _own(channel: str) -> str:

@@ -12,10 +12,20 @@ from dewline.formats import frame
 from dewline.formats.cells import BLANKS, quantity, quoted, text_of
 from dewline.formats.decode.capture import Pair, is_json, json_pairs, text_pairs
 from dewline.formats.decoding import Decoding, Payload, Prefix, Unreadable
-from dewline.formats.detect.roles import SAMPLE_LINES, Clock, Detected, check_names, choose_clock, column_needs, some
+from dewline.formats.detect.roles import (
+    SAMPLE_LINES,
+    Clock,
+    Detected,
+    check_names,
+    choose_clock,
+    column_needs,
+    degrees_of,
+    some,
+)
 from dewline.formats.detect.table import choose_layout, guess_table
-from dewline.formats.labels import SKIP, Names, choose, is_time_label, meaning, named_role, parse_columns, plain
+from dewline.formats.labels import SKIP, Names, choose, is_time_label, meaning, named_role, parse_columns
 from dewline.formats.stamps import stated_offset, strip_prefix
+from dewline.formats.words import plain
 
 
 class _Line(NamedTuple):
@@ -24,13 +34,13 @@ class _Line(NamedTuple):
     pairs: list[Pair]
 
 
-def guess(lines: Sequence[bytes], columns: str | None) -> Detected | None:
+def guess(lines: Sequence[bytes], columns: str | None, edition: int) -> Detected | None:
     """None when nothing in the lines looks like a reading."""
     positions, names = parse_columns(columns)
     texts = [text_of(line) for line in lines]
     prefix = _prefix(texts)
     payloads = [strip_prefix(text, prefix)[1] for text in texts]
-    labelled = [found for n, line in enumerate(lines, 1) if (found := _label(n, line, payloads[n - 1]))]
+    labelled = [found for n, line in enumerate(lines, 1) if (found := _label(n, line, payloads[n - 1], edition))]
     telling = {line.n for line in labelled if line.payload != "text" or any(_is_channel(p, names) for p in line.pairs)}
     has_frames = any(line.payload == "frame" for line in labelled)
     if not has_frames and (layout := choose_layout(lines, prefix, positions, names)):
@@ -40,7 +50,18 @@ def guess(lines: Sequence[bytes], columns: str | None) -> Detected | None:
         if rows * (2 if has_channels else 1) > sum(n <= SAMPLE_LINES for n in telling):
             return guess_table(layout, positions, names)
     _refuse_sections(labelled, payloads[:SAMPLE_LINES])
-    return _capture(labelled, prefix, positions, names) if labelled else None
+    if not labelled:
+        return None
+    guessed = _capture(labelled, prefix, positions, names)
+    return _with_keys(guessed, lines) if guessed.decoding.payload == "frame" and edition > 1 else guessed
+
+
+def _with_keys(found: Detected, lines: Sequence[bytes]) -> Detected:
+    """Note which optional keys the frames have, and which keys are not Dewline's."""
+    text = b"".join(lines)
+    keys = tuple(key for key in frame.LATER_KEYS if f",{key}=".encode() in text)
+    unknown = dict.fromkeys(key for line in lines[:SAMPLE_LINES:8] for key in frame.unknown_keys(line))
+    return found._replace(decoding=replace(found.decoding, keys=keys), unused=tuple(unknown))
 
 
 def _refuse_sections(lines: list[_Line], texts: list[str]) -> None:
@@ -66,11 +87,11 @@ def _prefix(texts: list[str]) -> Prefix | None:
     return best if 5 * stamped[best] > len(texts) else None
 
 
-def _label(n: int, line: bytes, text: str) -> _Line | None:
+def _label(n: int, line: bytes, text: str, edition: int) -> _Line | None:
     if frame.is_marked(line):
         return _Line(n, "frame", []) if frame.START in line else _Line(n, "any", [])
     with suppress(Unreadable):
-        pairs = json_pairs(text) if is_json(text) else text_pairs(text)
+        pairs = json_pairs(text) if is_json(text) else text_pairs(text, edition)
         return _Line(n, "json" if is_json(text) else "text", pairs) if pairs else None
     return None
 
@@ -111,7 +132,8 @@ def _capture(lines: list[_Line], prefix: Prefix | None, positions: tuple[str, ..
     ties = [[written[label] for label in tie] for tie in ties]
     unused = tuple(written[label] for label, role in zip(labels, roles, strict=True) if role == SKIP)
     check_names(names, list(written.values()))
-    return Detected(decoding, column_needs(numeric, roles, ties, bool(names) or frames), doubt, unused)
+    needs, degrees = column_needs(numeric, roles, ties, bool(names) or frames), degrees_of([*cells.values()], roles)
+    return Detected(decoding, needs, doubt, unused, labels=[*written.values()], degrees=degrees)
 
 
 def _samples(lines: list[_Line]) -> tuple[dict[str, str], dict[str, list[str]]]:

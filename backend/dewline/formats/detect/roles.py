@@ -13,10 +13,13 @@ from dewline.channels import VALUES
 from dewline.errors import BadInput
 from dewline.formats.cells import is_missing, quantity, quoted
 from dewline.formats.decoding import DEFAULT_INTERVAL, Decoding, Numbers
-from dewline.formats.labels import SKIP, Names, channel_of, is_time_label, meaning, named_role, plain
+from dewline.formats.labels import SKIP, Names, channel_of, is_time_label, meaning, named_role, unit_of
 from dewline.formats.options import Need
 from dewline.formats.stamps import Stamp, read_day, read_stamp, stamp_of, stated_offset
 from dewline.formats.synonyms import DURATIONS, TIME_PARTS
+from dewline.formats.weather.names import claim, unit_beside
+from dewline.formats.weather.units import WEATHER
+from dewline.formats.words import plain
 from dewline.locales import Message, message
 from dewline.times import SECOND
 
@@ -32,6 +35,9 @@ class Detected(NamedTuple):
     doubt: Message | None = None  # why something that is called a time is not used as one
     unused: tuple[str, ...] = ()  # labels with numbers that are not read
     lines: int = 0  # in the whole file
+    labels: Sequence[str] = ()  # all of them, as written
+    degrees: str | None = None  # the unit that follows the temperatures
+    notes: tuple[Message, ...] = ()  # why a channel that the file seems to have is not read
 
 
 class Clock(NamedTuple):
@@ -130,6 +136,12 @@ def _counts_default_interval(cells: list[str]) -> bool:
     return any(abs(step * unit / DEFAULT_INTERVAL - 1) < 0.02 for unit in (1, SECOND))
 
 
+def degrees_of(cells: Sequence[Sequence[str]], roles: Sequence[str]) -> str | None:
+    """The unit that is written after the first temperature that has one."""
+    written = (cell for column, role in zip(cells, roles, strict=True) if role == "temperature" for cell in column)
+    return next((unit_of(found[1], "temperature") for found in map(quantity, written) if found and found[1]), None)
+
+
 def check_names(names: Names, labels: list[str]) -> None:
     for name in names:
         if not any(named_role(label, (name,)) for label in labels):
@@ -144,8 +156,10 @@ def column_needs(labels: list[str], roles: list[str], ties: list[list[str]], is_
         way = "by position" if len(set(map(plain, ties[0]))) == 1 else f"'{plain(ties[0][0])}={channel}'"
         return [Need("columns", reason, way, tuple(labels))]
     # A file without temperature and humidity is in order, unless it has unknown numbers that may be those two.
-    is_clear = is_told or len(labels) <= 1 or all(meaning(label) or is_time_label(label) for label in labels)
-    if set(roles).intersection(VALUES if is_clear else ("temperature", "humidity")):
+    weather = [label for label in labels if claim(plain(label))]
+    others = [label for label in labels if not any(unit_beside(plain(label), channel) for channel in WEATHER)]
+    is_clear = is_told or len(labels) <= 1 or all(meaning(x) or is_time_label(x) or x in weather for x in others)
+    if (weather and is_clear) or set(roles).intersection(VALUES if is_clear else ("temperature", "humidity")):
         return []
     reason = message("need.unknown_labels", labels=some(labels) or ["?"])
     return [Need("columns", reason, "NAME=temperature,NAME=humidity", tuple(labels))]

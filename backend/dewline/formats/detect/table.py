@@ -13,10 +13,19 @@ from dewline.errors import BadInput
 from dewline.formats.cells import BLANKS, filled, is_missing, quantity, quoted
 from dewline.formats.decode import table
 from dewline.formats.decoding import Decoding, Prefix
-from dewline.formats.detect.roles import SAMPLE_LINES, Clock, Detected, check_names, choose_clock, column_needs
-from dewline.formats.labels import SKIP, Names, choose, is_time_label, meaning, plain
+from dewline.formats.detect.roles import (
+    SAMPLE_LINES,
+    Clock,
+    Detected,
+    check_names,
+    choose_clock,
+    column_needs,
+    degrees_of,
+)
+from dewline.formats.labels import SKIP, Names, choose, is_time_label, meaning
 from dewline.formats.options import Need
 from dewline.formats.stamps import read_stamp, stated_offset
+from dewline.formats.words import plain
 from dewline.locales import message
 
 _ZONE_TITLE = re.compile(r"time ?zone|fuso|zona horaria|fuseau|\btimes?\b.{0,12}\b(?:utc|gmt)")
@@ -193,7 +202,11 @@ def guess_table(layout: Layout, positions: tuple[str, ...], names: Names) -> Det
         return Detected(decoding, [Need("columns", reason, example, ("",) * layout.width)], doubt)
     numeric = [position for position, column in enumerate(cells) if any(map(quantity, column))]
     needs = column_needs([labels[position] for position in numeric], roles, ties, bool(names or positions))
-    return Detected(decoding, needs, doubt, tuple(labels[i] for i in numeric if roles[i] == SKIP and labels[i]))
+    unused = tuple(labels[i] for i in numeric if roles[i] == SKIP and labels[i])
+    if layout.delimiter == BLANKS and len({len(row.cells) for row in layout.header}) > 1:
+        # The rows of such a header do not line up by position, so it cannot be trusted to say which value is rain.
+        labels = [label if role != SKIP else "" for label, role in zip(labels, roles, strict=True)]
+    return Detected(decoding, needs, doubt, unused, labels=labels, degrees=degrees_of(cells, roles))
 
 
 def _choose(labels: list[str], cells: list[list[str]], names: Names) -> tuple[list[str], list[list[str]]]:

@@ -12,8 +12,9 @@ from dewline.db import Database
 from dewline.errors import BadInput
 from dewline.formats import Decoded, Decoding, Reading, decode_block
 from dewline.formats.detect.describe import describe
-from dewline.formats.labels import station_ids, unaccented
+from dewline.formats.labels import station_ids
 from dewline.formats.options import Options
+from dewline.formats.words import unaccented
 from dewline.locales import Message, message
 from dewline.observations import derive, overlaps
 from dewline.observations.replay import files, imports
@@ -79,7 +80,11 @@ class Summary:
         del counts["channels"]
         names = {"file": plan.source.name, "station": plan.station, "unused": plan.detected.unused}
         reasons = [{"line": line, "reason": say(reason)} for line, reason in self.reasons]
-        said = {"reasons": reasons, "overlaps": list(map(say, self.overlaps))}
+        said = {
+            "reasons": reasons,
+            "overlaps": list(map(say, self.overlaps)),
+            "notes": list(map(say, plan.detected.notes)),
+        }
         return names | counts | describe(plan.decoding, plan.options, say) | said
 
 

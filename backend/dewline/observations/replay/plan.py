@@ -8,10 +8,13 @@ from typing import NamedTuple
 from dewline.db import Database
 from dewline.errors import BadInput
 from dewline.formats import Decoded, Decoding, decode_block
+from dewline.formats.decoding import EDITION
 from dewline.formats.detect import detect
 from dewline.formats.detect.roles import Detected
 from dewline.formats.options import Options, Undecided, flag
-from dewline.locales import Message
+from dewline.formats.weather.names import claim
+from dewline.formats.words import plain
+from dewline.locales import Message, message
 from dewline.observations import lines, packing, streams
 from dewline.observations.replay.files import Source, take_block
 from dewline.observations.streams import Stream
@@ -53,10 +56,12 @@ def plan_source(db: Database, source: Source, station: str, given: Options, zone
     earlier, is_part = find_earlier(db, source, station)
     before = options_of(earlier) if earlier else Options(tz=zone)
     options = with_given(before, given)
+    # An import that grows is still read as it was, until the user asks for it to be read again.
+    edition = Decoding.from_json(earlier.decoding).edition if earlier else EDITION
 
     def read_with(these: Options) -> Detected:
         # The name may hold the date, so a renamed copy is read under its first name.
-        return detect(source.blocks(), these, name=(earlier or source).name, station=station, now=now)
+        return detect(source.blocks(), these, name=(earlier or source).name, station=station, now=now, edition=edition)
 
     if earlier and is_part:
         # Fewer lines may prove less, so this copy is read as the whole was.
@@ -71,6 +76,8 @@ def plan_source(db: Database, source: Source, station: str, given: Options, zone
             is_same = all(value in (None, getattr(options, option)) for option, value in asdict(before).items())
         if not is_same:
             _refuse_change(source, earlier, before, options)
+    if earlier and edition < EDITION and any(claim(plain(label)) for label in detected.unused):
+        detected = detected._replace(notes=(message("weather.earlier_import", id=str(earlier.id)),))
     return _with_a_reading(Plan(source, station, options, detected, earlier, False))
 
 

@@ -75,6 +75,7 @@ class ImportSummary(Reply):
     format: str
     columns: list[ColumnSource]
     unused: list[str] = about("The labels of numbers that are not read.")
+    notes: list[str] = about("Why a channel that the file seems to have is not read, and how to have it read.")
     time: str = about("Where the times come from.")
     zone: str = about("The zone that they are taken to be in, in words.")
     first_reading: Time | None

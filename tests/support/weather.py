@@ -14,9 +14,9 @@ def foggy(time, error=0, top=100):
     return round(20 + 4 * math.cos(2 * math.pi * (time % DAY - 14 * HOUR) / DAY), 1), humidity + error
 
 
-def frame(temperature, humidity, boot=1, **more):
+def frame(temperature, humidity, boot=1, soil=500, **more):
     keys = "".join(f",{key}={value}" for key, value in more.items())
-    body = f"DEW,v=1,boot={boot},seq=0,t={temperature},rh={humidity},soil=500,light=20{keys}".encode()
+    body = f"DEW,v=1,boot={boot},seq=0,t={temperature},rh={humidity},soil={soil},light=20{keys}".encode()
     return b"$%s*%04X" % (body, crc_hqx(body, 0xFFFF))
 
 

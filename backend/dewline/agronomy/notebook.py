@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from datetime import date
 from pathlib import Path
+from typing import get_args
 from zoneinfo import ZoneInfo
 
 import numpy as np
@@ -11,13 +12,14 @@ import pandas as pd
 from dewline import times
 from dewline.agronomy import crops, days, gaps, verdicts, wetness
 from dewline.agronomy.hours import MIN_COVERAGE, Hour, aggregate
-from dewline.agronomy.models import Model
+from dewline.agronomy.models import Model, Resistance
 from dewline.channels import CHANNELS, DEFAULT_WET_RH
 from dewline.errors import BadInput, NotFound, did_you_mean
 
 Date = date | str
 Dates = Date | Iterable[Date] | Mapping[str, Iterable[Date]]
 _COLUMNS = ["model", "date", "value", "total", "level", "at_least", "provisional", "missing", "filled", "projected"]
+_COLUMNS += ["interval", "stage"]
 _AIR = ["temperature", *gaps.EXTREMES, "humidity"]
 _WET_LEAF = 50  # percent, as at a new station
 
@@ -32,19 +34,26 @@ def run_crop(
     biofix: Dates = (),
     sprays: Dates = (),
     wet_rh: float | None = 90,
+    resistance: Resistance = "susceptible",
+    stages: Mapping[str, Date] | None = None,
+    latitude: float | None = None,
+    maturity_group: float | None = None,
 ) -> pd.DataFrame:
     """Every model of a crop (a name, or the path of a crop file), with a row for each model and day.
 
     `frame` has `temperature` (°C) and, for wetness models, `humidity` (percent), hourly or finer. Its times are a
     `time` column or the index. Days are those of `zone`, by default the times' own; times with no zone are local.
     The rows run from `planted` to `harvest`, by default over all the frame. `biofix` and `sprays` are a date or
-    several, for every model or as {model: dates}.
+    several, for every model or as {model: dates}. `stages` gives the day on which each stage was seen. A `rain` column
+    (mm since the row before) serves the models that read rain.
 
     With a number for `wet_rh`, an hour is wet from that humidity. With None it is judged as a hub would: by the columns
-    `leaf_wetness` (percent) and `rain` (mm since the row before), if there, and by a threshold learnt from the frame.
+    `leaf_wetness` (percent) and `rain`, if there, and by a threshold learnt from the frame.
     A hub's own hours, which have `wet` and `wet_from`, then keep the hub's judgement.
     """
-    return _run(_load(crop).models, frame, zone, planted, harvest, biofix, sprays, wet_rh)
+    loaded = _load(crop)
+    season = _season(loaded, planted, resistance, stages, latitude, maturity_group)
+    return _run(loaded.models, frame, zone, season, harvest, biofix, sprays, wet_rh)
 
 
 def run_model(
@@ -57,13 +66,17 @@ def run_model(
     biofix: Dates = (),
     sprays: Dates = (),
     wet_rh: float | None = 90,
+    resistance: Resistance = "susceptible",
+    stages: Mapping[str, Date] | None = None,
 ) -> pd.DataFrame:
     """One of the shipped models, such as "tomcast", with a row for each day. Otherwise like `run_crop`."""
-    shipped = crops.Crops()
-    known = {name: each for crop in shipped.names() for name, each in shipped.get(crop).models.items()}
+    shipped = map(crops.Crops().get, crops.Crops().names())
+    # Several crops have a stage model of the same id, so those run only with their crop.
+    known = {name: crop for crop in shipped for name, each in crop.models.items() if each.is_risk}
     if model not in known:
         raise NotFound("error.frame.model", model=model, hint=did_you_mean(model, known), known=list(known))
-    return _run({model: known[model]}, frame, zone, planted, harvest, biofix, sprays, wet_rh)
+    season = _season(known[model], planted, resistance, stages)
+    return _run({model: known[model].models[model]}, frame, zone, season, harvest, biofix, sprays, wet_rh)
 
 
 def conditions_now(frame: pd.DataFrame, crop: str | Path = "soybean") -> pd.DataFrame:
@@ -79,11 +92,36 @@ def _load(crop: str | Path) -> crops.Crop:
     return crops.read(Path(crop)) if isinstance(crop, Path) or crop.endswith(".toml") else crops.Crops().get(crop)
 
 
+def _season(
+    crop: crops.Crop,
+    planted: Date | None,
+    resistance: Resistance,
+    stages: Mapping[str, Date] | None,
+    latitude: float | None = None,
+    maturity_group: float | None = None,
+) -> verdicts.Season:
+    """What holds for every model."""
+    if resistance not in get_args(Resistance):
+        raise BadInput("error.frame.resistance", name=resistance, known=list(get_args(Resistance)))
+    for stage in (stages or {}).keys() - crop.stages.keys():
+        raise BadInput("error.frame.stage", stage=stage, hint=did_you_mean(stage, crop.stages), known=list(crop.stages))
+    for name, value, low, high in (("latitude", latitude, -90, 90), ("maturity_group", maturity_group, 0, 9)):
+        if value is not None and not low <= value <= high:
+            raise BadInput("error.frame.between", name=name, low=low, high=high)
+    return verdicts.Season(
+        stages=[(_date(day), stage) for stage, day in (stages or {}).items()],
+        resistance=resistance,
+        planted=_date(planted) if planted else None,
+        latitude=latitude,
+        maturity_group=maturity_group,
+    )
+
+
 def _run(
     models: Mapping[str, Model],
     frame: pd.DataFrame,
     zone: str | None,
-    planted: Date | None,
+    season: verdicts.Season,
     harvest: Date | None,
     biofix: Dates,
     sprays: Dates,
@@ -96,22 +134,22 @@ def _run(
         raise BadInput("error.frame.wet_rh", value=wet_rh)
     moments, zone = _times(frame, zone)
     frame = frame.set_axis(moments)[moments.notna()]
-    hours = _judged_hours(frame, zone) if wet_rh is None else _hourly(_numbers(frame, _AIR), zone)
+    hours = _judged_hours(frame, zone) if wet_rh is None else _hourly(_air_and_rain(frame), zone)
     hours = hours.rename_axis("time").reset_index().assign(station="")
     for given in (sprays, biofix):
         for name in given.keys() - models.keys() if isinstance(given, Mapping) else ():
             raise NotFound("error.frame.model", model=name, hint=did_you_mean(name, models), known=list(models))
-    seasons = {name: verdicts.Season(_dates(sprays, name), _dates(biofix, name)) for name in models}
+    seasons = {name: season._replace(sprays=_dates(sprays, name), biofixes=_dates(biofix, name)) for name in models}
     rows = []
     for weather in gaps.weather_by_station(hours, {"": gaps.Site(zone, wet_rh or DEFAULT_WET_RH)}).values():
         first_hour = min(weather.hours)
-        start = _date(planted) if planted else days.date_of(first_hour, zone, wetness=False)
+        start = season.planted or days.date_of(first_hour, zone, wetness=False)
         for name, model in models.items():
             first = seasons[name].first_day(model, start, first_hour, zone)
             steps = weather.days(first, _date(harvest) if harvest else None, model.wetness)
             run = verdicts.run(model, steps, seasons[name])
             rows += [{"model": name} | verdict._asdict() for verdict in run]
-    result = pd.DataFrame(rows, columns=_COLUMNS).astype({"value": float, "total": float})
+    result = pd.DataFrame(rows, columns=_COLUMNS).astype({"value": float, "total": float, "interval": float})
     return result.assign(date=pd.to_datetime(result["date"]), projected=pd.to_datetime(result["projected"]))
 
 
@@ -169,6 +207,13 @@ def _numbers(frame: pd.DataFrame, columns: list[str]) -> pd.DataFrame:
     if "humidity" in readings and 0 < readings["humidity"].max() <= 1:
         raise BadInput("error.frame.fraction")
     return readings
+
+
+def _air_and_rain(frame: pd.DataFrame) -> pd.DataFrame:
+    """Rain that cannot be used is missing, not an error: the first release took frames with any `rain` column."""
+    rain = pd.to_numeric(frame.reindex(columns=["rain"])["rain"], errors="coerce").astype(float)
+    is_usable = rain.between(CHANNELS["rain"].low, CHANNELS["rain"].high) & ~frame.index.duplicated()
+    return _numbers(frame, _AIR).assign(rain=rain.where(is_usable).to_numpy())
 
 
 def _milliseconds(frame: pd.DataFrame) -> "pd.Index[int]":

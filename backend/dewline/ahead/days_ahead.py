@@ -156,8 +156,8 @@ def _joined(station: stations.Station, measured: pd.DataFrame, supposed: pd.Data
     is_measured = measured["humidity_median"].notna() | measured["wet_from"].isin(["sensor", "rain"])
     kept = measured.loc[is_measured | ~measured.index.isin(supposed.index), ["humidity_median", *gaps.WETNESS]]
     either = pd.concat([kept, supposed_wetness.drop(kept.index, errors="ignore")])
-    temperatures = measured[["temperature", *gaps.EXTREMES]].combine_first(supposed[["temperature"]])
-    return temperatures.join(either).reset_index()
+    others = measured[["temperature", *gaps.EXTREMES, "rain"]].combine_first(supposed[["temperature", "rain"]])
+    return others.join(either).reset_index()
 
 
 def day_ahead(crop: Crop, date: str, verdicts: Mapping[str, Sequence[Verdict]]) -> DayAhead | None:

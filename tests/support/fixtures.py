@@ -3,7 +3,7 @@
 import pytest
 
 from tests.support.serial import Station
-from tests.support.servers import Rabbit, Redis
+from tests.support.servers import Mosquitto, Rabbit, Redis
 
 
 @pytest.fixture(scope="session")
@@ -36,6 +36,12 @@ def redis_server(tmp_path_factory):
 @pytest.fixture
 def redis_url(redis_server):
     return redis_server.url
+
+
+@pytest.fixture
+def mosquitto(tmp_path_factory):
+    with Mosquitto(tmp_path_factory.mktemp("mosquitto")) as server:
+        yield server
 
 
 @pytest.fixture

@@ -1,9 +1,11 @@
-"""Throw-away RabbitMQ and Redis servers on loopback, each with a plain port and a TLS port.
+"""Throw-away RabbitMQ, Redis and Mosquitto servers on loopback, each with a plain port and a TLS port.
 
 Set TEST_RABBITMQ_BIN to the folder that holds another build's `rabbitmq-server` to test against that build.
 """
 
 import contextlib
+import getpass
+import json
 import os
 import shutil
 import signal
@@ -15,6 +17,7 @@ from pathlib import Path
 import pika
 import pytest
 import trustme
+from paho.mqtt import publish
 
 from dewline_edge.broker import EXCHANGE, HISTORY, LIVE
 from tests.support.waiting import until
@@ -134,6 +137,39 @@ class Redis(Server):
         self.command = [program("redis-server")]
         for name, value in options.items():
             self.command += [f"--{name}", str(value)]
+
+
+class Mosquitto(Server):
+    """It keeps its sessions through a `kill` as far as they were saved, which `save` does."""
+
+    def __init__(self, folder):
+        super().__init__(folder)
+        self.url = f"mqtt://farm:{PASSWORD}@127.0.0.1:{self.port}"
+        self.tls_url = f"mqtts://farm:{PASSWORD}@127.0.0.1:{self.tls_port}"
+        self._saved = folder / "mosquitto.db"
+        self.command = [program("mosquitto", f"{os.environ['PATH']}:/usr/sbin"), "-c", str(folder / "mosquitto.conf")]
+        subprocess.run([program("mosquitto_passwd"), "-c", "-b", folder / "users", "farm", PASSWORD], check=True)
+        (folder / "mosquitto.conf").write_text(
+            f"user {getpass.getuser()}\npassword_file {folder}/users\n"
+            f"persistence true\npersistence_location {folder}/\nset_tcp_nodelay true\n"
+            f"listener {self.port} 127.0.0.1\n"
+            f"listener {self.tls_port} 127.0.0.1\ncertfile {folder}/cert.pem\nkeyfile {folder}/key.pem\n"
+            "log_type subscribe\nlog_type notice\nlog_type error\n"
+        )
+
+    def save(self):
+        self._saved.unlink(missing_ok=True)
+        self.child.send_signal(signal.SIGUSR1)
+        until(self._saved.exists, "Mosquitto to save")
+
+    def subscriptions(self, topic_filter):
+        """How many times a client has subscribed to it, at QoS 1."""
+        return self.output().count(f" 1 {topic_filter}\n")
+
+    def send(self, *messages, qos=1, retain=False):
+        """Publish each (topic, payload), by a client that shares no code with Dewline's. A dict goes as JSON."""
+        texts = [(topic, json.dumps(each) if isinstance(each, dict) else each, qos, retain) for topic, each in messages]
+        publish.multiple(texts, "127.0.0.1", self.port, auth={"username": "farm", "password": PASSWORD})
 
 
 class Rabbit(Server):

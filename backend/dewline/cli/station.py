@@ -23,7 +23,7 @@ station = common.group("List stations and change their settings.")
 
 Id = Annotated[str, typer.Argument(metavar="ID", help="The station.")]
 _SHOWN = ("id", "zone", "wet_rh", "columns", "units", "scale", "latitude", "longitude", "simulated")
-_MORE = ("elevation", "forecast")  # too many for the table
+_MORE = ("elevation", "forecast", "topic")  # too many for the table
 WetRh = Annotated[float | None, typer.Option(help="Set by hand the humidity from which leaves count as wet; undated.")]
 _OPTIONAL = {
     "wet-rh": ("wet_rh",),
@@ -32,6 +32,7 @@ _OPTIONAL = {
     "scale": ("scale",),
     "location": ("latitude", "longitude"),
     "elevation": ("elevation",),
+    "topic": ("topic",),
 }
 
 
@@ -45,6 +46,8 @@ def list_(context: typer.Context, as_json: Json = False) -> None:
     common.print_list(hub.settings, as_json, rows, message("command.no_station"))
     for each in [] if as_json else found:
         say(f"\n{each['id']}: {each['wetness']}")
+        if each["topic"]:
+            say(f"{each['id']}: MQTT {each['topic']}")
 
 
 @station.command()
@@ -70,6 +73,7 @@ def set_(
     longitude: Annotated[float | None, typer.Option(help="West is negative. Opts in to the forecast.")] = None,
     elevation: Annotated[float | None, typer.Option(metavar="M", help="Metres above sea level.")] = None,
     forecast: Annotated[bool | None, typer.Option(help="Whether the location may be sent for a forecast.")] = None,
+    topic: Annotated[str | None, typer.Option(metavar="FILTER", help="Its MQTT topic, such as vines/#.")] = None,
     clear: Annotated[list[str] | None, typer.Option(help=f"Unset one of: {', '.join(_OPTIONAL)}.")] = None,
     as_json: Json = False,
 ) -> None:
@@ -87,7 +91,7 @@ def set_(
     cleared = {setting: None for name in clear or () for setting in _OPTIONAL[name]}
     given = {"zone": tz, "wet_rh": wet_rh, "wet_leaf": wet_leaf, "columns": columns, "units": units, "scale": scale}
     location = {"latitude": latitude, "longitude": longitude, "elevation": elevation, "forecast": forecast}
-    values = common.require_changes("station", given | {"clear": cleared or None} | location)
+    values = common.require_changes("station", given | {"topic": topic, "clear": cleared or None} | location)
     values |= values.pop("clear", {})
     hub = open_hub(context)
     with hub.db.write() as connection:
@@ -103,11 +107,13 @@ def _wetness(hub: Hub, connection: sqlite3.Connection, station: Station) -> dict
 def _print_station(hub: Hub, station: Station, as_json: bool) -> None:
     with hub.db.read() as connection:
         shown = pick(station, _SHOWN + _MORE) | _wetness(hub, connection, station)
-    named = (*_SHOWN[1:], "elevation")
+    named = (*_SHOWN[1:], "elevation", "topic")
     given = [f"{name} {shown[name]}" for name in named if shown[name] is not None and shown[name] is not False]
     print_result(hub.settings, as_json, shown, message("command.station", station=station.id, settings=given))
     if not as_json:
         say(shown["wetness"])
+        if station.topic and not hub.settings.mqtt_url:
+            say(common.wording(hub.settings)(message("command.topic_needs_url")))
         if station.latitude is not None:
             is_sent = forecasts.place_of(station) is not None
             say(common.wording(hub.settings)(message("command.location_sent" if is_sent else "command.location_kept")))

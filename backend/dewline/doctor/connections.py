@@ -57,7 +57,7 @@ def port(settings: Settings, now: int) -> Iterator[Check]:
         with closing(Port(settings.serial, settings.baud, LONGEST_LISTEN_SECONDS)) as opened:
             heard = _listen(opened, min(settings.interval + BOOT_SECONDS, LONGEST_LISTEN_SECONDS), now)
     except SourceError as error:
-        yield Check("port", "problem", *_split(str(error)))
+        yield Check("port", "problem", *split(str(error)))
         return
     yield Check("port", "ok", f"{opened.name} opens.")
     yield _frames(heard, settings, now)
@@ -95,7 +95,7 @@ def rivals(machine: Machine) -> Iterator[Check]:
 
 def _bridge(state: BridgeState, settings: Settings, now: int) -> Check:
     if state.problem:
-        return Check("bridge", "problem", *_split(f"{state.station}: {state.problem}"))
+        return Check("bridge", "problem", *split(f"{state.station}: {state.problem}"))
     if state.last_line is None:
         return Check("bridge", "warning", f"{state.station} has had no line from {state.port} yet.", "Ask again soon.")
     age = (now - state.last_line) // times.SECOND
@@ -141,7 +141,7 @@ def _frames(heard: list[bytes], settings: Settings, now: int) -> Check:
     return Check("frames", "warning", f"Lines arrive, but not as readings: {last}", fix)
 
 
-def _split(text: str) -> tuple[str, str]:
+def split(text: str) -> tuple[str, str]:
     """The bridge's messages give the cause in one sentence and the fix in the rest."""
     cause, _, fix = text.partition(". ")
     return (f"{cause}.", fix) if fix else (text, "The service's log may say more: `journalctl -u dewline`.")

@@ -7,6 +7,7 @@ from dewline import changes, stores, times
 from dewline.changes import Change
 from dewline.channels import DEFAULT_WET_RH
 from dewline.errors import BadInput, NotFound, did_you_mean
+from dewline_edge import topics
 from dewline_edge.event import check_station_id, station_id_from
 
 
@@ -27,6 +28,7 @@ class Station(NamedTuple):
     generation: str
     elevation: float | None
     forecast: bool  # whether its latitude and longitude may be sent to the forecast service
+    topic: str | None  # the MQTT filter whose messages are its lines
 
     def parse_range(self, start: str | None, stop: str | None, now: int) -> tuple[int, int]:
         """A range as the user typed it, in the station's zone. Either end may be "now", or left open."""
@@ -116,6 +118,8 @@ def update(connection: sqlite3.Connection, station: str, **values: Any) -> Stati
             raise BadInput("error.station.range", name=name, low=low, high=high, value=f"{value:g}")
     if after.latitude is None and after.longitude is not None:
         raise BadInput("error.station.location")
+    if after.topic is not None and not topics.is_filter(after.topic):
+        raise BadInput("error.station.topic", topic=after.topic[:80], most=topics.MAX_TOPIC_CHARACTERS)
     if after != before:
         assignments = ", ".join(f"{name} = :{name}" for name in values)
         connection.execute(f"UPDATE stations SET {assignments} WHERE id = :id", after._asdict())

@@ -1,4 +1,4 @@
-"""A serial port, here or on the network: finding it, reading whole lines from it, and saying what to do when it fails."""
+"""A serial port, here or on the network: finding it, reading whole lines, and saying what to do when it fails."""
 
 import errno
 import grp

@@ -60,6 +60,7 @@ class Station(Wetness):
     longitude: float | None
     elevation: float | None = about("Metres above sea level.")
     forecast: bool = about("Whether its latitude and longitude, once it has both, are sent for a forecast.")
+    topic: str | None = about("The MQTT topic filter whose messages are its lines.")
     simulated: bool
     state: health.State
     channels: list[ChannelId] = about("Those that it has measured.")
@@ -93,6 +94,7 @@ class StationChange(Body):
     longitude: Annotated[float, _limits("longitude")] | None = optional()
     elevation: Annotated[float, _limits("elevation")] | None = optional()
     forecast: bool = optional()
+    topic: str | None = optional()
 
 
 @with_keys(channels.SHOWN_VALUES)

@@ -12,7 +12,7 @@ from dewline.agronomy.water_days import RainFrom
 from dewline.agronomy.water_weather import Method
 from dewline.ahead.water import worded
 from dewline.errors import BadInput
-from dewline.fields import water
+from dewline.fields import checks, water
 from dewline.web.routing import Call, Routes
 from dewline.web.schemas import Day, Name, Reply, about
 
@@ -91,7 +91,7 @@ def get_water(
     last: Annotated[Day | None, Field(alias="to")] = None,
 ) -> Water:
     """The advice on irrigation, and the balance day by day over two years at most. By default, the newest."""
-    longest = datetime.timedelta(days=fields.LONGEST_SEASON)
+    longest = datetime.timedelta(days=checks.LONGEST_SEASON)
     if first and last and last - first > longest:
         raise BadInput("error.too_many_days", most=longest.days, first=str(first), last=str(last))
     if first and last and last < first:

@@ -4,12 +4,14 @@ import signal
 import pytest
 
 from dewline import settings, times
+from dewline.channels import MM_PER_TIP
 from dewline.demo import command as demo
 from dewline.errors import BadInput, Failure
 from dewline.fields import first_field
 from dewline.hub import Hub
 from dewline.observations.consumers import HistoryConsumer
 from dewline_edge.event import RawEvent
+from tests.support.api import client_of, ok
 from tests.support.bridges import Recorder
 from tests.support.running import call, count, exported, get, start, wait_for
 from tests.support.servers import free_port
@@ -73,6 +75,19 @@ def test_rust_has_just_turned_high_wherever_and_whenever_it_starts(end, zone, tm
     levels = [day["level"] for day in rust(own.data)]
     assert levels[-1] == "high"
     assert "high" not in levels[-12:-4]
+
+
+def test_its_gauge_has_had_rain_and_its_station_has_learnt_that_the_sensor_reads_low(own):
+    with demo.season_in(own, NOW, afresh=True) as season, Hub(own, lambda: NOW) as hub:
+        demo.fill(hub, season)
+        station = ok(client_of(hub).get("/api/v1/stations/demo"))
+    assert "In fog this sensor reads 93 %, so leaves count as wet from 85 %" in station["wetness"]
+    assert not [each for each in station["notices"] if "rain" in each["kind"]]
+    hours = exported(own.data, "hourly")
+    assert {hour["wet_from"] for hour in hours if hour["wet"] == "1"} == {"rain", "humidity"}
+    tips = season.sample(NOW).tips - season.sample(season.start).tips
+    assert sum(float(hour["rain"] or 0) for hour in hours) == pytest.approx(tips * MM_PER_TIP, abs=0.1)
+    assert tips > 300
 
 
 def test_a_folder_that_is_not_the_demos_is_never_emptied(own):

@@ -33,6 +33,7 @@ def test_the_weather_has_no_jumps_or_impossible_values_before_or_after_the_end()
     for earlier, later in pairwise(samples):
         assert abs(later.temperature - earlier.temperature) < 1.2
         assert abs(later.humidity - earlier.humidity) <= 5
-        assert 30 < later.humidity < 100
+        assert 30 < later.humidity < 96
+        assert 0 <= later.tips - earlier.tips < 10
         assert 0 < later.soil < 1023
         assert 0 < later.light < 1023

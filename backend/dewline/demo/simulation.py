@@ -18,6 +18,7 @@ from time import monotonic
 from typing import NamedTuple, Self
 from zoneinfo import ZoneInfo
 
+from dewline.channels import MM_PER_TIP
 from dewline.times import DAY, HOUR
 
 _POLL_SECONDS = 0.05
@@ -25,6 +26,8 @@ _POLL_SECONDS = 0.05
 _BOOT_SECONDS = 0.3
 _WARMEST_HOUR = 14
 _HOURS_OF_COOLING = 15.5
+_RAIN_STARTS, _RAIN_LASTS = 6, 5  # hours, from the warmest
+_HUMIDITY_ERROR = -7  # so that the station has a threshold to learn
 
 
 class Sample(NamedTuple):
@@ -34,6 +37,7 @@ class Sample(NamedTuple):
     humidity: float | None
     soil: int
     light: int
+    tips: int | None = None  # of the rain gauge, if there is one, counted from any moment
 
 
 class Station:
@@ -42,6 +46,7 @@ class Station:
     def __init__(self, boot: int = 1) -> None:
         self._boot = boot
         self._seq = 0
+        self._tips_at_boot = 0
 
     def frame(self, sample: Sample) -> bytes:
         """The next line, with its ending."""
@@ -49,7 +54,10 @@ class Station:
             air, error = "t=,rh=", ",err=dht_timeout"
         else:
             air, error = f"t={sample.temperature:z.1f},rh={round(sample.humidity, 1):g}", ""
-        body = f"DEW,v=1,boot={self._boot},seq={self._seq},{air},soil={sample.soil},light={sample.light}{error}"
+        if self._seq == 0:
+            self._tips_at_boot = sample.tips or 0
+        gauge = "" if sample.tips is None else f",tips={sample.tips - self._tips_at_boot}"
+        body = f"DEW,v=1,boot={self._boot},seq={self._seq},{air},soil={sample.soil},light={sample.light}{gauge}{error}"
         self._seq += 1
         return f"${body}*{crc_hqx(body.encode(), 0xFFFF):04X}\r\n".encode()
 
@@ -97,15 +105,15 @@ class _Weather(NamedTuple):
     high: float
     low: float
     driest: float
-    dampest: float
+    dampest: float  # beyond 100, the air stays saturated for hours: fog
     sun: float
-    rain: float
+    rain: float  # mm
 
 
 _KINDS = {
-    ".": _Weather(high=32.0, low=19.0, driest=38, dampest=80, sun=1.0, rain=0.0),  # dry: no wet hour
-    "d": _Weather(high=29.5, low=19.5, driest=55, dampest=95, sun=0.85, rain=0.0),  # dew: about 8 wet hours
-    "R": _Weather(high=26.0, low=20.5, driest=76, dampest=97, sun=0.45, rain=1.0),  # rain: about 12
+    ".": _Weather(high=32.0, low=19.0, driest=42, dampest=82, sun=1.0, rain=0.0),  # dry: no wet hour
+    "d": _Weather(high=29.5, low=19.5, driest=57, dampest=97, sun=0.85, rain=0.0),  # dew: about 8 wet hours
+    "R": _Weather(high=26.0, low=20.5, driest=73, dampest=103, sun=0.45, rain=14.0),  # rain and fog: about 12
 }
 # One letter of _KINDS for each night before the season's end, after which the pattern repeats.
 # The closing wet spell takes soybean rust from low to high within the last week.
@@ -139,7 +147,7 @@ class Season:
                 yield time, after.frame(self.sample(time))
 
     def sample(self, time: int) -> Sample:
-        """What a DHT11, the soil probe and the light sensor give at `time`."""
+        """What a DHT11 that reads low, the soil probe, the light sensor and the rain gauge give at `time`."""
         hours = self._local_hours(time)
         day, since_warmest = divmod(hours - _WARMEST_HOUR, 24)
         night = int(day) - self._first_night
@@ -155,11 +163,13 @@ class Season:
         soil = round(_between(880, 330, moisture) + noise.gauss(0, 2))
         sun = max(0.0, math.sin((hours % 24 - 6) / 12.5 * math.pi))
         light = round(12 + 940 * afternoon.sun * sun**0.6 * noise.uniform(0.94, 1) + noise.uniform(0, 4))
+        fallen = (1 - math.cos(math.pi * min(max((since_warmest - _RAIN_STARTS) / _RAIN_LASTS, 0), 1))) / 2
+        tips = int((_rain_before(self._seed, night) + today.rain * fallen) / MM_PER_TIP)
         if _DHT_LOCKED[1] < (self.end - time) / DAY <= _DHT_LOCKED[0]:
-            return Sample(None, None, soil, light)
+            return Sample(None, None, soil, light, tips)
         temperature = _between(afternoon.high, today.low, coolness) + noise.gauss(0, 0.1)
-        humidity = _between(afternoon.driest, today.dampest, coolness) + noise.gauss(0, 0.4)
-        return Sample(round(temperature, 1), round(humidity), soil, light)
+        humidity = min(_between(afternoon.driest, today.dampest, coolness), 100) + _HUMIDITY_ERROR + noise.gauss(0, 0.4)
+        return Sample(round(temperature, 1), round(humidity), soil, light, tips)
 
     def _local_hours(self, time: int) -> float:
         return datetime.fromtimestamp(time / 1000, self._zone).replace(tzinfo=UTC).timestamp() / 3600
@@ -173,7 +183,14 @@ def _weather(seed: int, night: int) -> _Weather:
         low=usual.low + chance.uniform(-1, 1),
         driest=usual.driest + chance.uniform(-3, 3),
         dampest=usual.dampest + chance.uniform(-0.5, 0.5),
+        rain=usual.rain * chance.uniform(0.4, 1.6),
     )
+
+
+@lru_cache(maxsize=256)
+def _rain_before(seed: int, night: int) -> float:
+    """All that fell from the season's start up to that night, in mm."""
+    return sum(_weather(seed, earlier).rain for earlier in range(night))
 
 
 @lru_cache(maxsize=256)
@@ -181,7 +198,7 @@ def _moisture(night: int) -> float:
     """From 0 to 1 after that night: rain fills the soil, and each day takes a tenth of what it holds."""
     moisture = 0.0
     for earlier in range(night - 30, night + 1):
-        moisture = _between(0.9 * moisture, 1, 0.6 * _KINDS[_NIGHTS[earlier % _DAYS]].rain)
+        moisture = _between(0.9 * moisture, 1, 0.6 if _KINDS[_NIGHTS[earlier % _DAYS]].rain else 0)
     return moisture
 
 

@@ -71,7 +71,7 @@ def station_risk(hub: Hub, station_id: str) -> "pd.DataFrame":
             hours,
             own_crop if own_crop.exists() else field["crop"],
             zone=station["zone"],
-            wet_rh=station["wet_rh"],
+            wet_rh=None,  # each hour brings the hub's judgement
             planted=field["planted"],
             harvest=field["harvest"],
             **_recorded(hub, field),
@@ -81,12 +81,14 @@ def station_risk(hub: Hub, station_id: str) -> "pd.DataFrame":
 
 
 def _counted(hour: dict[str, Any]) -> dict[str, Any]:
-    """An hour as the hub's models see it: without a channel that was too thinly covered, or stuck."""
+    """An hour as the hub's models see it: without a channel that was too thinly covered, stuck or doubtful."""
     temperatures = ("temperature", "temperature_min", "temperature_max", "temperature_q3")
     return {
         "time": hour["time"],
         "humidity": hour["humidity_median"] if hour["humidity_counts"] else None,
         **{name: hour[name] if hour["temperature_counts"] else None for name in temperatures},
+        **{name: None if hour["doubtful"] else hour[name] for name in ("rain", "wet", "wet_from")},
+        "wet_rh": hour["wet_rh"],
     }
 
 

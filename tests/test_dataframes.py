@@ -9,6 +9,7 @@ import dewline
 from dewline.assets import operations
 from dewline.errors import BadInput, NotFound
 from dewline.times import DAY, HOUR
+from tests.support import weather
 from tests.support.examples import examples, promised_output
 from tests.support.farm import START, Farm, fair
 
@@ -41,6 +42,23 @@ def test_hours_are_the_means_of_their_readings(data):
     span = ("north", pd.Timestamp("2025-03-02T09:00"), "2025-03-02T10:00")
     (mean,) = dewline.hours(*span, data=data)["temperature"]
     assert mean == pytest.approx(dewline.readings(*span, data=data)["temperature"].mean(), abs=1e-3)
+
+
+def test_readings_and_hours_carry_rain_and_leaf_wetness_and_hours_say_why_they_were_wet(tmp_path):
+    def line(time):
+        return weather.frame(*fair(time)[:2], tips=10 * (time > START + HOUR), leaf=0 if time < START + HOUR else 1023)
+
+    with Farm(tmp_path) as farm:
+        weather.stream(farm, range(START, START + 3 * HOUR, HOUR // 6), line)
+    readings, hours = dewline.readings(data=tmp_path), dewline.hours(data=tmp_path)
+    assert readings["rain"].sum() == pytest.approx(2.794)
+    assert hours["rain"].tolist() == pytest.approx([0, 2.794, 0])
+    assert hours[["leaf_wetness", "wet", "wet_from"]].to_numpy().tolist() == [
+        [100, 1, "sensor"],
+        *[[0, 0, "sensor"]] * 2,
+    ]
+    for frame in (readings, hours):
+        assert frame[["wind", "solar"]].isna().all(axis=None)
 
 
 def test_risk_has_a_row_for_each_model_and_day(data):

@@ -7,8 +7,11 @@ import pytest
 from dewline import stations, times
 from dewline.agronomy import versions
 from dewline.ahead import days_ahead
+from dewline.ahead.forecasts import Point
 from dewline.locales import render
+from dewline.observations.derive import configure
 from dewline.times import DAY, HOUR, MINUTE
+from tests.support import weather
 from tests.support.api import client_of, ok
 from tests.support.farm import START
 from tests.support.outside import OpenMeteo
@@ -90,6 +93,62 @@ def test_a_forecast_that_comes_true_gave_the_totals_that_are_then_measured(watch
     assert foretold.items() <= measured.items()
 
 
+def rust_ahead(watch):
+    return [each["value"] for day in ahead(watch)["days"] for each in day["models"] if each["id"] == "soybean_rust"]
+
+
+def test_a_day_has_its_rain_and_today_only_what_is_still_to_come(watch, service, dewline, monkeypatch):
+    showers = {9 * 24 + 3: 5, 9 * 24 + 23: 1.5, 10 * 24: 2, 10 * 24 + 9: 0.4, 11 * 24 + 5: None, 12 * 24: -999}
+    service.weather, service.rain = dry, lambda time: showers.get((time - START) // HOUR, 0)
+    opt_in(watch)
+    watch.live(dry, HOUR)
+    rain = {day["date"][-2:]: day["rain"] for day in ahead(watch)["days"]}
+    assert rain == {"11": 2.4, "12": None, "13": None, "14": 0, "15": 0}
+    monkeypatch.setattr(times.time, "time_ns", lambda: watch.time * 1_000_000)
+    assert "2025-03-11  low. Rain to come: 2.4 mm." in dewline("outlook").stdout
+
+    watch.live(dry, 14 * HOUR)
+    assert [ahead(watch)["days"][0][key] for key in ("date", "rain")] == ["2025-03-11", 0.4]
+
+
+@pytest.mark.parametrize(("by_hand", "value"), [(False, 2), (True, 0)])
+def test_forecast_rain_wets_leaves_in_dry_air_unless_the_threshold_is_set_by_hand(watch, service, by_hand, value):
+    service.weather, service.rain = dry, lambda time: 0.5 if wet(time)[1] == 96 else 0
+    opt_in(watch)
+    if by_hand:
+        with watch.hub.db.write() as connection:
+            configure(connection, "north", wet_rh=88)
+    watch.live(dry, HOUR)
+    assert rust_ahead(watch) == [value] * 5
+
+
+def test_a_forecast_stored_or_served_without_rain_still_gives_its_days(watch, service):
+    stamps = range(START + 9 * DAY, START + 16 * DAY, HOUR)
+    temperature, humidity, *_ = zip(*map(wet, stamps), strict=True)
+    hourly = {"time": [time // 1000 for time in stamps], "temperature_2m": temperature}
+    service.raw = json.dumps({"hourly": hourly | {"relative_humidity_2m": humidity}}).encode()
+    opt_in(watch)
+    watch.live(dry, HOUR)
+    served = ahead(watch)["days"]
+    assert [day["rain"] for day in served] == [None] * 5
+    with watch.hub.db.write() as connection:
+        connection.execute("UPDATE forecasts SET points = replace(points, ', null]', ']')")
+        connection.execute("UPDATE ahead SET days = '[]'")
+    assert ahead(watch)["days"] == served
+
+
+@pytest.mark.parametrize(("humidity", "value"), [(87, 0), (91, 2)])
+def test_what_a_station_has_learnt_of_its_sensor_is_not_applied_to_the_forecast(tmp_path, service, humidity, value):
+    service.weather = lambda time: (21, humidity if wet(time)[1] == 96 else 60)
+    with Watch(tmp_path / "farm", forecast_url=f"http://{service.host}") as watch:
+        service.now = watch.hub.now
+        opt_in(watch)
+        watch.live(lambda time: (*weather.foggy(time, error=-7), 500, 500), 9 * DAY + 14 * HOUR)
+        watch.live(dry, HOUR)
+        assert ok(client_of(watch.hub).get("/api/v1/stations/north"))["wet_rh"] == 85
+        assert rust_ahead(watch) == [value] * 5
+
+
 def test_high_risk_in_the_forecast_is_an_alert_until_it_is_measured(watch):
     opt_in(watch)
     watch.live(wet, HOUR)
@@ -148,16 +207,18 @@ def test_refusals_and_nonsense_are_explained_without_the_key(watch, service, cap
     assert "s3cret" not in caplog.text
 
 
-def test_nulls_are_unknown_and_never_low(watch, service):
+@pytest.mark.parametrize(("rain", "days"), [(None, 3), (0, 5)])
+def test_nulls_are_unknown_and_never_low(watch, service, rain, days):
     def holed(time):
         day = (time - START) / DAY
         return (None, None) if day > 13.2 else (dry(time)[0], None if 10.6 < day < 11.4 else 60)
 
-    service.weather = holed
+    service.weather, service.rain = holed, lambda _: rain
     opt_in(watch)
     watch.live(dry, HOUR)
     found = levels(watch)
-    assert (found[:2], len(found)) == (["low", "unknown"], 3)
+    assert (found[:2], len(found)) == (["low", "unknown"], days)
+    assert set(found[3:]) <= {"unknown"}
 
 
 def test_many_stations_share_places_and_stay_within_the_free_limits(watch, service):
@@ -189,8 +250,8 @@ def test_a_moved_station_drops_its_old_forecast_and_opting_out_forgets_it(watch)
     ("zone", "start", "temperature"), [("UTC", 0, 15), ("Asia/Kolkata", -30, 10), ("Asia/Kathmandu", 15, 17.5)]
 )
 def test_each_of_the_stations_hours_takes_the_forecast_at_its_middle(zone, start, temperature):
-    first = days_ahead.as_hours([(START, 10, 50), (START + HOUR, 20, 50)], zone).iloc[0]
-    assert (first["time"], first["temperature"]) == (START + start * MINUTE, temperature)
+    first = days_ahead.as_hours([Point(START, 10, 50, 1), Point(START + HOUR, 20, 50, 3)], zone).iloc[0]
+    assert (first["time"], first["temperature"], first["rain"]) == (START + start * MINUTE, temperature, 3)
 
 
 def test_the_command_and_the_api_give_the_same_days_and_problem(watch, service, dewline, monkeypatch):

@@ -5,10 +5,12 @@ import pytest
 
 from dewline import times
 from dewline.agronomy import versions
+from dewline.observations.derive import configure
 from dewline.times import DAY, HOUR, MINUTE
 from tests.support.api import client_of, ok, refused
 from tests.support.farm import START
 from tests.support.watch import Watch
+from tests.support.weather import frame, stream
 
 NOON = START + 12 * HOUR
 # Then a dry week, and two wet nights which leave soybean rust one short of high.
@@ -54,6 +56,43 @@ def test_the_outlook_comes_at_18_00_says_what_the_night_would_do_and_ends_at_noo
     watch.live(weather, 6 * HOUR)
     assert ahead(watch)["outlook"]["state"] == "later"
     assert ok(client_of(watch.hub).get("/api/v1/fields/north"))["level"] == "high"
+
+
+def reads_low(time):
+    """It never reaches 90 %."""
+    temperature, humidity, *_ = weather(time)
+    return frame(temperature, humidity - 8)
+
+
+def with_leaf_sensor(time):
+    """Leaves are wet on the same nights, in air that stays under 80 %."""
+    temperature, humidity, *_ = weather(time)
+    return frame(temperature, humidity - 18, leaf=100 if humidity == 96 else 1023)
+
+
+def until_the_evening(watch, line):
+    stream(watch, range(NOON, NOON + TONIGHT * DAY + 6 * HOUR + 30 * MINUTE, 30 * MINUTE), line)
+    watch.wait(15 * MINUTE)
+
+
+@pytest.mark.parametrize("line", [reads_low, with_leaf_sensor])
+def test_nights_are_wet_as_the_station_judges_them(tmp_path, line):
+    with Watch(tmp_path / "farm", time=NOON) as watch:
+        until_the_evening(watch, line)
+        found = ahead(watch)
+    assert found["outlook"]["probability"] > 0.7
+    assert (found["effect"]["if_wet"], found["effect"]["if_dry"]) == ("high", "moderate")
+
+
+@pytest.mark.parametrize(("line", "setting"), [(reads_low, {"wet_rh": 90}), (with_leaf_sensor, {"wet_leaf": 95})])
+def test_the_stored_outlook_is_dropped_when_its_nights_are_judged_anew(tmp_path, line, setting):
+    with Watch(tmp_path / "farm", time=NOON) as watch:
+        until_the_evening(watch, line)
+        assert ahead(watch)["outlook"]["state"] == "ready"
+        with watch.hub.db.write() as connection:
+            configure(connection, "north", **setting)
+        watch.hub.run_pending_jobs()
+        assert ahead(watch)["outlook"]["state"] == "no_skill"  # no night was wet
 
 
 def test_a_spray_after_18_00_is_taken_into_account(watch):

@@ -41,6 +41,11 @@ def water(station: str | None = None, start: When = None, end: When = None, *, d
     return _frame("water", station, start, end, data)
 
 
+def records(station: str | None = None, start: When = None, end: When = None, *, data: Folder = None) -> pd.DataFrame:
+    """Every record of the station's fields. The arguments are those of `readings`."""
+    return _frame("records", station, start, end, data)
+
+
 def with_folder(data: Path, function: Callable[..., Any]) -> Callable[..., Any]:
     """The function, with `data` as the default folder while it runs. So a job reads the hub that runs it."""
 

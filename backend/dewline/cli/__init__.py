@@ -32,7 +32,7 @@ COMMANDS = {
     "Farm records": {
         "station": ("cli.station", "List stations and change their settings."),
         "field": ("cli.field", "List, add and change fields."),
-        "record": ("cli.field", "Record sprays, scouting counts, a biofix and notes."),
+        "record": ("cli.record", "Record sprays, counts, stages, rain, irrigation and notes."),
         "calibrate": ("cli.station", "Correct a station's sensors."),
         "exclude": ("cli.exclude", "Strike out a failed sensor's days."),
         "imports": ("cli.replay", "List imported files, read them again, or take one back."),

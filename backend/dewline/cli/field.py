@@ -1,6 +1,5 @@
-"""`dewline field` and `dewline record`."""
+"""`dewline field`."""
 
-from datetime import date
 from typing import Annotated, Any
 
 import typer
@@ -8,17 +7,15 @@ from typer import Context
 
 from dewline import fields, stations
 from dewline.agronomy.models.scouting import Use
-from dewline.cli import common
+from dewline.cli import common, typed
 from dewline.cli.common import Json, StationOption, open_hub, pick, say
 from dewline.cli.risk import print_change
 from dewline.errors import BadInput
-from dewline.fields import Field, advice, records
-from dewline.fields.records import Kind, Record
+from dewline.fields import Field, checks, moves, records
 from dewline.hub import Hub
-from dewline.locales import Message, message
+from dewline.locales import message
 
 field = common.group("List, add and change fields.")
-record = common.group("Record sprays, scouting counts, a biofix and notes.")
 
 Id = Annotated[str, typer.Argument(metavar="FIELD", help="The field's id.")]
 CropOption = Annotated[str | None, typer.Option("--crop", metavar="CROP", help="One of `dewline field crops`.")]
@@ -26,15 +23,23 @@ _PLANTED = typer.Option(metavar="DATE", help="The planting date, or the start of
 _HARVEST = typer.Option(metavar="DATE", help="The expected harvest, after which there is no advice.")
 _USE = typer.Option(help="What the crop is grown for. Seed has stricter thresholds.")
 _SHOWN = ("id", "name", "station", "crop", "planted", "harvest", "stage", "use", "confirmed")
+_CHOICES = ("leads", "resistance", "maturity_group", "soil", "moves")
 
-Number = Annotated[int, typer.Argument(metavar="RECORD", help="Its number in `dewline record list`.")]
-Date = Annotated[str | None, typer.Option("--date", metavar="DATE", help="When it was done (for a new record, today).")]
-Note = Annotated[str | None, typer.Option("--note", metavar="TEXT", help="Anything worth keeping with it.")]
-Stage = Annotated[str | None, typer.Option(metavar="STAGE", help="The growth stage at the count (the field's).")]
-Targets = Annotated[list[str] | None, typer.Option(metavar="TARGET", help="A pest, a disease or `other`. Repeatable.")]
-Models = Annotated[list[str] | None, typer.Option("--model", metavar="MODEL", help="Which to start, if several can.")]
-Text = Annotated[str, typer.Argument(metavar="TEXT", help="The note.")]
-OneField = Annotated[str | None, typer.Argument(metavar="[FIELD]", help="One field's records only.")]
+Leads = Annotated[
+    list[str] | None,
+    typer.Option(metavar="TARGET=MODEL", help="The model that decides a target; TARGET= unsets it. Repeatable."),
+]
+Resistance = Annotated[
+    str | None,
+    typer.Option(
+        metavar="CLASS",
+        help="The cultivar's, to late blight: susceptible, moderately-susceptible or moderately-resistant.",
+    ),
+]
+Group = Annotated[str | None, typer.Option(metavar="0-9", help="A soybean cultivar's maturity group; '' unsets it.")]
+Soil = Annotated[
+    str | None, typer.Option(metavar="TEXTURE", help="Such as sandy-loam. It starts the water balance; '' unsets it.")
+]
 WithRecords = Annotated[bool, typer.Option("--with-records", help="Delete its records too.")]
 
 
@@ -44,7 +49,7 @@ def list_fields(context: Context, station: StationOption = None, as_json: Json =
     hub = open_hub(context)
     with hub.db.read() as connection:
         found = fields.every(connection, station and stations.get(connection, station).id)
-    shown = [pick(each, _SHOWN) for each in found]
+    shown = [pick(each, _SHOWN + _CHOICES if as_json else _SHOWN) for each in found]
     rows = shown if as_json else [each | {"confirmed": "yes" if each["confirmed"] else "no"} for each in shown]
     common.print_list(hub.settings, as_json, rows, message("command.no_field"))
 
@@ -59,14 +64,19 @@ def add(
     crop: CropOption = None,
     stage: Annotated[str | None, typer.Option(metavar="STAGE", help="The growth stage, such as R3.")] = None,
     use: Annotated[Use, _USE] = "grain",
+    lead: Leads = None,
+    resistance: Resistance = None,
+    maturity_group: Group = None,
+    soil: Soil = None,
     as_json: Json = False,
 ) -> None:
     """Add a field. One station may serve several."""
-    values = _parse_dates({"planted": planted, "harvest": harvest, "stage": stage, "use": use})
+    values = typed.with_dates({"planted": planted, "harvest": harvest, "stage": stage, "use": use})
+    values |= _choices(lead, resistance=resistance, maturity_group=maturity_group, soil=soil)
     hub = open_hub(context)
     with hub.db.write() as connection:
         station = stations.named_or_only(connection, station).id
-        added = fields.create(connection, hub.crops, name, station, crop or hub.settings.crop, **values)
+        added = fields.create(connection, hub.crops, name, station, crop or hub.settings.crop, now=hub.now(), **values)
     _print_field(hub, added, as_json)
 
 
@@ -79,19 +89,46 @@ def set_field(
     crop: CropOption = None,
     planted: Annotated[str | None, _PLANTED] = None,
     harvest: Annotated[str | None, _HARVEST] = None,
-    stage: Annotated[str | None, typer.Option(metavar="STAGE", help="The growth stage; '' unsets it.")] = None,
+    stage: Annotated[
+        str | None, typer.Option(metavar="STAGE", help="Record today's growth stage; '' deletes the season's.")
+    ] = None,
     use: Annotated[Use | None, _USE] = None,
+    lead: Leads = None,
+    resistance: Resistance = None,
+    maturity_group: Group = None,
+    soil: Soil = None,
     as_json: Json = False,
 ) -> None:
     """Change a field. Giving its dates confirms a field that was made with its station."""
     given = {"name": name, "station": station, "crop": crop, "planted": planted, "harvest": harvest, "use": use}
-    values = _parse_dates(common.require_changes("field", given | {"stage": stage}))
-    if stage == "":
-        values["stage"] = None
+    choices = _choices(lead, stage=stage, resistance=resistance, maturity_group=maturity_group, soil=soil)
+    common.require_changes("field", given | {"choices": choices or None})
+    values = typed.with_dates({name: value for name, value in given.items() if value is not None}) | choices
     hub = open_hub(context)
     with hub.db.write() as connection:
-        changed = fields.update(connection, hub.crops, field, **values)
+        changed = fields.update(connection, hub.crops, field, now=hub.now(), **values)
     _print_field(hub, changed, as_json)
+
+
+@field.command()
+def move(
+    context: Context,
+    field: Id,
+    station: Annotated[str | None, typer.Argument(metavar="STATION", help="The station that watches it now.")] = None,
+    since: Annotated[str | None, typer.Option("--from", metavar="DATE", help="Its first day there.")] = None,
+    undo: Annotated[bool, typer.Option("--undo", help="Take back the last move.")] = False,
+    as_json: Json = False,
+) -> None:
+    """Move a field to another station from a date. Before it, the field keeps the old station's hours."""
+    hub = open_hub(context)
+    with hub.db.write() as connection:
+        if undo and not (station or since):
+            moved = moves.undo(connection, field)
+        elif station and since and not undo:
+            moved = moves.move(connection, hub.now(), field, station, typed.day("--from", since))
+        else:
+            raise BadInput("error.move.usage", field=field)
+    _print_field(hub, moved, as_json)
 
 
 @field.command("delete")
@@ -115,6 +152,10 @@ def crops(context: Context, as_json: Json = False) -> None:
     for name in hub.crops.names():
         crop = hub.crops.get(name)
         names = {str(kind): [choice.id for choice in each] for kind, each in records.choices(crop).items() if each}
+        leads = checks.possible_leads(crop).items()
+        names |= (
+            {"lead": pairs} if (pairs := [f"{key}={one}" for key, each in leads if each[1:] for one in each]) else {}
+        )
         found.append({"id": name, "name": words(crop.name), "models": [*crop.models], "stages": [*crop.stages]} | names)
     if as_json:
         common.print_json(found)
@@ -125,121 +166,27 @@ def crops(context: Context, as_json: Json = False) -> None:
             say(f"  {key:<7} {', '.join(values)}")
 
 
-@record.command()
-def spray(
-    context: Context, field: Id, against: Targets = None, date: Date = None, note: Note = None, as_json: Json = False
-) -> None:
-    """Record a spray, and what it was against."""
-    _add_record(context, field, "spray", date, as_json, targets=_split(against), note=note)
-
-
-@record.command()
-def count(
-    context: Context,
-    field: Id,
-    target: Annotated[str, typer.Argument(metavar="TARGET", help="What was counted, such as stink_bug.")],
-    value: Annotated[float, typer.Argument(metavar="VALUE", help="The mean of your samples.")],
-    stage: Stage = None,
-    date: Date = None,
-    note: Note = None,
-    as_json: Json = False,
-) -> None:
-    """Record a scouting count. One that reaches its threshold makes the pest high until the next."""
-    _add_record(context, field, "count", date, as_json, targets=[target], value=value, stage=stage, note=note)
-
-
-@record.command()
-def biofix(
-    context: Context, field: Id, model: Models = None, date: Date = None, note: Note = None, as_json: Json = False
-) -> None:
-    """Record the day from which a model counts, such as the first sustained catch of moths."""
-    _add_record(context, field, "biofix", date, as_json, targets=_split(model), note=note)
-
-
-@record.command()
-def note(context: Context, field: Id, text: Text, date: Date = None, as_json: Json = False) -> None:
-    """Record a note. It has no effect on the risk."""
-    _add_record(context, field, "note", date, as_json, note=text)
-
-
-@record.command("list")
-def list_records(context: Context, field: OneField = None, as_json: Json = False) -> None:
-    """List the records, oldest first."""
-    hub = open_hub(context)
-    with hub.db.read() as connection:
-        found = records.every(connection, field and fields.get(connection, field).id)
-    if found and not as_json:
-        rows = ((*each[:4], ", ".join(each.targets), _value(each), each.stage, each.note) for each in found)
-        common.print_table(["Record", "Field", "Kind", "Date", "Targets", "Value", "Stage", "Note"], rows)
-    else:
-        common.print_result(hub.settings, as_json, found, message("command.no_record"))
-
-
-@record.command("set")
-def set_record(
-    context: Context,
-    number: Number,
-    date: Date = None,
-    target: Targets = None,
-    value: Annotated[float | None, typer.Option(help="The count.")] = None,
-    stage: Stage = None,
-    note: Note = None,
-    as_json: Json = False,
-) -> None:
-    """Correct a record."""
-    given = {"date": date, "targets": _split(target), "value": value, "stage": stage, "note": note}
-    values = _parse_dates(common.require_changes("record", given))
-    hub = open_hub(context)
-    with hub.db.write() as connection:
-        changed = records.update(connection, hub.crops, hub.now(), number, **values)
-    print_change(hub, changed.field, changed, _describe("command.record_corrected", changed), as_json)
-
-
-@record.command("delete")
-def delete_record(context: Context, number: Number, as_json: Json = False) -> None:
-    """Delete a record."""
-    hub = open_hub(context)
-    with hub.db.write() as connection:
-        deleted = records.delete(connection, number)
-    print_change(hub, deleted.field, deleted, _describe("command.record_deleted", deleted), as_json)
-
-
-def _add_record(context: Context, field: str, kind: Kind, day: str | None, as_json: bool, **values: Any) -> None:
-    hub = open_hub(context)
-    with hub.db.write() as connection:
-        added = records.add(connection, hub.crops, hub.now(), field, kind, **_parse_dates(values | {"date": day}))
-        as_of = advice.get(connection, field, hub.now()).as_of
-    summary = _describe("command.record_added", added)
-    if kind in ("spray", "biofix") and as_of and as_of < added.date.isoformat():
-        summary = message("command.record_too_late", added=summary, date=as_of)
-    print_change(hub, field, added, summary, as_json)
-
-
-def _parse_dates(options: dict[str, Any]) -> dict[str, Any]:
-    for name in ("planted", "harvest", "date"):
-        if (text := options.get(name)) is not None:
-            try:
-                options[name] = date.fromisoformat(text)
-            except ValueError:
-                raise BadInput("error.not_a_date", option=f"--{name}", text=text) from None
-    return options
-
-
-def _split(names: list[str] | None) -> list[str] | None:
-    return [name.strip() for each in names for name in each.split(",")] if names else None
+def _choices(leads: list[str] | None, **options: str | None) -> dict[str, Any]:
+    """The options that were given, with None for those that '' unsets."""
+    values: dict[str, Any] = {name: text or None for name, text in options.items() if text is not None}
+    if values.get("maturity_group"):
+        values["maturity_group"] = typed.number(values["maturity_group"])
+    if leads == [""]:
+        return values | {"leads": None}
+    for text in leads or ():
+        target, equals, model = (part.strip() for part in text.partition("="))
+        if not equals:
+            raise BadInput("error.typed.lead", text=text)
+        values.setdefault("leads", {})[target] = model or None
+    return values
 
 
 def _print_field(hub: Hub, field: Field, as_json: bool) -> None:
-    shown = pick(field, _SHOWN)
+    shown = pick(field, _SHOWN + _CHOICES)
     details = [message("command.season" if field.confirmed else "command.unconfirmed", **shown)]
     details += [message("command.stage", **shown)] if field.stage else []
+    details += [message("field.moved", station=station, date=str(day)) for day, station in field.moves]
+    details += [message("field.lead", target=target, model=model) for target, model in field.leads.items()]
+    details += [message(f"field.{name}", **shown) for name in ("maturity_group", "soil") if shown[name] is not None]
+    details += [message("field.resistance", **shown)] if field.resistance != "susceptible" else []
     print_change(hub, field.id, shown, message("command.field", **shown, details=details), as_json)
-
-
-def _value(record: Record) -> str:
-    return "" if record.value is None else f"{record.value:g}"
-
-
-def _describe(key: str, record: Record) -> Message:
-    about = f"{', '.join(record.targets)} {_value(record)}".strip()
-    return message(key, **record._asdict(), about=about and f" ({about})")

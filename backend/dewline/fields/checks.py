@@ -63,11 +63,7 @@ def stage(crops: Crops, crop: str, typed: str) -> str:
 
 def possible_leads(crop: Crop) -> dict[str, list[str]]:
     """The models that may lead each target."""
-    found: dict[str, list[str]] = {}
-    for name, model in crop.models.items():
-        if model.kind != "growth":
-            found.setdefault(crop.target(name), []).append(name)
-    return found
+    return {target: models for target in crop.targets if (models := crop.models_of(target))}
 
 
 def leads(crops: Crops, crop: str, before: Mapping[str, str], given: Mapping[str, str | None] | None) -> dict[str, str]:
@@ -87,8 +83,12 @@ def leads(crops: Crops, crop: str, before: Mapping[str, str], given: Mapping[str
     return {target: model for target, model in {**before, **given}.items() if model}
 
 
+def heeds_resistance(crop: Crop) -> bool:
+    return any(model.type == "simcast" for model in crop.models.values())
+
+
 def has_maturity_groups(crop: Crop) -> bool:
-    return "R1" in crop.stages
+    return any(model.type == "soybean_stages" for model in crop.models.values())
 
 
 def _check_maturity_group(crops: Crops, crop: str, group: float) -> None:

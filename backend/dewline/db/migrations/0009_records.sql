@@ -1,11 +1,10 @@
 -- Sprays in detail, stages as records, a field's own choices, and the stations that it has had.
 ALTER TABLE records ADD COLUMN time TEXT;  -- of a spray: HH:MM by the station's clock
 ALTER TABLE records ADD COLUMN product TEXT;
-ALTER TABLE records ADD COLUMN spray_kind TEXT;
+ALTER TABLE records ADD COLUMN spray_kind TEXT;  -- NULL counts as a protectant
 ALTER TABLE records ADD COLUMN days INTEGER;  -- the label's interval, if the grower gave it
 ALTER TABLE records ADD COLUMN stage_of TEXT;  -- the crop that was seen at `stage`; NULL if a count took the field's
 ALTER TABLE records ADD COLUMN from_field INTEGER NOT NULL DEFAULT 0;  -- made by setting the field's `stage`
-UPDATE records SET spray_kind = 'protectant' WHERE kind = 'spray';
 
 -- A field's stage had no date, so all that is known is that it holds now. It is dated today, kept within the season.
 -- SQLite knows no zones, so today is the latest date that has begun in all of them.

@@ -1,26 +1,34 @@
-"""Fields, each with its level, action and reason; their records; and the crops that they may have."""
+"""Adding, changing and moving fields, and the crops that they may have."""
 
 import datetime
 import logging
+from collections.abc import Iterable
 from contextlib import suppress
-from typing import Annotated
+from typing import Annotated, get_args
 
 import pydantic
 
 from dewline import fields
+from dewline.agronomy.advice import about as about_model
+from dewline.agronomy.models import Resistance
 from dewline.agronomy.models.scouting import Use
+from dewline.agronomy.water import SOILS
 from dewline.errors import BadInput
-from dewline.fields import records
+from dewline.fields import checks, moves, record_rules, records
+from dewline.locales import message
 from dewline.web.routes.risk import Field, get_field
 from dewline.web.routing import Call, Routes
-from dewline.web.schemas import Body, Limit, Name, Number, Offset, Page, Reply, about, optional
+from dewline.web.schemas import Body, Limit, Name, Offset, Page, Reply, about, optional
 
 log = logging.getLogger(__name__)
 routes = Routes("Fields")
 
 
 class FieldChange(Body):
-    """What is left out stays as it is. Giving `harvest` confirms a field."""
+    """What is left out stays as it is. Giving `harvest` confirms a field.
+
+    `stage` records one, and null deletes the season's. `station` is for the whole season, so it undoes every move.
+    """
 
     name: Name = optional()
     station: Name = optional()
@@ -29,6 +37,13 @@ class FieldChange(Body):
     harvest: datetime.date = optional()
     stage: Name | None = optional()
     use: Use = optional()
+    leads: Annotated[
+        Annotated[dict[Name, Name | None], pydantic.Field(max_length=64)] | None,
+        about("A model for each target to change. Null goes back to the crop's own, for one target or for all."),
+    ] = optional()
+    resistance: Resistance | None = optional()
+    maturity_group: float | None = optional()
+    soil: Name | None = optional()
 
 
 class NewField(FieldChange):
@@ -39,11 +54,16 @@ class NewField(FieldChange):
     harvest: datetime.date = about("The last day on which the field gets advice.")
 
 
+class NewMove(Body):
+    station: Name
+    since: datetime.date = pydantic.Field(alias="from", description="The first day of the new station's hours.")
+
+
 @routes.post("/api/v1/fields", status=201)
 def add_field(call: Call, body: NewField) -> Field:
     """Add a field. Its id is made from its name."""
     with call.change() as connection:
-        added = fields.create(connection, call.hub.crops, **body.model_dump(exclude_unset=True))
+        added = fields.create(connection, call.hub.crops, now=call.hub.now(), **body.model_dump(exclude_unset=True))
     return get_field(call, added.id)
 
 
@@ -51,7 +71,7 @@ def add_field(call: Call, body: NewField) -> Field:
 def change_field(call: Call, id: Name, body: FieldChange) -> Field:
     """Change or confirm a field."""
     with call.change() as connection:
-        fields.update(connection, call.hub.crops, id, **body.model_dump(exclude_unset=True))
+        fields.update(connection, call.hub.crops, id, now=call.hub.now(), **body.model_dump(exclude_unset=True))
     return get_field(call, id)
 
 
@@ -65,31 +85,19 @@ def delete_field(call: Call, id: Name, with_records: bool = True) -> None:
         log.warning("Deleted with its field: %r", record)
 
 
-class Record(Reply):
-    id: int
-    field: str
-    kind: records.Kind
-    date: datetime.date
-    targets: list[str] = about("What a spray was against, what was counted, or the models of a biofix.")
-    value: float | None
-    stage: str | None = about("At the time of a count.")
-    note: str
+@routes.post("/api/v1/fields/{id}/moves", status=201)
+def move_field(call: Call, id: Name, body: NewMove) -> Field:
+    """Move a field to another station from a date. Before it, the field keeps the old station's hours."""
+    with call.change() as connection:
+        moves.move(connection, call.hub.now(), id, body.station, body.since)
+    return get_field(call, id)
 
 
-class RecordChange(Body):
-    """What is left out stays as it is."""
-
-    date: datetime.date = optional()
-    targets: Annotated[list[Name], pydantic.Field(max_length=64)] = optional()
-    value: float | None = optional()
-    stage: Name | None = optional()
-    note: Annotated[str, pydantic.Field(json_schema_extra={"maxLength": records.LONGEST_NOTE})] = optional()
-
-
-class NewRecord(RecordChange):
-    """By default it is dated today, and a count has the field's stage. The crop lists the targets."""
-
-    kind: records.Kind
+@routes.delete("/api/v1/fields/{id}/moves/last")
+def undo_move(call: Call, id: Name) -> None:
+    """Take back a field's last move."""
+    with call.change() as connection:
+        moves.undo(connection, id)
 
 
 class Named(Reply):
@@ -109,11 +117,28 @@ class Targets(Reply):
     biofix: list[Target]
 
 
+class Lead(Named):
+    """A target that has more than one model."""
+
+    models: list[Named]
+    usual: str | None = about("The model that leads unless a field chooses another.")
+
+
+class RecordKind(Named):
+    parts: list[str] = about("The keys that it takes, besides `date` and `note`.")
+
+
 class Crop(Named):
     limits: str | None
     stages: list[Named]
     has_uses: bool = about("Whether grain or seed makes a difference.")
     targets: Targets
+    leads: list[Lead]
+    resistances: list[Named] = about("Empty if no model of the crop heeds the cultivar's resistance.")
+    has_maturity_groups: bool
+    soils: list[Named]
+    record_kinds: list[RecordKind] = about("Those that this crop can have.")
+    spray_kinds: list[Named]
 
 
 @routes.get("/api/v1/crops")
@@ -128,12 +153,27 @@ def list_crops(call: Call, offset: Offset = 0, limit: Limit = 50) -> Page[Crop]:
 
 @routes.get("/api/v1/crops/{id}")
 def get_crop(call: Call, id: Name) -> Crop:
-    """A crop's stages, and the targets of its records."""
+    """A crop's stages, the targets of its records, and the choices that a field has."""
     crop = call.hub.crops.get(id)
     targets = {
         kind: [Target(id=key, name=call.say(name), unit=call.say_any(unit)) for key, name, unit in choices]
         for kind, choices in records.choices(crop).items()
     }
+
+    def named(section: str, keys: Iterable[str]) -> list[Named]:
+        return [Named(id=key, name=call.say(message(f"choice.{section}.{key}"))) for key in keys]
+
+    leads = [
+        Lead(
+            id=target,
+            name=call.say(crop.targets[target]),
+            models=[Named(id=name, name=call.say(about_model(crop, name).title)) for name in models],
+            usual=crop.lead(target, {}),
+        )
+        for target, models in checks.possible_leads(crop).items()
+        if len(models) > 1
+    ]
+    kinds = record_rules.kinds(crop)
     return Crop(
         id=id,
         name=call.say(crop.name),
@@ -141,36 +181,13 @@ def get_crop(call: Call, id: Name) -> Crop:
         stages=[Named(id=key, name=call.say(name)) for key, name in crop.stages.items()],
         has_uses=any(threshold.use for count in crop.counts.values() for threshold in count.thresholds),
         targets=Targets.model_validate(targets),
+        leads=leads,
+        resistances=named("resistance", get_args(Resistance) if checks.heeds_resistance(crop) else ()),
+        has_maturity_groups=checks.has_maturity_groups(crop),
+        soils=named("soil", SOILS),
+        record_kinds=[
+            RecordKind(**dict(each), parts=[*parts])
+            for each, parts in zip(named("record", kinds), kinds.values(), strict=True)
+        ],
+        spray_kinds=named("spray", records.USUAL_DAYS),
     )
-
-
-@routes.get("/api/v1/fields/{id}/records", tag="Records")
-def list_records(call: Call, id: Name, offset: Offset = 0, limit: Limit = 50) -> Page[Record]:
-    """A field's records, newest first."""
-    with call.hub.db.read() as connection:
-        found = records.every(connection, fields.get(connection, id).id)
-    return Page[Record].of(found[::-1], offset, limit, Record.model_validate)
-
-
-@routes.post("/api/v1/fields/{id}/records", status=201, tag="Records")
-def add_record(call: Call, id: Name, body: NewRecord) -> Record:
-    """Add a record. The risk follows."""
-    with call.change() as connection:
-        added = records.add(connection, call.hub.crops, call.hub.now(), id, **body.model_dump(exclude_unset=True))
-    return Record.model_validate(added)
-
-
-@routes.patch("/api/v1/records/{id}", tag="Records")
-def change_record(call: Call, id: Number, body: RecordChange) -> Record:
-    """Correct a record."""
-    values = body.model_dump(exclude_unset=True)
-    with call.change() as connection:
-        changed = records.update(connection, call.hub.crops, call.hub.now(), id, **values)
-    return Record.model_validate(changed)
-
-
-@routes.delete("/api/v1/records/{id}", tag="Records")
-def delete_record(call: Call, id: Number) -> None:
-    """Delete a record."""
-    with call.change() as connection:
-        records.delete(connection, id)

@@ -6,7 +6,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from dewline import settings, times
+from dewline import settings, stations, times
 from dewline.hub import Hub
 from dewline.times import DAY, HOUR
 from tests.support import running
@@ -24,6 +24,7 @@ RECORDS, CALIBRATIONS = f"{FIELD}/records", f"{STATION}/calibrations"
 SEASON = {"planted": day(-2), "harvest": day(90)}
 DATES = f"--planted {day(-2)} --harvest {day(90)}"
 EXCLUSIONS, REREAD = f"{STATION}/exclusions", "/imports/2/reread"
+SPRAY = {"kind": "spray", "targets": ["soybean_rust"]}
 OFFSET = {"channel": "humidity", "offset": 3}
 
 
@@ -37,6 +38,11 @@ class Doors:
     def replay(self, path):
         for farm in self._farms:
             assert running.call(farm.hub.settings.data, "replay", path, "--station", "north").returncode == 0
+
+    def add_station(self, name):
+        for farm in self._farms:
+            with farm.hub.db.write() as connection:
+                stations.add(connection, name, "UTC")
 
     def request(self, method, path, body=None):
         return self.api.open(f"/api/v1{path}", method=method, json=body)
@@ -66,7 +72,7 @@ def _stored(farm):
     settings_of_stations = (
         "SELECT id, zone, wet_rh, wet_rh_by_hand, wet_leaf, columns, units, scale, latitude FROM stations"
     )
-    tables = ("fields", "records", "calibrations", "exclusions")
+    tables = ("fields", "field_moves", "records", "calibrations", "exclusions")
     queries = [settings_of_stations, "SELECT longitude FROM stations", *(f"SELECT * FROM {each}" for each in tables)]
     with farm.hub.db.read() as connection:
         return [connection.execute(query).fetchall() for query in queries], farm.export("hourly"), farm.export("risk")
@@ -102,12 +108,12 @@ def test_changes_have_the_same_results(doors):
             {"name": "Talhão 3", "station": "north", "crop": "potato"} | SEASON,
         ),
         ("record count north stink_bug 3", "POST", RECORDS, {"kind": "count", "targets": ["stink_bug"], "value": 3}),
-        ("record spray north --against soybean_rust", "POST", RECORDS, {"kind": "spray", "targets": ["soybean_rust"]}),
-        (f"record set 2 --date {day(-1)} --note ' east '", "PATCH", "/records/2", {"date": day(-1), "note": " east "}),
+        (f"record spray north --against soybean_rust --date {day(0)}", "POST", RECORDS, SPRAY | {"date": day(0)}),
+        (f"record set 3 --date {day(-1)} --note ' east '", "PATCH", "/records/3", {"date": day(-1), "note": " east "}),
         ("field set north --stage ''", "PATCH", FIELD, {"stage": None}),
     ]:
         assert_same_values(*doors.accept(line, *request))
-    doors.accept("record delete 1", "DELETE", "/records/1")
+    doors.accept("record delete 2", "DELETE", "/records/2")
     doors.accept("field delete talhao-3", "DELETE", "/fields/talhao-3")
     soil = {"channel": "soil", "zero": 900, "full": 300, "since": day(-1)}
     doors.accept(f"calibrate --soil-dry 900 --soil-wet 300 --from {day(-1)}", "POST", CALIBRATIONS, soil)
@@ -116,6 +122,48 @@ def test_changes_have_the_same_results(doors):
     printed, replied = doors.accept("calibrate --rain-per-tip 0.2", "POST", CALIBRATIONS, tip)
     assert_same_values(printed["calibrations"][0], replied)
     assert replied["per_tip"] == 0.2
+
+
+def test_records_and_a_fields_choices_are_entered_alike(doors):
+    spray = {"date": day(-1), "time": "06:30", "product": "Mix", "spray_kind": "systemic", "days": 12}
+    flags = f"--date {day(-1)} --time 6:30 --product Mix --kind systemic --days 12"
+    choices = {"crop": "potato", "leads": {"late_blight": "hutton"}, "resistance": "moderately-resistant"}
+    for line, *request in [
+        (f"record spray north --against soybean_rust {flags}", "POST", RECORDS, SPRAY | spray),
+        ("record edit 1 --days 0 --time ''", "PATCH", "/records/1", {"days": None, "time": None}),
+        ("record stage north r1", "POST", RECORDS, {"kind": "stage", "stage": "r1"}),
+        ("record rain north 12,5", "POST", RECORDS, {"kind": "rain", "value": 12.5}),
+        ("record irrigation north 1in", "POST", RECORDS, {"kind": "irrigation", "value": 1, "unit": "in"}),
+        ("record edit 3 --value 0.5in", "PATCH", "/records/3", {"value": 0.5, "unit": "in"}),
+        ("field set north --maturity-group 6,5 --soil loam", "PATCH", FIELD, {"maturity_group": 6.5, "soil": "loam"}),
+        (
+            "field set north --crop potato --lead late_blight=hutton --resistance moderately-resistant",
+            "PATCH",
+            FIELD,
+            choices,
+        ),
+        (
+            "field set north --lead late_blight= --soil ''",
+            "PATCH",
+            FIELD,
+            {"leads": {"late_blight": None}, "soil": None},
+        ),
+    ]:
+        assert_same_values(*doors.accept(line, *request))
+    assert "500 mm" in doors.refuse("record rain north 900", "POST", RECORDS, {"kind": "rain", "value": 900})
+    assert "sandy-loam" in doors.refuse("field set north --soil peat", "PATCH", FIELD, {"soil": "peat"})
+
+
+def test_a_field_is_moved_and_moved_back_alike(doors):
+    doors.add_station("south")
+    doors.accept(f"field set north {DATES}", "PATCH", FIELD, SEASON)
+    before, move = doors.stored(), ("POST", f"{FIELD}/moves", {"station": "south", "from": day(-1)})
+    printed, replied = doors.accept(f"field move north south --from {day(-1)}", *move)
+    assert_same_values(printed, replied)
+    assert (replied["station"], replied["moves"]) == ("south", [{"date": day(-1), "station": "north"}])
+    assert "already" in doors.refuse(f"field move north south --from {day(-1)}", *move)
+    doors.accept("field move north --undo", "DELETE", f"{FIELD}/moves/last")
+    assert doors.stored() == before
 
 
 def test_an_exclusion_is_made_listed_and_taken_back_alike(doors):

@@ -40,6 +40,12 @@ def test_everything_reads_as_it_did(seen, dewline, first):
         assert as_far_as(parsed(command, dewline(*command.split()).stdout), then) == then, command
 
 
+def test_an_undated_stage_becomes_a_record_on_the_last_day_of_a_season_that_is_over(seen, dewline):
+    listed = json.loads(dewline("record", "list", "--all", "--json").stdout)
+    assert [(each["date"], each["stage"]) for each in listed if each["kind"] == "stage"] == [("2025-07-01", "R3")]
+    assert "has records (3)" in dewline("field", "delete", "north").stderr
+
+
 def test_the_settings_file_loads(seen, tmp_path):
     found = settings.load(tmp_path / "farm", {})
     assert (found.tz, found.port, found.alerts.dry_soil, found.backup.keep) == ("America/Sao_Paulo", 8080, 15, 3)

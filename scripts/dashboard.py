@@ -78,7 +78,7 @@ def _sources_hash() -> str:
 def _messages() -> str:
     """The parts of the catalogues that the build reads. A change to the hub's own messages needs no new build."""
     tables = {
-        f"{file.name.partition('.')[0]}.{name}": table
+        f"{file.stem}.{name}": table
         for file in LOCALES.glob("*.toml")
         for name, table in tomllib.loads(file.read_text("utf-8")).items()
         if name in ("language", "dashboard")

@@ -9,13 +9,20 @@ const [source = "../backend/dewline/locales", target = "src/i18n/generated"] = p
 const isTable = (value) => typeof value === "object";
 const placeholders = (text) => [...text.matchAll(/\{(\w+)(:plural:[^{}]*\bother=[^{}]*)?\}/g)];
 
+/** Several files may add to one table. */
+function merged(earlier, later) {
+  if (!isTable(earlier) || !isTable(later)) return later;
+  const added = Object.entries(later).map(([key, each]) => [key, merged(earlier[key], each)]);
+  return { ...earlier, ...Object.fromEntries(added) };
+}
+
 /** Each language's tables by its code, from `<code>.toml` and any `<code>.*.toml`. */
 function readCatalogues() {
   const catalogues = {};
   for (const file of readdirSync(source).sort()) {
     if (!file.endsWith(".toml")) continue;
     const code = file.split(".")[0];
-    catalogues[code] = { ...catalogues[code], ...parse(readFileSync(join(source, file), "utf8")) };
+    catalogues[code] = merged(catalogues[code], parse(readFileSync(join(source, file), "utf8")));
   }
   return catalogues;
 }

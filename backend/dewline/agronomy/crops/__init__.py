@@ -15,10 +15,12 @@ from pydantic_core import ErrorDetails
 from dewline.agronomy.crops.targets import TargetRules
 from dewline.agronomy.models import Model, Name, Section, Text
 from dewline.agronomy.models.irish_rules import IrishRules
+from dewline.agronomy.models.phenology import DegreeDayStages, StageModel
 from dewline.agronomy.models.powdery_mildew import GublerThomas
 from dewline.agronomy.models.rain_spells import AppleScab, RainSpells
 from dewline.agronomy.models.scouting import Count, Ranges
 from dewline.agronomy.models.simcast import SimCast
+from dewline.agronomy.models.soybean_stages import SoybeanStages
 from dewline.agronomy.models.spells import Broome, Logistic, Magarey
 from dewline.agronomy.models.temperature import DegreeDays, HourCount
 from dewline.agronomy.models.wetness import Hutton, Table
@@ -33,6 +35,8 @@ _CROP_ID = re.compile(r"[a-z][a-z0-9_-]{0,63}")
 AnyModel = (
     Broome
     | DegreeDays
+    | DegreeDayStages
+    | SoybeanStages
     | GublerThomas
     | HourCount
     | Hutton
@@ -67,6 +71,9 @@ class Crop(Section):
         for key, stage in named:
             if stage is not None and stage not in self.stages:
                 raise BadInput("error.crop.no_stage", key=key, stage=stage, hint=did_you_mean(stage, self.stages))
+        for name, model in self.models.items():
+            if isinstance(model, StageModel):
+                model.bind(f"models.{name}", self.stages)
         return self
 
     def target(self, name: str) -> str:
@@ -193,7 +200,7 @@ def _text(path: Path) -> str:
 def _parse(shipped: str, own: str, where: str) -> Crop:
     try:
         base, changes = tomllib.loads(shipped), tomllib.loads(own)
-        crop = Crop.model_validate(_merge(_without_retyped(base, changes), changes))
+        crop = Crop.model_validate(_merge(_without_retyped(_without_lapsed(base, changes), changes), changes))
     except tomllib.TOMLDecodeError as error:
         raise BadInput("error.crop.not_toml", path=where, problem=str(error)) from None
     except ValidationError as error:
@@ -231,6 +238,15 @@ def _check_targets(crop: Crop, written: Mapping[str, Any]) -> None:
                 raise BadInput("error.crop.appended_stage", key=f"targets.{target}.{key}", stage=stage)
         if (first := crop.rules(target).from_stage) and crop.outside_window(target, first):
             raise BadInput("error.crop.empty_window", target=target)
+
+
+def _without_lapsed(base: Mapping[str, Any], changes: Mapping[str, Any]) -> Mapping[str, Any]:
+    """The shipped estimate of the stage lapses when a user's file removes stages and does not say what becomes of it."""
+    stages, own = changes.get("stages"), changes.get("models")
+    removes = stages is False or (isinstance(stages, dict) and False in stages.values())
+    if not base or not removes or (isinstance(own, dict) and "stage" in own):
+        return base
+    return {**base, "models": {name: model for name, model in base["models"].items() if name != "stage"}}
 
 
 def _without_retyped(base: Mapping[str, Any], changes: Mapping[str, Any]) -> Mapping[str, Any]:

@@ -14,7 +14,7 @@ from dewline.alerts import jobs as alerts
 from dewline.assets import Job, Run, Skip, job
 from dewline.db import Database, backup
 from dewline.errors import Failure
-from dewline.fields import outdated, risk_jobs, water_job
+from dewline.fields import advice_job, outdated, risk_jobs, water_job
 from dewline.locales import message
 from dewline.observations import conditions, hourly, lines
 from dewline.observations.live import LiveStore
@@ -46,7 +46,7 @@ def built_in(
         define("hourly", hourly.update, db, schedule=a.readings | a.records, outlets=[a.hourly], min_interval=60),
         define("disease", risk_jobs.update_disease, db, crops, schedule=a.hourly | a.records, outlets=[a.disease]),
         define("pests", risk_jobs.update_pests, db, crops, schedule=a.hourly | a.records, outlets=[a.pests]),
-        define("advice", risk_jobs.update_advice, db, crops, schedule=a.disease | a.pests, outlets=[a.advice]),
+        define("advice", advice_job.update_advice, db, crops, schedule=a.disease | a.pests, outlets=[a.advice]),
         define("water", water_job.update, db, crops, schedule=a.hourly | a.records, outlets=[a.water]),
         define("forecast", forecasts.update, db, settings, cron="7 * * * *", outlets=[a.forecast], **fetching),
         define("ahead", days_ahead.update, db, crops, schedule=a.hourly & a.forecast, outlets=[a.ahead]),

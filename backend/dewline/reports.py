@@ -11,6 +11,7 @@ from dewline import times
 from dewline.agronomy.advice import About, ModelRisk
 from dewline.agronomy.days import MOST_MISSING_HOURS
 from dewline.agronomy.models import Level
+from dewline.agronomy.target_risk import TargetRisk
 from dewline.channels import CHANNELS
 from dewline.fields import advice
 from dewline.health import HubHealth
@@ -26,7 +27,13 @@ Report = dict[str, Any]
 
 def field_risk(risk: advice.FieldRisk, say: Say) -> Report:
     models = [_model_risk(each, say) for each in risk.models]
-    return risk.field._asdict() | _worded(risk, say) | {"confirmed": risk.field.confirmed, "models": models}
+    parts = {"models": models, "targets": [target_risk(each, say) for each in risk.targets]}
+    more = {"confirmed": risk.field.confirmed, "headline": say(risk.headline or risk.reason)}
+    return risk.field._asdict() | _worded(risk, say) | more | parts
+
+
+def target_risk(risk: TargetRisk, say: Say) -> Report:
+    return _worded(risk, say) | {"seen": [_worded(each, say) for each in risk.seen]}
 
 
 def model(about: About, thresholds: Iterable[tuple[Level, float]], say: Say) -> Report:

@@ -75,7 +75,7 @@ def from_weather(crop: Crop, name: str, verdict: Verdict | None, stage: str | No
     return ModelRisk(
         about(crop, name),
         verdict.level,
-        _action(crop, model, verdict, stage),
+        action_for(crop, model, verdict, stage),
         verdict.reason,
         notes=[*verdicts.notes(model, verdict), *_edited_note(crop, name)],
         date=verdict.date,
@@ -108,7 +108,7 @@ def with_count(crop: Crop, name: str, weather: ModelRisk | None, count: Counted,
     )
 
 
-def _action(crop: Crop, model: Model, verdict: Verdict, stage: str | None) -> Message:
+def action_for(crop: Crop, model: Model, verdict: Verdict, stage: str | None) -> Message:
     if verdict.level == "unknown":
         return _action_when_unknown(model, verdict)
     if verdict.protected_until and model.spray_interval:
@@ -125,6 +125,8 @@ def _action(crop: Crop, model: Model, verdict: Verdict, stage: str | None) -> Me
 
 
 def _action_when_unknown(model: Model, verdict: Verdict) -> Message:
+    if verdict.lacks:
+        return message("decision.action.not_watched")
     if verdict.total is None:
         return message("risk.action.record_biofix")
     if verdict.never_dries:

@@ -59,14 +59,15 @@ def of(crop: Crop, decision: Decision, lapsed: Decision | None, good_to: int | N
     if decision.basis == "count":
         source = next(each.name for each in decision.seen if each.reason == decision.reason)
         source = source if source in crop.counts else None
-    shared = {key: value for key, value in decision._asdict().items() if key in TargetRisk._fields}
+    shared = {key: value for key, value in decision._asdict().items() if key in TargetRisk._fields and key != "cover"}
     risk = TargetRisk(
         id=decision.target,
         name=name,
         title=about(crop, source).title if source and decision.basis != "stage" else name,
         kind=crop.kind_of(decision.target),
         good_to=good_to,
-        **shared | {"cover": decision.cover_state},
+        cover=decision.cover_state,
+        **shared,
     )
     if cover := decision.cover:
         risk = risk._replace(
@@ -94,12 +95,12 @@ def on(risk: TargetRisk, today: date, live: bool) -> TargetRisk:
 def without_weather(risk: TargetRisk, action: Message, reason: Message, today: date) -> TargetRisk:
     """For a station that has gone silent. A level from a count or a recorded stage does not depend on it."""
     risk = risk._replace(stale=True, pressure="unknown")
-    if risk.level == risk.floor != "unknown" and risk.basis in ("count", "stage") or not risk.watched:
+    if not risk.watched or (risk.level == risk.floor and risk.basis in ("count", "stage")):
         return risk
     notes = seen.overdue(risk.seen, today)
     if risk.cover == "covered":
         notes.append(message("decision.note.silent_cover", until=risk.covered_until))
     elif risk.cover == "ended":
-        notes.append(message("decision.cover.days", sprayed=risk.sprayed, until=risk.covered_until))
+        notes.append(message("decision.note.silent_ended", sprayed=risk.sprayed, until=risk.covered_until))
     basis: Basis = "weather" if risk.floor == "unknown" else "count"
     return risk._replace(level=risk.floor, basis=basis, headline=reason, action=action, reason=reason, notes=notes)

@@ -3,11 +3,13 @@
 import shutil
 import sys
 import textwrap
+from collections.abc import Container
 from typing import Annotated
 
 import typer
 
 from dewline import reports, stations, times
+from dewline.agronomy import stages
 from dewline.agronomy.models import level_name
 from dewline.cli.common import Json, StationOption, open_hub, pick, print_json, say, wording
 from dewline.fields import advice
@@ -18,7 +20,10 @@ from dewline.reports import Report, Say
 OneField = Annotated[str | None, typer.Argument(metavar="[FIELD]", help="One field, in full detail.")]
 # The keys that --json prints.
 _ADVICE = ("id", "name", "level", "stale", "action", "reason", "notes")
-_FIELD = (*_ADVICE, "station", "crop", "confirmed", "crop_name", "status", "as_of")
+_FIELD = (*_ADVICE, "station", "crop", "confirmed", "crop_name", "status", "as_of", "headline")
+_COVER = ("cover", "covered_until", "cover_ends_by", "sprayed", "product")
+_TARGET = (*_ADVICE, *_COVER, "kind", "headline", "basis", "date", "model", "pressure", "watched")
+_SEEN = ("name", "date", "value", "level", "reason")
 _FIGURES = ("date", "value", "total", "at_least", "provisional", "uncertain", "projected")
 _MODEL = (*_ADVICE, *_FIGURES, "title", "source", "region", "limits")
 
@@ -41,7 +46,7 @@ def risk(context: typer.Context, field: OneField = None, station: StationOption 
         if index:
             say()
         _print_field(each, words)
-        _print_models(each, words, in_full=field is not None)
+        _print_targets(each, words, in_full=field is not None)
 
 
 def print_change(hub: Hub, field: str, changed: object, summary: Message, as_json: bool) -> None:
@@ -59,30 +64,55 @@ def print_change(hub: Hub, field: str, changed: object, summary: Message, as_jso
 def _as_json(field: Report) -> Report:
     models = [pick(m, _MODEL) | {"good_to": m["good_to"] and times.iso(m["good_to"])} for m in field["models"]]
     conditions = [pick(each, ("id", "name", "score", "level", "reason")) for each in field["conditions"]]
-    return pick(field, _FIELD) | {"models": models, "conditions_now": conditions}
+    targets = [
+        pick(each, _TARGET) | {"seen": [pick(count, _SEEN) for count in each["seen"]]} for each in field["targets"]
+    ]
+    return pick(field, _FIELD) | {"targets": targets, "models": models, "conditions_now": conditions}
 
 
 def _print_field(field: Report, words: Say) -> None:
     level = f": {words(level_name(field['level'])).upper()}" if field["level"] else ""
     as_of = f", {words(message('risk.label.as_of', date=field['as_of']))}" if field["as_of"] else ""
     say(f"{field['name']} ({field['crop_name']}){level}{as_of}")
-    for text in (field["action"], field["reason"], *field["notes"]):
+    for text in dict.fromkeys((field["headline"], field["action"], field["reason"], *field["notes"])):
         _paragraph(text, 2)
 
 
-def _print_models(field: Report, words: Say, in_full: bool) -> None:
-    for model in field["models"]:
+def _print_targets(field: Report, words: Say, in_full: bool) -> None:
+    """Each target with its models under it, then the models that belong to none, such as those of growth."""
+    shown = {target["id"]: target for target in field["targets"]}
+    for key, target in shown.items():
         say()
-        _paragraph(f"{model['title']}: {words(level_name(model['level']))}", 2)
-        described = [words(message(f"risk.label.{key}", text=model[key])) for key in ("source", "region") if model[key]]
-        detail = [model["action"], *described, model["limits"]] if in_full else []
-        for text in filter(None, (model["reason"], " ".join(model["notes"]), *detail)):
+        _paragraph(f"{target['name']}: {words(level_name(target['level']))}", 2)
+        counts = (count["reason"] for count in target["seen"])
+        said = dict.fromkeys((target["headline"], *([target["action"]] if in_full else []), *counts, *target["notes"]))
+        for text in said:
             _paragraph(text, 4)
+        own = (model for model in field["models"] if model["target"] == key and model["kind"] != "growth")
+        for model in sorted(own, key=lambda model: model["id"] != target["model"]):
+            _print_model(model, words, in_full, 4, said)
+    for model in field["models"]:
+        if model["target"] not in shown or model["kind"] == "growth":
+            say()
+            _print_model(model, words, in_full, 2)
     if pests := field["conditions"]:
         say()
         _paragraph(words(message("risk.label.conditions")), 2)
         for pest in pests:
             _paragraph(f"{pest['name']}: {words(level_name(pest['level']))}. {pest['reason']}", 4)
+
+
+def _print_model(model: Report, words: Say, in_full: bool, indent: int, said: Container[str] = ()) -> None:
+    level = words(level_name(model["level"]))
+    if said:
+        _paragraph(words(message("decision.label.model", name=model["title"], level=level)), indent)
+    else:
+        _paragraph(model["title"] if model["id"] == stages.MODEL else f"{model['title']}: {level}", indent)
+    described = [words(message(f"risk.label.{key}", text=model[key])) for key in ("source", "region") if model[key]]
+    detail = [*([] if said else [model["action"]]), *described, model["limits"]] if in_full else []
+    for text in (model["reason"], " ".join(model["notes"]), *detail):
+        if text and text not in said:
+            _paragraph(text, indent + 2)
 
 
 def _paragraph(text: str, indent: int) -> None:

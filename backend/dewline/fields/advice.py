@@ -10,14 +10,17 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from functools import partial
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from dewline import fields, times
+from dewline.agronomy import target_risk
 from dewline.agronomy.advice import About, ModelRisk
 from dewline.agronomy.crops import Crop
 from dewline.agronomy.days import LONGEST_FILLED_GAP
 from dewline.agronomy.models import RANK, Level, joined, level_name, worst
 from dewline.agronomy.models.scouting import Score
+from dewline.agronomy.seen import Seen
+from dewline.agronomy.target_risk import Lapse, TargetRisk
 from dewline.fields import Field
 from dewline.fields.risk import encode, known_keys
 from dewline.locales import Message, message
@@ -38,6 +41,7 @@ class Advice(NamedTuple):
     models: Sequence[ModelRisk]
     as_of: str | None = None
     problem: Message | None = None
+    targets: Sequence[TargetRisk] = ()
 
 
 class FieldRisk(NamedTuple):
@@ -48,11 +52,13 @@ class FieldRisk(NamedTuple):
     action: Message
     reason: Message
     notes: Sequence[Message] = ()
-    models: Sequence[ModelRisk] = ()  # worst first; the first gives the field its action and reason
+    models: Sequence[ModelRisk] = ()  # worst first
     as_of: str | None = None  # for imported data, its last complete day
     stale: bool = False  # a model has gone without readings for too long
     good_to: int | None = None  # every model has seen the hours up to here
     made: int | None = None  # when the run of the advice job that made this began
+    targets: Sequence[TargetRisk] = ()  # worst first; the first gives the field its level, action and reason
+    headline: Message | None = None  # the one thing to say first
 
 
 class Page(NamedTuple):
@@ -79,20 +85,20 @@ def get(connection: sqlite3.Connection, field_id: str, now: int) -> FieldRisk:
     if advice.problem:
         return risk("unknown", message("risk.action.unknown"), advice.problem, notes)
     models = sorted((_mark_stale(model, field, now) for model in advice.models), key=lambda model: -RANK[model.level])
-    first = models[0]
-    if unknown := [model.about.title for model in models if model.level == "unknown" != first.level]:
-        notes.insert(0, message("risk.note.also_unknown", names=unknown))
-    named = message("risk.named", name=first.about.title, reason=first.reason)
-    return risk(
-        first.level,
-        first.action,
-        first.reason if first.stale and not first.counted else named,
-        notes,
+    targets = sorted((_target_now(target, field, now) for target in advice.targets), key=_urgency)
+    watching = [model for model in models if model.about.kind != "growth"] or models
+    shown = risk(
+        *_conclusion(targets, models),
+        [*_blind_spots(targets), *notes],
         models,
         as_of=None if field.live else advice.as_of,
-        stale=any(model.stale for model in models),
-        good_to=min((model.good_to for model in models if model.good_to is not None), default=None),
+        stale=any(model.stale for model in watching),
+        good_to=min((model.good_to for model in watching if model.good_to is not None), default=None),
+        targets=targets,
     )
+    if not targets or (first := targets[0]).headline == first.reason:
+        return shown._replace(headline=shown.reason)
+    return shown._replace(headline=message("risk.named", name=first.name, reason=first.headline))
 
 
 def page(
@@ -116,9 +122,10 @@ def page(
     summaries = json.loads(f"[{','.join(row[-1] for row in rows)}]")
     today = {zone: times.to_datetime(now, zone).date().isoformat() for zone in {row[4] for row in rows}}
     found: list[tuple[Level | None, str, str]] = []
-    for (key, name, _, _, zone, planted, harvest, live, _), models in zip(rows, summaries, strict=True):
+    for (key, name, _, _, zone, planted, harvest, live, _), deciding in zip(rows, summaries, strict=True):
         growing = _status(today[zone], planted, harvest) == "growing"
-        found.append((worst([_level_now(now, live, *model[:3]) for model in models]) if growing else None, name, key))
+        levels = (_level_now(now, today[zone], live, *each[:6]) for each in deciding)
+        found.append((worst(levels) if growing else None, name, key))
     chosen = sorted(
         (-RANK[each] if each else 1, _in_natural_order(name), key) for each, name, key in found if level in (None, each)
     )
@@ -128,9 +135,16 @@ def page(
 
 def stored_form(advice: Advice) -> tuple[str, str]:
     # `page` reads these by position, from any release: only ever add to the end.
-    levels = [(model.level, model.good_to, model.counted) for model in advice.models]
+    levels: list[tuple[Any, ...]] = [
+        (each.level, each.good_to, False, each.floor, each.covered_until, each.lapse and each.lapse.level)
+        for each in advice.targets
+        if each.watched
+    ]
+    if not advice.targets:
+        levels = [(model.level, model.good_to, model.counted) for model in advice.models]
     models = [model._asdict() | {"about": model.about._asdict()} for model in advice.models]
-    return encode(levels), encode(advice._asdict() | {"models": models})
+    targets = [target._asdict() for target in advice.targets]
+    return encode(levels), encode(advice._asdict() | {"models": models, "targets": targets})
 
 
 def is_stored(connection: sqlite3.Connection, field: str, form: tuple[str, str]) -> bool:
@@ -145,9 +159,53 @@ def put(connection: sqlite3.Connection, made: int, forms: Mapping[Field, tuple[s
     connection.executemany(query, ((made, *form, field.id) for field, form in forms.items()))
 
 
-def _level_now(now: int, live: bool, level: Level, good_to: int | None, counted: bool) -> Level:
-    """A level from a scouting count does not depend on the station, so it does not go stale."""
-    return "unknown" if _is_stale(now, live, good_to) and not counted else level
+def _level_now(
+    now: int,
+    today: str,
+    live: bool,
+    level: Level,
+    good_to: int | None,
+    counted: bool,
+    floor: Level = "unknown",
+    covered_until: str = "",
+    uncovered: Level | None = None,
+) -> Level:
+    """What `_target_now` makes of a level, from an entry of the `levels` column."""
+    if _is_stale(now, live, good_to) and not counted:
+        return floor
+    return uncovered if live and uncovered and covered_until < today else level
+
+
+def _target_now(target: TargetRisk, field: Field, now: int) -> TargetRisk:
+    today = field.today(now)
+    target = target_risk.on(target, today, field.live)
+    if target.good_to is None or not _is_stale(now, field.live, target.good_to):
+        return target
+    words = _when_stale(target.title, target.level, target.good_to, field, now)
+    return target_risk.without_weather(target, *words, today)
+
+
+def _urgency(target: TargetRisk) -> tuple[int, ...]:
+    """At one level, what was seen comes first, and what is covered last."""
+    is_raised = target.level in ("moderate", "high")
+    return not target.watched, -RANK[target.level], is_raised * {"count": -1, "cover": 1}.get(target.basis, 0)
+
+
+def _conclusion(targets: Sequence[TargetRisk], models: Sequence[ModelRisk]) -> tuple[Level, Message, Message]:
+    """The worst target's. A crop that has only growth models has no target, and goes by those."""
+    first = targets[0] if targets else models[0]
+    title = first.title if isinstance(first, TargetRisk) else first.about.title
+    named = message("risk.named", name=title, reason=first.reason)
+    return first.level, first.action, first.reason if first.stale and first.level == "unknown" else named
+
+
+def _blind_spots(targets: Sequence[TargetRisk]) -> list[Message]:
+    """What the field's level does not speak for."""
+    others = targets[1:]
+    unknown = [each.name for each in others if each.watched and each.level == "unknown" != targets[0].level]
+    notes = [message("risk.note.also_unknown", names=unknown)] if unknown else []
+    unwatched = (each for each in others if not each.watched)
+    return notes + [message("decision.note.not_watched", name=each.name, reason=each.reason) for each in unwatched]
 
 
 def _is_stale(now: int, live: bool, good_to: int | None) -> bool:
@@ -173,8 +231,22 @@ def _decode(field: Field, stored: str | None) -> Advice:
         for model in body["models"]:
             about = About(**known_keys(model["about"], About._fields))
             models.append(ModelRisk(**known_keys(model, ModelRisk._fields))._replace(about=about))
-        return Advice(**known_keys(body, Advice._fields))._replace(models=models)
+        targets = [_decode_target(target) for target in body.get("targets", ())]
+        return Advice(**known_keys(body, Advice._fields))._replace(models=models, targets=targets)
     return Advice({"en": field.crop}, [], problem=message("risk.field.pending"))
+
+
+def _decode_target(stored: dict[str, Any]) -> TargetRisk:
+    found = TargetRisk(**known_keys(stored, TargetRisk._fields))
+    return found._replace(seen=[Seen(*each) for each in found.seen], lapse=Lapse(*found.lapse) if found.lapse else None)
+
+
+def _when_stale(title: Message, level: Level, good_to: int, field: Field, now: int) -> tuple[Message, Message]:
+    """The action and the reason."""
+    reason = message("risk.field.stale" if good_to < now else "risk.field.future", time=times.iso(good_to, field.zone))
+    if level in ("moderate", "high"):
+        reason = joined(reason, message("risk.field.was", name=title, level=level_name(level)))
+    return joined(message("risk.action.check_station"), message("risk.action.unknown")), reason
 
 
 def _mark_stale(model: ModelRisk, field: Field, now: int) -> ModelRisk:
@@ -182,11 +254,7 @@ def _mark_stale(model: ModelRisk, field: Field, now: int) -> ModelRisk:
         return model
     if model.counted:
         return model._replace(stale=True)
-    key = "risk.field.stale" if model.good_to < now else "risk.field.future"
-    reason = message(key, time=times.iso(model.good_to, field.zone))
-    if model.level in ("moderate", "high"):
-        reason = joined(reason, message("risk.field.was", name=model.about.title, level=level_name(model.level)))
-    action = joined(message("risk.action.check_station"), message("risk.action.unknown"))
+    action, reason = _when_stale(model.about.title, model.level, model.good_to, field, now)
     return model._replace(
         level="unknown", action=action, reason=reason, notes=(), uncertain=False, projected=None, stale=True
     )

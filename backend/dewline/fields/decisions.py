@@ -49,7 +49,7 @@ _COLUMNS = ", ".join(Row._fields)
 def diary(field: Field, recorded: Sequence[records.Record]) -> Diary:
     sprays: dict[str, list[Spray]] = defaultdict(list)
     samples = []
-    for each in records._of_this_season(field, recorded):
+    for each in records.of_this_season(field, recorded):
         if each.kind == "count":
             samples.append(Sample(each.targets[0], each.date, each.value or 0, each.stage))
         for target in each.targets if each.kind == "spray" else ():
@@ -149,7 +149,7 @@ def _rain_on_sprays(connection: Connection, field: Field, known: Diary, first: d
     sprayed = min((spray.date for each in known.sprays.values() for spray in each), default=None)
     if sprayed is None:
         return {}
-    return gauge(connection, field, times.start_of(max(first, sprayed), field.zone), seasons.end_of(field))
+    return gauge(connection, field, times.start_of(max(first, sprayed), field.zone), risk.end_of_season(field))
 
 
 def _with_infections(newest: Verdict, stored: Sequence[Verdict], day: date) -> Verdict:

@@ -2,12 +2,12 @@
 
 import json
 from collections.abc import Iterator, Mapping, Sequence
-from datetime import date
+from datetime import date, timedelta
 from heapq import merge
 from sqlite3 import Connection
 from typing import Any, NamedTuple
 
-from dewline import fields
+from dewline import fields, times
 from dewline.agronomy import versions
 from dewline.agronomy.models import Level, Model
 from dewline.agronomy.verdicts import Verdict
@@ -55,6 +55,10 @@ def job_of(model: Model) -> str:
     return "disease" if model.kind == "disease" else "pests"
 
 
+def end_of_season(field: Field) -> int:
+    return times.start_of(field.harvest + timedelta(days=1), field.zone) if field.harvest else times.LATEST
+
+
 def known_keys(stored: dict[str, Any], known: Sequence[str]) -> dict[str, Any]:
     """Another release may have stored keys that this one does not have."""
     return {name: stored[name] for name in known if name in stored}
@@ -86,6 +90,12 @@ def last_verdict(
     """The newest verdict on the weather."""
     condition = "field = ? AND model = ? AND date < ? AND provisional <= ? ORDER BY date DESC LIMIT 1"
     return next(map(_verdict, _select(connection, condition, field, model, str(before), not complete)), None)
+
+
+def verdicts_from(connection: Connection, field: str, model: str, first: date) -> list[Verdict]:
+    """The verdicts on the weather from a day on, oldest first, without their state."""
+    rows = _select(connection, "field = ? AND model = ? AND date >= ? ORDER BY date", field, model, str(first))
+    return [_verdict(row._replace(state="null")) for row in rows]
 
 
 def verdict_on(connection: Connection, field: str, model: str, day: date) -> Verdict | None:

@@ -1,25 +1,22 @@
-"""The `disease` and `pests` jobs, which run the models over the days that changed, and the `advice` job."""
+"""The `disease` and `pests` jobs, which run the models over the days that changed."""
 
 import logging
 import sqlite3
 from bisect import bisect_right
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import date, timedelta
 from typing import NamedTuple
 
-from dewline import changes, fields, stations, stores, times
+from dewline import changes, fields, stores, times
 from dewline.agronomy import days, verdicts
-from dewline.agronomy.advice import ModelRisk, from_weather, with_count
 from dewline.agronomy.crops import Crop, Crops
 from dewline.agronomy.verdicts import Season, Verdict
 from dewline.assets import Asset, Run, Skip
 from dewline.changes import Change, in_passes
 from dewline.db import Database
 from dewline.errors import BadInput
-from dewline.fields import Field, advice, outdated, records, risk, seasons
+from dewline.fields import Field, outdated, records, risk, seasons
 from dewline.locales import Message, message, render
-from dewline.observations import hours
 
 log = logging.getLogger(__name__)
 
@@ -40,11 +37,12 @@ class _FieldUpdate:
     """What one run changes for one field. After a failure it has no days, and the next run tries all of them."""
 
     def __init__(self, connection: sqlite3.Connection, crops: Crops, job: str, field: Field, since: int) -> None:
-        self.job, self.field, self.station = job, field, stations.get(connection, field.station)
+        self.job, self.field = job, field
         self.old_failure = risk.failures(connection, field.id).get(job)
         self.since = times.EARLIEST if self.old_failure else since
         self.failure: Message | None = None
         self.resumptions: list[Resumption] = []
+        self.recorded: Sequence[records.Record] = ()
         self.counts_alone: set[str] = set()
         self.start = self.hours = 0  # the first hour that it needs, and about how many
         self.gone: list[risk.Row] = []
@@ -52,16 +50,16 @@ class _FieldUpdate:
         try:
             self.crop, self.recorded = crops.get(field.crop), records.every(connection, field.id)
             self.counts_alone = self.crop.counts.keys() - self.crop.models.keys() if job == "pests" else set()
-            names = [name for name, model in self.crop.models.items() if risk.job_of(model) == job]
-            if names and (span := hours.span(connection, self.station)):
+            names = [name for name, model in self.crop.running(field.leads).items() if risk.job_of(model) == job]
+            if names and (span := seasons.field_span(connection, field)):
                 self.resumptions = resume(connection, field, self.crop, names, self.recorded, span, self.since)
                 self.start = start_of(field, self.crop, self.resumptions)
-                self.hours = max(min(_end_of_season(field), span[1]) - self.start, 0) // times.HOUR
+                self.hours = max(min(risk.end_of_season(field), span[1]) - self.start, 0) // times.HOUR
         except Exception as error:
             self.fail(error)
 
     def fail(self, error: Exception) -> None:
-        self.failure, self.resumptions, self.new = _explain(error), [], []
+        self.failure, self.resumptions, self.new = explain(error), [], []
         if self.failure != self.old_failure:
             log.error("Job %s, field %s: %s", self.job, self.field.id, render(self.failure))
 
@@ -86,6 +84,12 @@ class _FieldUpdate:
         self.gone = [row for row in stored if row[:2] not in kept]
         self.new = [row for row in self.new if row not in unchanged]
 
+    def change(self) -> Change:
+        """A new reading can change days from well before it, as when it ends a silence."""
+        dates = [date.fromisoformat(row.date) for row in (*self.gone, *self.new)]
+        start = min([self.since, *([times.start_of(min(dates), self.field.zone)] if dates else [])])
+        return Change(self.field.station, start, field=self.field.id)
+
 
 def update_disease(db: Database, crops: Crops, run: Run) -> None:
     """Run the disease models over the days that changed."""
@@ -95,29 +99,6 @@ def update_disease(db: Database, crops: Crops, run: Run) -> None:
 def update_pests(db: Database, crops: Crops, run: Run) -> None:
     """Run the insect and growth models over the days that changed, and judge scouting counts."""
     _update_risk(db, crops, run, "pests", stores.pests)
-
-
-def update_advice(db: Database, crops: Crops, run: Run) -> None:
-    """Turn each field's newest risk and scouting counts into a level, an action and a reason."""
-    changed = changes.from_events(run.triggering_asset_events)
-    new = {}
-    with db.read() as connection:
-        for field, _ in _affected_fields(connection, changed):
-            try:
-                found = _advise(connection, field, crops.get(field.crop))
-            except Exception as error:
-                if not isinstance(error, BadInput):
-                    log.exception("Cannot work out the advice for field %s", field.id)
-                found = advice.Advice({"en": field.crop}, [], problem=_explain(error))
-            if not advice.is_stored(connection, field.id, form := advice.stored_form(found)):
-                new[field] = form
-    # A field's own dates and its deletion change what is read, though not what is stored here.
-    edited = [change for change in changed if change == Change(change.station, field=change.field) and change.field]
-    if not new and not edited:
-        raise Skip(message("skip.no_advice_changed"))
-    run.on_commit(lambda connection: advice.put(connection, run.time, new))
-    announced = [*edited, *(Change(field.station, field=field.id) for field in new)]
-    run.outlet_events[stores.advice].extra = changes.to_extra(announced)
 
 
 def resume(
@@ -150,30 +131,20 @@ def start_of(field: Field, crop: Crop, resumptions: Iterable[Resumption]) -> int
     return min(days.start_of(each.first, field.zone, crop.models[each.name].wetness) for each in resumptions)
 
 
-def _affected_fields(connection: sqlite3.Connection, changed: Iterable[Change]) -> list[tuple[Field, int]]:
-    """The fields that the changes affect, each with the time of its earliest change."""
-    starts: dict[str, dict[str | None, int]] = defaultdict(dict)
-    for station, start, _, key in changed:
-        starts[station][key] = min(start, starts[station].get(key, start))
-    return [
-        (each, min(by_field[key] for key in (None, each.id) if key in by_field))
-        for station, by_field in starts.items()
-        for each in fields.every(connection, station)
-        if None in by_field or each.id in by_field
-    ]
-
-
 def _update_risk(db: Database, crops: Crops, run: Run, job: str, outlet: Asset) -> None:
     # Checked at each run, or an edit that is undone before the `crops` job sees it would leave days from both files.
     edited = outdated.edited_crops(db, crops)
     with db.read() as connection:
-        affected = _affected_fields(connection, changes.from_events(run.triggering_asset_events))
+        affected = fields.affected(connection, changes.from_events(run.triggering_asset_events))
         updates = [_FieldUpdate(connection, crops, job, field, since) for field, since in affected]
     for batch in in_passes(updates, lambda update: update.hours, PASS_HOURS):
         _compute(db, batch)
     changed = [update for update in updates if update.new or update.gone or update.failure != update.old_failure]
     # A record can alter the advice and no day's risk, as a new growth stage does.
     passed_on = changes.from_events({stores.records: run.triggering_asset_events.get(stores.records, ())})
+    if job == "disease":  # and so can rain, which washes a spray off
+        sprayed = (each for each in updates if any(record.kind == "spray" for record in each.recorded))
+        passed_on += [each.change() for each in sprayed]
     if not changed and not passed_on and not edited:
         raise Skip(message("skip.no_day_changed"))
 
@@ -184,18 +155,17 @@ def _update_risk(db: Database, crops: Crops, run: Run, job: str, outlet: Asset) 
                 risk.replace(connection, update.field.id, job, update.gone, update.new, update.failure)
 
     run.on_commit(write)
-    redone = [Change(update.field.station, update.since, field=update.field.id) for update in changed]
-    run.outlet_events[outlet].extra = changes.to_extra([*redone, *passed_on])
+    run.outlet_events[outlet].extra = changes.to_extra([*(update.change() for update in changed), *passed_on])
 
 
 def _compute(db: Database, batch: Sequence[_FieldUpdate]) -> None:
     """Read the weather of several fields at once. On an error take them one by one, so that only one of them fails."""
     try:
         with db.read() as connection:
-            wanted = [(each.station, each.start, _end_of_season(each.field)) for each in batch if each.resumptions]
-            weather = seasons.weather(connection, wanted)
+            wanted = [(each.field, each.start, risk.end_of_season(each.field)) for each in batch if each.resumptions]
+            weather = seasons.field_weather(connection, wanted)
         for update in batch:
-            update.new = [] if update.failure else list(update.rows(weather.get(update.station.id)))
+            update.new = [] if update.failure else list(update.rows(weather.get(update.field.id)))
     except Exception as error:
         if len(batch) > 1:
             for update in batch:
@@ -207,39 +177,8 @@ def _compute(db: Database, batch: Sequence[_FieldUpdate]) -> None:
             update.keep_differences(connection)
 
 
-def _explain(error: Exception) -> Message:
+def explain(error: Exception) -> Message:
     """Why one field failed, such as a wrong crop file. A database error is raised, so that the run is tried again."""
     if isinstance(error, sqlite3.Error):
         raise error
     return message("risk.field.failed", error=error.message if isinstance(error, BadInput) else repr(error))
-
-
-def _end_of_season(field: Field) -> int:
-    return times.start_of(field.harvest + timedelta(days=1), field.zone) if field.harvest else times.LATEST
-
-
-def _advise(connection: sqlite3.Connection, field: Field, crop: Crop) -> advice.Advice:
-    recorded, failures = records.every(connection, field.id), risk.failures(connection, field.id)
-    models: dict[str, ModelRisk] = {}
-    for name, model in crop.models.items():
-        models[name] = _by_weather(connection, field, crop, name)
-        if failure := failures.get(risk.job_of(model)):
-            models[name] = models[name]._replace(reason=failure)
-    as_of = None if field.live else max((each.date for each in models.values() if each.date), default=None)
-    for name in crop.counts:
-        if counts := records.counts(field, crop, name, recorded, now=True):
-            sprayed = max(records.season(field, crop, name, recorded).sprays, default=None)
-            models[name] = with_count(crop, name, models.get(name), counts[-1], sprayed)
-    return advice.Advice(crop.name, list(models.values()), as_of)
-
-
-def _by_weather(connection: sqlite3.Connection, field: Field, crop: Crop, name: str) -> ModelRisk:
-    """Imported data is judged by its last complete day, if it has one, since the rest of that day will not come."""
-    verdict = None if field.live else risk.last_verdict(connection, field.id, name, complete=True)
-    verdict = verdict or risk.last_verdict(connection, field.id, name, complete=False)
-    if verdict and field.harvest and verdict.date == field.harvest.isoformat() and not verdict.provisional:
-        # The season's last night ends at noon, and the model must not go stale in the afternoon that is left.
-        verdict = verdict._replace(good_to=_end_of_season(field))
-    last = date.fromisoformat(verdict.date) if verdict else date.max
-    week = risk.figures(connection, field.id, name, last - timedelta(days=6), last)
-    return from_weather(crop, name, verdict, field.stage)._replace(recent=[(day.date, day.level) for day in week])

@@ -96,6 +96,10 @@ class Crop(Section):
         """The models that can lead a target."""
         return [name for name, model in self.models.items() if model.kind != "growth" and self.target(name) == target]
 
+    def kind_of(self, target: str) -> str:
+        """A target that has no model is counted, and so taken for a pest."""
+        return next((self.models[name].kind for name in self.models_of(target)), "pest")
+
     def lead(self, target: str, chosen: Mapping[str, str]) -> str | None:
         """The model that the field has chosen, or else the crop file's. None if neither names one that exists."""
         names = self.models_of(target)

@@ -6,6 +6,9 @@ from typing import Annotated
 import pydantic
 
 from dewline import reports
+from dewline.agronomy.cover import End
+from dewline.agronomy.decisions import CoverState
+from dewline.agronomy.headlines import Basis
 from dewline.agronomy.models import Level, Resistance
 from dewline.agronomy.models.scouting import Use
 from dewline.fields import advice
@@ -61,6 +64,41 @@ class ModelRisk(Model):
     recent: list[DayLevel] = about("The last week.")
 
 
+class Seen(Reply):
+    """The latest count of one thing."""
+
+    name: str = about("The id of what was counted.")
+    date: datetime.date
+    value: float
+    level: Level
+    reason: str
+
+
+class TargetRisk(Reply):
+    """The decision on one disease or pest."""
+
+    id: str
+    name: str
+    kind: str = about("disease or pest.")
+    level: Level
+    basis: Basis = about("What set the level.")
+    headline: str = about("The one thing to say first.")
+    action: str
+    reason: str
+    notes: list[str]
+    date: datetime.date
+    model: str | None = about("The one that leads. Null for a target that is only counted.")
+    pressure: Level = about("What the weather alone says.")
+    watched: bool = about("False if no model of it can run at this station. It is then no part of the field's level.")
+    cover: CoverState
+    covered_until: datetime.date | None = about("The last day of the cover, whether it has ended or not.")
+    cover_ends_by: End | None = about("Why the cover ended, or will if no more rain falls.")
+    sprayed: datetime.date | None = about("The date of the spray that gave the cover.")
+    product: str | None = about("The grower's own name for it.")
+    seen: list[Seen]
+    stale: bool
+
+
 class Move(Reply):
     date: datetime.date
     station: str = about("The one that the field left, whose hours it keeps before that date.")
@@ -85,12 +123,14 @@ class Field(Reply):
     moves: list[Move] = about("Oldest first.")
     status: advice.Status
     level: Level | None = about("Null outside the season.")
+    headline: str = about("The one thing to say first.")
     action: str
     reason: str
     notes: list[str]
     as_of: datetime.date | None = about("For a field with only imported data, its last complete day.")
     stale: bool = about("Its station has been quiet for too long.")
     good_to: Time | None
+    targets: list[TargetRisk] = about("Worst first. The first gives the field its level, action and reason.")
     models: list[ModelRisk] = about("Worst first.")
 
 

@@ -36,6 +36,12 @@ def risk(station: str | None = None, start: When = None, end: When = None, *, da
     return _frame("risk", station, start, end, data)
 
 
+def advice(station: str | None = None, start: When = None, end: When = None, *, data: Folder = None) -> pd.DataFrame:
+    """The decision on each field, target and day. The arguments are those of `readings`."""
+    frame = _frame("advice", station, start, end, data)
+    return frame.assign(covered_until=pd.to_datetime(frame["covered_until"]))
+
+
 def water(station: str | None = None, start: When = None, end: When = None, *, data: Folder = None) -> pd.DataFrame:
     """The water balance, in mm, for each day of each field that has a soil. The arguments are those of `readings`."""
     return _frame("water", station, start, end, data)

@@ -17,13 +17,13 @@ from dewline import stations, times
 from dewline.agronomy.quality import AIR
 from dewline.channels import CHANNELS, FIRST_VALUES
 from dewline.db import Database
-from dewline.fields import record_text, risk, water
+from dewline.fields import decisions, record_text, risk, water
 from dewline.formats.cells import safe_text
 from dewline.observations import hours, lines, packing, readings, streams
 from dewline.observations.streams import Stream
 from dewline.stations import Station
 
-Table = Literal["raw", "readings", "hourly", "risk", "water", "records"]
+Table = Literal["raw", "readings", "hourly", "risk", "advice", "water", "records"]
 Row = Sequence[Any]
 
 # A new channel's column comes last, so that the released ones keep their places.
@@ -41,11 +41,12 @@ HEADERS: dict[Table, Row] = {
         "wet_from",
     ),
     "risk": ("field", "model", "date", "value", "total", "level"),
+    "advice": decisions.EXPORTED,
     "records": record_text.EXPORTED,
     "water": ("field", *water.EXPORTED),
 }
 # `time` is in milliseconds, and any other column is a number.
-TEXT_COLUMNS = ("station", "line", "clock", "wet_from", "field", "model", "date", "level", *record_text.EXPORTED_TEXT)
+TEXT_COLUMNS = ("station", "line", "clock", "wet_from", *decisions.EXPORTED, *record_text.EXPORTED_TEXT)
 ROWS_AT_ONCE = 2000
 
 
@@ -162,6 +163,7 @@ _TABLES: dict[Table, Callable[[Database, Sequence[Station], int, int], Iterator[
     "readings": _readings,
     "hourly": _hourly,
     "risk": risk.export_rows,
+    "advice": decisions.export_rows,
     "water": water.export_rows,
     "records": record_text.export_rows,
 }

@@ -12,6 +12,7 @@ from dewline.agronomy.advice import About, ModelRisk
 from dewline.agronomy.days import MOST_MISSING_HOURS
 from dewline.agronomy.models import Level
 from dewline.agronomy.target_risk import TargetRisk
+from dewline.ahead import water
 from dewline.channels import CHANNELS
 from dewline.fields import advice
 from dewline.health import HubHealth
@@ -25,11 +26,12 @@ Say = Callable[[Message], str]
 Report = dict[str, Any]
 
 
-def field_risk(risk: advice.FieldRisk, say: Say) -> Report:
+def field_risk(hub: Hub, connection: sqlite3.Connection, risk: advice.FieldRisk, say: Say) -> Report:
     models = [_model_risk(each, say) for each in risk.models]
     parts = {"models": models, "targets": [target_risk(each, say) for each in risk.targets]}
     more = {"confirmed": risk.field.confirmed, "headline": say(risk.headline or risk.reason)}
-    return risk.field._asdict() | _worded(risk, say) | more | parts
+    irrigation = {"water": water.worded(connection, risk.field, hub.crops, hub.now(), say)}
+    return risk.field._asdict() | _worded(risk, say) | more | parts | irrigation
 
 
 def target_risk(risk: TargetRisk, say: Say) -> Report:
@@ -45,7 +47,7 @@ def field_with_conditions(hub: Hub, connection: sqlite3.Connection, risk: advice
     pests = []
     if risk.status == "growing" and (crop := hub.crops.find(risk.field.crop)):
         pests = advice.pests_now(connection, risk.field, crop, hub.now())
-    return field_risk(risk, say) | {"conditions": [_worded(each, say) for each in pests]}
+    return field_risk(hub, connection, risk, say) | {"conditions": [_worded(each, say) for each in pests]}
 
 
 def station_health(connection: sqlite3.Connection, station: Station, now: int, say: Say) -> Report:

@@ -85,9 +85,9 @@ def notes(grounds: Grounds, uncovered: Period | None) -> list[Message]:
     weather, outside, cover = grounds.weather, grounds.outside, grounds.cover
     is_resting = outside is not None and not outside.estimated
     found = [] if is_resting else list(weather.notes)
-    if weather.model and (grounds.basis == "count" or is_resting) and weather.level != "low":
-        if not is_resting or weather.level != "unknown":
-            found.append(message("decision.note.weather", level=level_name(weather.level)))
+    is_outranked = grounds.basis == "count" or (is_resting and weather.level != "unknown")
+    if is_outranked and weather.model and weather.level != "low":
+        found.append(message("decision.note.weather", level=level_name(weather.level)))
     if grounds.stage and outside and outside.estimated and grounds.basis != "stage" and grounds.level != "low":
         found.append(message("decision.note.confirm", stage=grounds.crop.stages[grounds.stage.id]))
     if cover and not is_resting:

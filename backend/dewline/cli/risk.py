@@ -20,7 +20,7 @@ from dewline.reports import Report, Say
 OneField = Annotated[str | None, typer.Argument(metavar="[FIELD]", help="One field, in full detail.")]
 # The keys that --json prints.
 _ADVICE = ("id", "name", "level", "stale", "action", "reason", "notes")
-_FIELD = (*_ADVICE, "station", "crop", "confirmed", "crop_name", "status", "as_of", "headline")
+_FIELD = (*_ADVICE, "station", "crop", "confirmed", "crop_name", "status", "as_of", "headline", "water")
 _COVER = ("cover", "covered_until", "cover_ends_by", "sprayed", "product")
 _TARGET = (*_ADVICE, *_COVER, "kind", "headline", "basis", "date", "model", "pressure", "watched")
 _SEEN = ("name", "date", "value", "level", "reason")
@@ -58,7 +58,7 @@ def print_change(hub: Hub, field: str, changed: object, summary: Message, as_jso
     words = wording(hub.settings)
     say(f"{words(summary)}\n")
     with hub.db.read() as connection:
-        _print_field(reports.field_risk(advice.get(connection, field, hub.now()), words), words)
+        _print_field(reports.field_risk(hub, connection, advice.get(connection, field, hub.now()), words), words)
 
 
 def _as_json(field: Report) -> Report:
@@ -76,6 +76,10 @@ def _print_field(field: Report, words: Say) -> None:
     say(f"{field['name']} ({field['crop_name']}){level}{as_of}")
     for text in dict.fromkeys((field["headline"], field["action"], field["reason"], *field["notes"])):
         _paragraph(text, 2)
+    if water := field["water"]:
+        as_of = f" ({words(message('risk.label.as_of', date=water['as_of']))})" if water["as_of"] else ""
+        _paragraph(words(message("water.label", action=water["action"])) + as_of, 2)
+        _paragraph(" ".join([water["reason"], *water["notes"]]), 4)
 
 
 def _print_targets(field: Report, words: Say, in_full: bool) -> None:

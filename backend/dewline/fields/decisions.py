@@ -20,7 +20,8 @@ from dewline.db import Database
 from dewline.fields import Field, records, risk, seasons
 from dewline.stations import Station
 
-_ROWS_AT_ONCE = 500
+EXPORTED = ("field", "date", "target", "level", "model", "cover", "covered_until")
+_ROWS_AT_ONCE = 2000
 
 
 class Row(NamedTuple):
@@ -153,7 +154,7 @@ def _rain_on_sprays(connection: Connection, field: Field, known: Diary, first: d
 
 
 def _with_infections(newest: Verdict, stored: Sequence[Verdict], day: date) -> Verdict:
-    """From noon the newest verdict is on the coming night. Last night's infections stay with it until it has its own."""
+    """From noon the newest verdict is on the coming night. It keeps last night's infections until it has its own."""
     last_night = [period for each in stored if day.isoformat() == each.date < newest.date for period in each.infections]
     return newest if newest.infections or not last_night else newest._replace(date=str(day), infections=last_night)
 

@@ -50,7 +50,7 @@ def season(
     connection: sqlite3.Connection, field: Field, crop: Crop, first: date | None = None, last: date | None = None
 ) -> list[ModelSeason]:
     """Each model, and each count that has been made and has no model. At most two years: by default the newest."""
-    names = list({**crop.models, **crop.counts})
+    names = list({**crop.running(field.leads), **crop.counts})
     longest = timedelta(days=checks.LONGEST_SEASON)
     if last is None:
         newest = (risk.last_verdict(connection, field.id, name, complete=False) for name in names)

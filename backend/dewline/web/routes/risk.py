@@ -12,6 +12,7 @@ from dewline.agronomy.headlines import Basis
 from dewline.agronomy.models import Level, Resistance
 from dewline.agronomy.models.scouting import Use
 from dewline.fields import advice
+from dewline.web.routes.water import WaterAdvice
 from dewline.web.routing import Call, Routes
 from dewline.web.schemas import Name, Offset, Page, Reply, Search, Time, about
 
@@ -132,6 +133,7 @@ class Field(Reply):
     good_to: Time | None
     targets: list[TargetRisk] = about("Worst first. The first gives the field its level, action and reason.")
     models: list[ModelRisk] = about("Worst first.")
+    water: WaterAdvice | None = about("When to irrigate. Null with no soil, and out of season.")
 
 
 @routes.get("/api/v1/fields")
@@ -147,11 +149,12 @@ def list_fields(
     now = call.hub.now()
     with call.hub.db.read() as connection:
         page = advice.page(connection, now, search=q, station=station, level=level, limit=limit, offset=offset)
-    return Page[Field].at(offset, page.total, [Field(**reports.field_risk(each, call.say)) for each in page.fields])
+        shown = [Field(**reports.field_risk(call.hub, connection, each, call.say)) for each in page.fields]
+    return Page[Field].at(offset, page.total, shown)
 
 
 @routes.get("/api/v1/fields/{id}")
 def get_field(call: Call, id: Name) -> Field:
     """A field with its advice."""
     with call.hub.db.read() as connection:
-        return Field(**reports.field_risk(advice.get(connection, id, call.hub.now()), call.say))
+        return Field(**reports.field_risk(call.hub, connection, advice.get(connection, id, call.hub.now()), call.say))

@@ -48,7 +48,7 @@ def test_potato_and_tomato_have_the_same_wallin():
 
 def test_a_file_named_after_a_shipped_crop_changes_only_what_it_says(own):
     crop = own("soybean", "\ufeffmodels.whitefly = false\n[models.soybean_rust]\nhigh = 8").get("soybean")
-    assert list(crop.models) == ["soybean_rust", "stink_bug"]
+    assert list(crop.models) == ["soybean_rust", "stink_bug", "stage"]
     assert last(crop.models["soybean_rust"], [night(8)] * 7).level == "moderate"
     assert (crop.is_edited("soybean_rust"), crop.is_edited("stink_bug")) == (True, False)
     assert Crops().get("soybean").models["soybean_rust"].high == 6

@@ -40,12 +40,12 @@ def test_no_date_is_projected_in_the_cold():
     assert last("stink_bug", [swing(5, 10)] * 3).projected is None
 
 
-def test_a_missing_day_makes_the_days_before_the_time_to_scout_unknown():
+def test_a_missing_day_does_not_delay_the_time_to_scout():
     found = judge("whitefly", [TEN_FOR_WHITEFLY, LOST, *[TEN_FOR_WHITEFLY] * 42])
     assert [verdict.level for verdict in found[:3]] == ["low", "unknown", "low"]
     assert [(verdict.total, verdict.level) for verdict in found[-3:]] == [
         (410, "low"),
-        (420, "unknown"),
+        (420, "moderate"),
         (430, "moderate"),
     ]
     assert found[-1].at_least

@@ -245,7 +245,7 @@ def _check_targets(crop: Crop, written: Mapping[str, Any]) -> None:
 
 
 def _without_lapsed(base: Mapping[str, Any], changes: Mapping[str, Any]) -> Mapping[str, Any]:
-    """The shipped estimate of the stage lapses when a user's file removes stages and does not say what becomes of it."""
+    """The shipped estimate lapses when a user's file removes stages and does not say what becomes of it."""
     stages, own = changes.get("stages"), changes.get("models")
     removes = stages is False or (isinstance(stages, dict) and False in stages.values())
     if not base or not removes or (isinstance(own, dict) and "stage" in own):

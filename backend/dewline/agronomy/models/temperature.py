@@ -8,15 +8,18 @@ from typing import Any, Literal, NamedTuple, Self
 
 from pydantic import Field, model_validator
 
-from dewline.agronomy.days import MOST_MISSING_HOURS, Day
+from dewline.agronomy.days import Day
 from dewline.agronomy.models import Banded, Celsius, LastRecords, Level, Model, Section, Step, Text, joined, lower_bound
+from dewline.agronomy.models.unseen import Bounds, Unseen, is_whole, seen_share, unseen_share
 from dewline.agronomy.weather import single_sine
 from dewline.errors import BadInput
 from dewline.locales import Message, message
 
 _LAST_PART = 0.1  # of the way to a milestone, in which it is time to scout
-_WEEK = 7  # days: how long a treatment timing stays high, and how far back a projection looks
+_WIDEST_RANGE = 0.5  # of the way from one milestone to the next, beyond which a range of totals says nothing
+_WEEK = 7  # days for which a treatment timing stays high
 _FURTHEST_PROJECTION = 365
+_NO_DATES = Bounds[date | None](None, None, None)
 
 
 class Milestone(Section):
@@ -33,14 +36,29 @@ class Goal(NamedTuple):
     name: Any
     treat: bool = False
 
+    @property
+    def way(self) -> float:
+        """From the goal before it."""
+        return (self.at - self.near) / _LAST_PART
+
 
 class Progress(NamedTuple):
     since: str
-    totals: Sequence[float] = (0,)  # at the end of each of the last eight days
-    rates: Sequence[float] = ()  # the degree-days of the last seven complete days
-    unseen: float = 0  # days
-    warmest: float = 0  # the most degree-days of any day
+    total: float = 0  # as measured
+    lows: Sequence[float] = (0,)  # the least that the true total was, at the end of each of the last eight days
+    unseen: Sequence[Any] = ()  # the open gap, as `Unseen`
+    missed: Sequence[float] | None = (0, 0)  # the least and most that closed gaps were worth; None if one had no bounds
+    missed_days: float = 0  # in all gaps
     gaps: bool = False
+
+    def range(self) -> tuple[float, float]:
+        """The least and the most that the true total is."""
+        unseen = Unseen(*self.unseen)
+        if self.missed is None or not unseen.is_bounded:
+            return self.total, inf
+        (slowest,), _, (fastest,) = unseen.rates() if unseen.days else ([0], [0], [0])
+        least, most = self.missed[0] + unseen.days * slowest, self.missed[1] + unseen.days * fastest
+        return round(self.total + least, 4), round(self.total + most, 4)
 
 
 class DegreeDays(Model):
@@ -68,20 +86,26 @@ class DegreeDays(Model):
 
     def step(self, state: Any, day: Day, last: LastRecords) -> Step:
         progress, value = self._advance(Progress(*state or [day.date.isoformat()]), day)
-        least = progress.totals[-1]
-        # A day that was not seen may have been as warm as the warmest that was.
-        most = least + progress.unseen * progress.warmest if progress.rates or not progress.unseen else inf
+        least, most = progress.range()
         goal = next(self._goals(least), None)
-        projected = self._project(goal, progress, day) if most < inf else None
-        due = [each for each in self._reached(progress.totals[0], least) if each.treat]
+        vague = goal is not None and most - least > goal.way * _WIDEST_RANGE
+        due = [each for each in self._reached(progress.lows[0], least) if each.treat]
+        level = self._level(goal, bool(due), most, vague)
+        dates = self._project(goal, progress, day) if goal and not vague else _NO_DATES
+
         parts = [self._describe(progress), *(message("risk.degree_days.due", goal=each.name) for each in due)]
         if self.period and (completed := floor(round(least * self._scale / self.period, 9))):
             parts.append(message("risk.degree_days.completed", number=completed))
-        parts.append(self._describe_next(goal, projected))
-        level = self._level(goal, bool(due), least, most)
+        parts.append(self._describe_next(goal, dates, most))
         if level == "unknown":
-            parts.append(message("risk.degree_days.unsure", days=ceil(progress.unseen)))
-        return Step(progress, round(value, 2), round(least, 2), level, joined(*parts), progress.gaps, projected)
+            parts.append(message("risk.degree_days.unsure", days=ceil(progress.missed_days)))
+        elif least < most < inf:
+            facts = {"days": ceil(progress.missed_days), "least": floor(least), "most": ceil(most)}
+            parts.append(message("risk.degree_days.range", **facts))
+        step = Step(progress, round(value, 2), round(progress.total, 2), level, joined(*parts), progress.gaps)
+        if dates.low == dates.high:
+            return step._replace(projected=dates.likely)
+        return step._replace(projected=dates.likely, projected_earliest=dates.low, projected_latest=dates.high)
 
     def thresholds(self, total: float) -> list[tuple[Level, float]]:
         goals = [*self._reached(0, total), *islice(self._goals(total), 1)]
@@ -93,18 +117,18 @@ class DegreeDays(Model):
 
     def _advance(self, before: Progress, day: Day) -> tuple[Progress, float]:
         rate = float(single_sine(day.minimum, day.maximum, self.base, self.cutoff)) if day.seen else 0
-        whole = day.length - len(day.seen) <= MOST_MISSING_HOURS
-        # The extremes of part of a day say little about the rest of it, so only that part is counted.
-        value = rate if whole else rate * len(day.seen) / day.length
-        after = Progress(
-            before.since,
-            [*before.totals, round(before.totals[-1] + value, 4)][-_WEEK - 1 :],
-            [*before.rates, round(rate, 2)][-_WEEK:] if whole else before.rates,
-            before.unseen if day.counts else round(before.unseen + day.missing / day.length, 4),
-            max(before.warmest, round(rate, 2)) if whole else before.warmest,
-            before.gaps or day.missing > 0,
+        value, unseen = rate * seen_share(day), Unseen(*before.unseen).after(day, [rate])
+        after = before._replace(
+            total=round(before.total + value, 4),
+            unseen=unseen,
+            missed_days=round(before.missed_days + unseen_share(day), 4),
+            gaps=before.gaps or day.missing > 0,
         )
-        return after, value
+        least, most = after.range()
+        if unseen.is_final:
+            missed = [round(each - after.total, 4) for each in (least, most)] if most < inf else None
+            after = after._replace(unseen=unseen.closed(), missed=missed)
+        return after._replace(lows=[*before.lows, least][-_WEEK - 1 :]), value
 
     def _goals(self, after: float) -> Iterator[Goal]:
         """Those still ahead of a total, in order."""
@@ -123,29 +147,37 @@ class DegreeDays(Model):
     def _reached(self, after: float, total: float) -> Iterator[Goal]:
         return takewhile(lambda goal: goal.at <= total, self._goals(after))
 
-    @staticmethod
-    def _level(goal: Goal | None, due: bool, least: float, most: float) -> Level:
+    def _level(self, goal: Goal | None, due: bool, most: float, vague: bool) -> Level:
+        """`goal` is the first that is not surely reached. The level is the highest that any total in the range has."""
         if due:
             return "high"
         if goal is None or most < goal.near:
             return "low"
-        # With more missing than the scouting window is wide, the window may be open now or already past.
-        return "moderate" if least >= goal.near and most - least <= goal.at - goal.near else "unknown"
+        if vague:
+            return "unknown"
+        return "high" if any(each.treat for each in self._reached(goal.near, most)) else "moderate"
 
     @staticmethod
-    def _project(goal: Goal | None, progress: Progress, day: Day) -> date | None:
-        """At the pace of the last week. Days that were not seen are taken to have kept that pace too."""
-        if goal is None or not any(progress.rates):
-            return None
-        pace = sum(progress.rates) / len(progress.rates)
-        rest_of_today = 1 - len(day.hours) / day.length if day.length - len(day.seen) > MOST_MISSING_HOURS else 0
-        days = (goal.at - progress.totals[-1]) / pace - progress.unseen
-        if not 0 < days <= _FURTHEST_PROJECTION:
-            return None
-        return day.date + timedelta(days=ceil(round(days - rest_of_today, 6)))
+    def _project(goal: Goal, progress: Progress, day: Day) -> Bounds[date | None]:
+        """The earliest, likeliest and latest date, at the pace of the last week.
+
+        For the likeliest, days that were not seen are taken to have kept that pace too, as far as the range allows.
+        """
+        (pace,) = Unseen(*progress.unseen).pace() or [0]
+        least, most = progress.range()
+        rest_of_today = 0 if is_whole(day) else 1 - len(day.hours) / day.length
+
+        def reached(total: float) -> date | None:
+            days = (goal.at - total) / pace if pace else inf
+            if not 0 < days <= _FURTHEST_PROJECTION:
+                return None
+            return day.date + timedelta(days=ceil(round(days - rest_of_today, 6)))
+
+        likely = min(max(progress.total + progress.missed_days * pace, least), most)
+        return Bounds(reached(most), reached(likely), reached(least))
 
     def _describe(self, progress: Progress) -> Message:
-        total = lower_bound(self._in_both_scales(progress.totals[-1], floor), progress.gaps)
+        total = lower_bound(self._in_both_scales(progress.total, floor), progress.gaps)
         return message("risk.degree_days.total", total=total, base=self.base, date=progress.since)
 
     def _in_both_scales(self, degree_days: float, whole: Callable[[float], int]) -> Message | int:
@@ -154,12 +186,16 @@ class DegreeDays(Model):
         both = message("risk.degree_days.in_fahrenheit", celsius=celsius, fahrenheit=fahrenheit)
         return both if self.fahrenheit else celsius
 
-    def _describe_next(self, goal: Goal | None, projected: date | None) -> Message:
+    def _describe_next(self, goal: Goal | None, dates: Bounds[date | None], most: float) -> Message:
         if goal is None:
             return message("risk.degree_days.done")
         facts = {"goal": goal.name, "at": self._in_both_scales(goal.at, round)}
-        if projected:
-            return message("risk.degree_days.projected", date=projected.isoformat(), **facts)
+        if dates.high and most >= goal.at:
+            return message("risk.degree_days.by", date=dates.high.isoformat(), **facts)
+        if dates.low and dates.high and dates.low != dates.high:
+            return message("risk.degree_days.between", first=str(dates.low), last=str(dates.high), **facts)
+        if dates.likely:
+            return message("risk.degree_days.projected", date=dates.likely.isoformat(), **facts)
         return message("risk.degree_days.next", **facts)
 
 

@@ -112,7 +112,7 @@ def test_the_bands_of_the_sums(model, hours, moderate, high):
     ]
 
 
-@pytest.mark.parametrize("model", ["wallin", "tomcast"])
+@pytest.mark.parametrize("model", [MODELS["wallin"].model_copy(update={"blitecast": False}), "tomcast"])
 def test_a_spray_restarts_a_sum_and_clears_its_gaps(model):
     found = judge(model, [*[LOST] * 5, *[night(22)] * 8], sprays=[10])
     assert [(verdict.total, verdict.level) for verdict in found[9:]] == [

@@ -13,7 +13,7 @@ from dewline.agronomy import days, gaps, verdicts
 from dewline.agronomy.models import RANK
 from dewline.locales import render
 from dewline.times import HOUR
-from tests.support.nights import FIRST, LOST, MISSING, MODELS, dry, judge, last, levels, night, on, weather, wet
+from tests.support.nights import FIRST, LOST, MISSING, MODELS, dry, gauged, judge, last, levels, night, on, weather, wet
 
 DRY_WEEK = [night(0)] * 7
 
@@ -59,9 +59,8 @@ def test_filled_hours_count_as_wet_and_the_notes_say_so():
 @pytest.mark.parametrize("model", sorted(MODELS.keys() - {"downy_mildew"}))
 def test_a_day_with_more_than_five_hours_missing_is_never_low(model):
     def level(missing):
-        return last(
-            model, [*[dry(24, 17)] * 7, dry(9, 17) + [MISSING] * missing + dry(15 - missing, 17)], biofixes=[0]
-        ).level
+        each_day = [*[dry(24, 17)] * 7, dry(9, 17) + [MISSING] * missing + dry(15 - missing, 17)]
+        return last(model, map(gauged, each_day), biofixes=[0]).level
 
     assert (level(5), level(6)) == ("low", "unknown")
 
@@ -171,9 +170,13 @@ def hours_of(drawn):
 @pytest.mark.parametrize("name", sorted(MODELS))
 def test_resuming_from_a_stored_verdict_gives_what_one_run_gives(name, drawn, lost, marked, data):
     model, hours = MODELS[name], hours_of(drawn)
+    rain = data.draw(st.dictionaries(st.integers(0, len(hours)), st.sampled_from([0.2, 3, 40]), max_size=6))
+    gauge_until = data.draw(st.sampled_from([0, 60, len(hours), len(hours)]))
+    hours[:gauge_until] = gauged(hours[:gauge_until], rain)
     hours[20:20] = [MISSING] * (5 * lost)
     record = weather(hours, days.start_of(FIRST, "UTC", model.wetness))
     season = verdicts.Season([on(each) for each in marked], [on(each) for each in marked[:1]])
+    season = season._replace(stages=[(on(each + 1), "bud_break") for each in marked[1:]], rains={on(1): 0, on(3): 12})
     every_day = list(record.days(FIRST, None, model.wetness))
     whole = json.loads(json.dumps(list(verdicts.run(model, every_day, season))))
     cut = data.draw(st.integers(1, len(whole)))
@@ -183,9 +186,13 @@ def test_resuming_from_a_stored_verdict_gives_what_one_run_gives(name, drawn, lo
 
 @settings(max_examples=15)
 @given(spells, st.integers(0, 150), st.integers(6, 60))
-@pytest.mark.parametrize("name", ["soybean_rust", "wallin", "tomcast", "hutton", "broome", "gubler_thomas"])
+@pytest.mark.parametrize(
+    "name",
+    ["soybean_rust", "wallin", "tomcast", "hutton", "broome", "gubler_thomas", "irish_rules", "simcast", "black_rot",
+     "apple_scab", "downy_mildew"],
+)  # fmt: skip
 def test_losing_whole_days_never_turns_a_warning_into_low(name, drawn, start, length):
-    hours = hours_of(drawn * 2)
+    hours = gauged(hours_of(drawn * 2), dict.fromkeys(range(start, 1000, 37), 11))
     hours = hours[: len(hours) // 24 * 24]
     first, stop = start // 24, (start + length) // 24 + 1
     each_day = [hours[index : index + 24] for index in range(0, len(hours), 24)]

@@ -40,21 +40,27 @@ def swing(low, high):
     return dry(12, low) + dry(12, high)
 
 
-def weather(hours, start, zone="UTC"):
+def gauged(hours, rain=None):
+    """The hours at a station with a rain gauge. `rain` is millimetres by the index of the hour."""
+    return [hour if hour == MISSING else (*hour, (rain or {}).get(index, 0)) for index, hour in enumerate(hours)]
+
+
+def weather(hours, start, zone="UTC", wet_rh=90):
     rows = [
-        ("s", start + index * HOUR, *[temperature] * 4, humidity) for index, (temperature, humidity) in enumerate(hours)
+        ("s", start + index * HOUR, *[temperature] * 4, humidity, rain[0] if rain else None)
+        for index, (temperature, humidity, *rain) in enumerate(hours)
     ]
-    frame = pd.DataFrame(rows, columns=["station", "time", *gaps.COLUMNS])
-    return gaps.weather_by_station(frame, {"s": gaps.Site(zone, 90)})["s"]
+    frame = pd.DataFrame(rows, columns=["station", "time", *gaps.COLUMNS, "rain"])
+    return gaps.weather_by_station(frame, {"s": gaps.Site(zone, wet_rh)})["s"]
 
 
-def judge(model, each_day, sprays=(), biofixes=(), zone="UTC", first=FIRST):
+def judge(model, each_day, sprays=(), biofixes=(), zone="UTC", first=FIRST, **field):
     """Each of `each_day` is a list of (temperature, humidity) by the hour. Sprays and biofixes are day indexes."""
     model = MODELS[model] if isinstance(model, str) else model
     hours = [hour for day in each_day for hour in day]
     # A row with nothing in it at the very end is an hour that has just begun, so one more marks the end.
     record = weather([*hours, MISSING], days.start_of(first, zone, model.wetness), zone)
-    season = verdicts.Season([on(each) for each in sprays], [on(each) for each in biofixes])
+    season = verdicts.Season([on(each) for each in sprays], [on(each) for each in biofixes], **field)
     found = list(verdicts.run(model, record.days(first, None, model.wetness), season))
     for verdict in found:
         for words in (verdict.reason, *verdicts.notes(model, verdict)):

@@ -1,7 +1,7 @@
 """A station's hours, cut into the local days that models step through."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, datetime, timedelta
 from functools import cached_property
 from itertools import groupby
@@ -133,6 +133,13 @@ class Day:
         if len(gaps) <= min(LONGEST_FILLED_GAP, len(self.hours) - 1) and all(hour.over_wet_rh < 0 for hour in gaps):
             return Rain(depth, whole=True)
         return Rain(depth, whole=False) if typed_in is None else Rain(max(depth, typed_in), whole=True)
+
+    def from_first_reading(self) -> "Day":
+        """Without the hours before its first reading. On a season's first day, those hide none of the season's rain."""
+        skipped = self.hours.index(self.seen[0]) if self.seen else 0
+        return replace(
+            self, start=self.start + skipped * HOUR, length=self.length - skipped, hours=self.hours[skipped:]
+        )
 
     @property
     def times(self) -> range:

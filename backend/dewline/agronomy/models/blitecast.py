@@ -65,15 +65,20 @@ def follow(state: Any, wallin: Step, most: int, day: Day, last: LastRecords) -> 
 
 def _remember(before: History, least: int, most: int, day: Day, last: LastRecords) -> History:
     gauged = any(not isnan(hour.rain) for hour in day.hours)
-    today = Past(least, most, *day.rain(last.rains.get(day.date)), gauged, day.mean if day.counts else None)
+    rain = (day if before.days else day.from_first_reading()).rain(last.rains.get(day.date))
+    today = Past(least, most, *rain, gauged, day.mean if day.counts else None)
     days = [*(Past(*each) for each in before.days), today][-_RAIN_DAYS:]
     favourable = _is_favourable(days, day)
     in_a_row = before.in_a_row + 1 if favourable else 0
     # Days are counted from the start of the season, so rain before it is no gap.
-    has_gaps = not all(each.whole and each.mean is not None for each in days)
-    most_in_a_row = before.most_in_a_row + 1 if favourable or (favourable is None and has_gaps) else 0
+    may_be_rainy = _is_rainy(days) or not all(each.whole for each in days)
+    most_in_a_row = before.most_in_a_row + 1 if may_be_rainy and favourable is not False else 0
     due = before.due or (day.date.isoformat() if in_a_row >= _FIRST_SPRAY_AFTER else None)
     return History([*days[:-1], today._replace(favourable=favourable)], in_a_row, most_in_a_row, due)
+
+
+def _is_rainy(days: Sequence[Past]) -> bool:
+    return round(sum(each.rain for each in days), 3) >= _LEAST_RAIN
 
 
 def _is_favourable(days: Sequence[Past], today: Day) -> bool | None:
@@ -81,7 +86,7 @@ def _is_favourable(days: Sequence[Past], today: Day) -> bool | None:
     means = [each.mean for each in recent if each.mean is not None]
     mild = sum(means) / len(means) < _WARMEST_MEAN if len(means) == len(recent) else None
     all_rain_known = len(days) == _RAIN_DAYS and all(each.whole for each in days)
-    rainy = round(sum(each.rain for each in days), 3) >= _LEAST_RAIN or (False if all_rain_known else None)
+    rainy = _is_rainy(days) or (False if all_rain_known else None)
     if today.minimum < _COLDEST or False in (mild, rainy):
         return False
     return mild and rainy

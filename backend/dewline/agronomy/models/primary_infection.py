@@ -1,6 +1,5 @@
 """The 3-10 rule (attributed to Baldacci 1947): downy mildew of grape needs warm rain before its first infection."""
 
-from dataclasses import replace
 from math import isnan
 from typing import Any
 
@@ -37,8 +36,7 @@ class PrimaryInfection(Section):
         return step._replace(state=state, level="low", reason=joined(step.reason, waiting), infections=())
 
     def _watch(self, before: Any, day: Day, last: LastRecords) -> Any:
-        if not before and day.seen:  # the season starts with its first reading
-            day = replace(day, hours=day.hours[day.hours.index(day.seen[0]) :])
+        day = day.from_first_reading() if before is None else day
         rain = day.rain(last.rains.get(day.date))
         if not rain.whole:
             return _OPEN

@@ -28,6 +28,7 @@ x-bridge-environment: &bridge-environment
 x-hub-environment: &hub-environment
   <<: *bridge-environment
   DEWLINE_REDIS_URL: redis://:${REDIS_PASSWORD:?Set REDIS_PASSWORD in .env}@redis:6379/0
+  DEWLINE_MQTT_URL: ${DEWLINE_MQTT_URL:-}
   DEWLINE_CROP: ${DEWLINE_CROP:-}
   DEWLINE_LANGUAGE: ${DEWLINE_LANGUAGE:-}
   DEWLINE_PUBLIC_URL: ${DEWLINE_PUBLIC_URL:-}
@@ -75,6 +76,21 @@ services:
       test: [CMD-SHELL, "redis-cli ping | grep -q PONG"]
       interval: 15s
 
+  # For devices that send by MQTT, if you have no broker. It does not start without MQTT_PASSWORD.
+  mosquitto:
+    image: eclipse-mosquitto:2
+    profiles: [mqtt]
+    restart: unless-stopped
+    logging: *logging
+    environment:
+      MQTT_PASSWORD: ${MQTT_PASSWORD:-}
+    command: [sh, /dewline/start.sh]
+    volumes: ["./deploy/mosquitto:/dewline:ro", "mosquitto:/mosquitto/data"]
+    ports: ["${MQTT_ADDRESS:-127.0.0.1:1883}:1883"]
+    healthcheck:
+      test: [CMD, nc, -z, 127.0.0.1, "1883"]
+      interval: 15s
+
   ingest:
     <<: *hub-role
     command: [ingest]
@@ -114,6 +130,7 @@ services:
 
 volumes:
   hub:
+  mosquitto:
   rabbitmq:
   simulator:
   spool:

@@ -32,16 +32,16 @@ def compose():
     return [program("docker-compose")]
 
 
-def config(tmp_path, variables, *files):
+def config(tmp_path, variables, *files, profiles=("simulated", "serial")):
     (tmp_path / "env").write_text("".join(f"{name}={value}\n" for name, value in variables.items()))
-    command = [*compose(), "--env-file", tmp_path / "env", "--profile", "simulated", "--profile", "serial"]
+    command = [*compose(), "--env-file", tmp_path / "env", *(f"--profile={name}" for name in profiles)]
     for file in ("docker-compose.yml", *files):
         command += ["-f", ROOT / file]
     return subprocess.run([*command, "config"], env=environment(), capture_output=True, text=True)
 
 
-def services(tmp_path, variables=REQUIRED, *files):
-    done = config(tmp_path, variables, *files)
+def services(tmp_path, variables=REQUIRED, *files, **options):
+    done = config(tmp_path, variables, *files, **options)
     assert done.returncode == 0, done.stderr
     return yaml.safe_load(done.stdout)["services"]
 
@@ -68,6 +68,15 @@ def test_the_broker_is_published_where_it_is_asked_to_be(tmp_path):
     found = services(tmp_path, REQUIRED | {"BROKER_ADDRESS": "10.0.0.1:5672"}, "deploy/compose.broker.yml")
     assert "10.0.0.1" in str(found["rabbitmq"]["ports"])
     assert "ports" not in found["redis"]
+
+
+def test_mosquitto_is_a_profile_on_this_computer_and_the_hub_is_given_its_address(tmp_path):
+    url = "mqtt://dewline:x@mosquitto"
+    found = services(tmp_path, REQUIRED | {"DEWLINE_MQTT_URL": url}, profiles=["mqtt"])
+    assert "127.0.0.1" in str(found["mosquitto"]["ports"])
+    assert found["ingest"]["environment"]["DEWLINE_MQTT_URL"] == url
+    done = subprocess.run(["sh", ROOT / "deploy/mosquitto/start.sh"], env={}, capture_output=True, text=True)
+    assert "Set MQTT_PASSWORD in .env" in done.stderr
 
 
 def test_the_image_runs_dewline_as_the_user_who_owns_its_data():

@@ -208,6 +208,40 @@ export interface paths {
         patch: operations["change_field"];
         trace?: never;
     };
+    "/api/v1/fields/{id}/moves": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Move a field to another station from a date. Before it, the field keeps the old station's hours. */
+        post: operations["move_field"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/fields/{id}/moves/last": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** Take back a field's last move. */
+        delete: operations["undo_move"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/crops": {
         parameters: {
             query?: never;
@@ -232,7 +266,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** A crop's stages, and the targets of its records. */
+        /** A crop's stages, the targets of its records, and the choices that a field has. */
         get: operations["get_crop"];
         put?: never;
         post?: never;
@@ -240,42 +274,6 @@ export interface paths {
         options?: never;
         head?: never;
         patch?: never;
-        trace?: never;
-    };
-    "/api/v1/fields/{id}/records": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        /** A field's records, newest first. */
-        get: operations["list_records"];
-        put?: never;
-        /** Add a record. The risk follows. */
-        post: operations["add_record"];
-        delete?: never;
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
-    "/api/v1/records/{id}": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        get?: never;
-        put?: never;
-        post?: never;
-        /** Delete a record. */
-        delete: operations["delete_record"];
-        options?: never;
-        head?: never;
-        /** Correct a record. */
-        patch: operations["change_record"];
         trace?: never;
     };
     "/api/v1/health": {
@@ -630,6 +628,42 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/fields/{id}/records": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** A field's records, newest first. With `all`, also the stages that setting the field's `stage` recorded. */
+        get: operations["list_records"];
+        put?: never;
+        /** Add a record. The risk follows. */
+        post: operations["add_record"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/records/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** Delete a record. */
+        delete: operations["delete_record"];
+        options?: never;
+        head?: never;
+        /** Correct a record. */
+        patch: operations["change_record"];
+        trace?: never;
+    };
     "/api/v1/fields/{id}/season": {
         parameters: {
             query?: never;
@@ -805,6 +839,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/fields/{id}/water": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** The advice on irrigation, and the balance day by day over two years at most. By default, the newest. */
+        get: operations["get_water"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/openapi.json": {
         parameters: {
             query?: never;
@@ -844,7 +895,7 @@ export interface components {
         Alert: {
             id: number;
             /** @enum {string} */
-            kind: "risk" | "scouting" | "forecast" | "dry_soil" | "silent" | "sensor" | "hub";
+            kind: "risk" | "scouting" | "forecast" | "dry_soil" | "irrigation" | "silent" | "sensor" | "hub";
             station: string | null;
             field: string | null;
             /**
@@ -973,6 +1024,14 @@ export interface components {
             /** @description Whether grain or seed makes a difference. */
             has_uses: boolean;
             targets: components["schemas"]["Targets"];
+            leads: components["schemas"]["Lead"][];
+            /** @description Empty if no model of the crop heeds the cultivar's resistance. */
+            resistances: components["schemas"]["Named"][];
+            has_maturity_groups: boolean;
+            soils: components["schemas"]["Named"][];
+            /** @description Those that this crop can have. */
+            record_kinds: components["schemas"]["RecordKind"][];
+            spray_kinds: components["schemas"]["Named"][];
         };
         /**
          * DayDetail
@@ -1052,13 +1111,27 @@ export interface components {
             confirmed: boolean;
             planted: string | null;
             harvest: string | null;
+            /** @description That of the latest stage record since planting. */
             stage: string | null;
             /** @enum {string} */
             use: "grain" | "seed";
+            /** @description The model that was chosen to lead a target. Other targets have the crop's own. */
+            leads: {
+                [key: string]: string;
+            };
+            /** @enum {string} */
+            resistance: "susceptible" | "moderately-susceptible" | "moderately-resistant";
+            maturity_group: number | null;
+            /** @description Its texture. */
+            soil: string | null;
+            /** @description Oldest first. */
+            moves: components["schemas"]["Move"][];
             /** @enum {string} */
             status: "growing" | "not_planted" | "ended";
             /** @description Null outside the season. */
             level: ("low" | "unknown" | "moderate" | "high") | null;
+            /** @description The one thing to say first. */
+            headline: string;
             action: string;
             reason: string;
             notes: string[];
@@ -1067,8 +1140,12 @@ export interface components {
             /** @description Its station has been quiet for too long. */
             stale: boolean;
             good_to: string | null;
+            /** @description Worst first. The first gives the field its level, action and reason. */
+            targets: components["schemas"]["TargetRisk"][];
             /** @description Worst first. */
             models: components["schemas"]["ModelRisk"][];
+            /** @description When to irrigate. Null with no soil, and out of season. */
+            water: components["schemas"]["WaterAdvice"] | null;
         };
         /** FieldAhead */
         FieldAhead: {
@@ -1079,6 +1156,8 @@ export interface components {
         /**
          * FieldChange
          * @description What is left out stays as it is. Giving `harvest` confirms a field.
+         *
+         *     `stage` records one, and null deletes the season's. `station` is for the whole season, so it undoes every move.
          */
         FieldChange: {
             name?: string;
@@ -1091,6 +1170,13 @@ export interface components {
             stage?: string | null;
             /** @enum {string} */
             use?: "grain" | "seed";
+            /** @description A model for each target to change. Null goes back to the crop's own, for one target or for all. */
+            leads?: {
+                [key: string]: string | null;
+            } | null;
+            resistance?: ("susceptible" | "moderately-susceptible" | "moderately-resistant") | null;
+            maturity_group?: number | null;
+            soil?: string | null;
         };
         /** Forecast */
         Forecast: {
@@ -1263,6 +1349,8 @@ export interface components {
             columns: components["schemas"]["ColumnSource"][];
             /** @description The labels of numbers that are not read. */
             unused: string[];
+            /** @description Why a channel that the file seems to have is not read, and how to have it read. */
+            notes: string[];
             /** @description Where the times come from. */
             time: string;
             /** @description The zone that they are taken to be in, in words. */
@@ -1300,6 +1388,17 @@ export interface components {
             failures: number;
             last_run: components["schemas"]["Run"] | null;
             why: components["schemas"]["Why"];
+        };
+        /**
+         * Lead
+         * @description A target that has more than one model.
+         */
+        Lead: {
+            id: string;
+            name: string;
+            models: components["schemas"]["Named"][];
+            /** @description The model that leads unless a field chooses another. */
+            usual: string | null;
         };
         /**
          * LevelCounts
@@ -1434,6 +1533,13 @@ export interface components {
             biofixes: string[];
             days: components["schemas"]["RiskDay"][];
         };
+        /** Move */
+        Move: {
+            /** Format: date */
+            date: string;
+            /** @description The one that the field left, whose hours it keeps before that date. */
+            station: string;
+        };
         /** Named */
         Named: {
             id: string;
@@ -1516,20 +1622,47 @@ export interface components {
             stage?: string | null;
             /** @enum {string} */
             use?: "grain" | "seed";
+            /** @description A model for each target to change. Null goes back to the crop's own, for one target or for all. */
+            leads?: {
+                [key: string]: string | null;
+            } | null;
+            resistance?: ("susceptible" | "moderately-susceptible" | "moderately-resistant") | null;
+            maturity_group?: number | null;
+            soil?: string | null;
+        };
+        /** NewMove */
+        NewMove: {
+            station: string;
+            /**
+             * Format: date
+             * @description The first day of the new station's hours.
+             */
+            from: string;
         };
         /**
          * NewRecord
-         * @description By default it is dated today, and a count has the field's stage. The crop lists the targets.
+         * @description By default it is dated today, a spray has the present time, and a count has the field's stage.
+         *
+         *     The crop lists the targets, and the parts of each kind.
          */
         NewRecord: {
             /** Format: date */
             date?: string;
             targets?: string[];
             value?: number | null;
+            /**
+             * @description Of the `value` of rain or irrigation: mm unless given.
+             * @enum {string}
+             */
+            unit?: "mm" | "in";
             stage?: string | null;
             note?: string;
+            time?: string | null;
+            product?: string | null;
+            spray_kind?: ("protectant" | "systemic") | null;
+            days?: number | null;
             /** @enum {string} */
-            kind: "spray" | "count" | "biofix" | "note";
+            kind: "spray" | "count" | "biofix" | "note" | "stage" | "rain" | "irrigation";
         };
         /**
          * Notice
@@ -1707,6 +1840,8 @@ export interface components {
             columns: components["schemas"]["ColumnSource"][];
             /** @description The labels of numbers that are not read. */
             unused: string[];
+            /** @description Why a channel that the file seems to have is not read, and how to have it read. */
+            notes: string[];
             /** @description Where the times come from. */
             time: string;
             /** @description The zone that they are taken to be in, in words. */
@@ -1802,27 +1937,53 @@ export interface components {
             id: number;
             field: string;
             /** @enum {string} */
-            kind: "spray" | "count" | "biofix" | "note";
+            kind: "spray" | "count" | "biofix" | "note" | "stage" | "rain" | "irrigation";
             /** Format: date */
             date: string;
             /** @description What a spray was against, what was counted, or the models of a biofix. */
             targets: string[];
+            /** @description A count, or mm of rain or irrigation. */
             value: number | null;
-            /** @description At the time of a count. */
+            /** @description Of a stage record, or at the time of a count. */
             stage: string | null;
             note: string;
+            /** @description Of a spray, by the station's clock. */
+            time: string | null;
+            product: string | null;
+            /** @description A spray that has none counts as a protectant. */
+            spray_kind: ("protectant" | "systemic") | null;
+            /** @description The label's interval, if it was given. */
+            days: number | null;
+            /** @description The record in one line, without its date or note. */
+            summary: string;
         };
         /**
          * RecordChange
-         * @description What is left out stays as it is.
+         * @description What is left out stays as it is, except that a new `date` drops the old `time`.
          */
         RecordChange: {
             /** Format: date */
             date?: string;
             targets?: string[];
             value?: number | null;
+            /**
+             * @description Of the `value` of rain or irrigation: mm unless given.
+             * @enum {string}
+             */
+            unit?: "mm" | "in";
             stage?: string | null;
             note?: string;
+            time?: string | null;
+            product?: string | null;
+            spray_kind?: ("protectant" | "systemic") | null;
+            days?: number | null;
+        };
+        /** RecordKind */
+        RecordKind: {
+            id: string;
+            name: string;
+            /** @description The keys that it takes, besides `date` and `note`. */
+            parts: string[];
         };
         /** Rejection */
         Rejection: {
@@ -1917,6 +2078,20 @@ export interface components {
         Season: {
             models: components["schemas"]["ModelSeason"][];
         };
+        /**
+         * Seen
+         * @description The latest count of one thing.
+         */
+        Seen: {
+            /** @description The id of what was counted. */
+            name: string;
+            /** Format: date */
+            date: string;
+            value: number;
+            /** @enum {string} */
+            level: "low" | "unknown" | "moderate" | "high";
+            reason: string;
+        };
         /** Series */
         Series: {
             station: string;
@@ -1981,6 +2156,12 @@ export interface components {
             scale: string | null;
             latitude: number | null;
             longitude: number | null;
+            /** @description Metres above sea level. */
+            elevation: number | null;
+            /** @description Whether its latitude and longitude, once it has both, are sent for a forecast. */
+            forecast: boolean;
+            /** @description The MQTT topic filter whose messages are its lines. */
+            topic: string | null;
             simulated: boolean;
             /** @enum {string} */
             state: "live" | "silent" | "imported" | "waiting";
@@ -2012,6 +2193,9 @@ export interface components {
             scale?: ("counts" | "percent") | null;
             latitude?: number | null;
             longitude?: number | null;
+            elevation?: number | null;
+            forecast?: boolean;
+            topic?: string | null;
         };
         /** StationNow */
         StationNow: {
@@ -2038,6 +2222,12 @@ export interface components {
             scale: string | null;
             latitude: number | null;
             longitude: number | null;
+            /** @description Metres above sea level. */
+            elevation: number | null;
+            /** @description Whether its latitude and longitude, once it has both, are sent for a forecast. */
+            forecast: boolean;
+            /** @description The MQTT topic filter whose messages are its lines. */
+            topic: string | null;
             simulated: boolean;
             /** @enum {string} */
             state: "live" | "silent" | "imported" | "waiting";
@@ -2086,6 +2276,51 @@ export interface components {
             unit: string | null;
         };
         /**
+         * TargetRisk
+         * @description The decision on one disease or pest.
+         */
+        TargetRisk: {
+            id: string;
+            name: string;
+            /** @description disease or pest. */
+            kind: string;
+            /** @enum {string} */
+            level: "low" | "unknown" | "moderate" | "high";
+            /**
+             * @description What set the level.
+             * @enum {string}
+             */
+            basis: "weather" | "stage" | "cover" | "count";
+            /** @description The one thing to say first. */
+            headline: string;
+            action: string;
+            reason: string;
+            notes: string[];
+            /** Format: date */
+            date: string;
+            /** @description The one that leads. Null for a target that is only counted. */
+            model: string | null;
+            /**
+             * @description What the weather alone says.
+             * @enum {string}
+             */
+            pressure: "low" | "unknown" | "moderate" | "high";
+            /** @description False if no model of it can run at this station. It is then no part of the field's level. */
+            watched: boolean;
+            /** @enum {string} */
+            cover: "none" | "covered" | "ended";
+            /** @description The last day of the cover, whether it has ended or not. */
+            covered_until: string | null;
+            /** @description Why the cover ended, or will if no more rain falls. */
+            cover_ends_by: ("days" | "interval" | "rain" | "early_rain") | null;
+            /** @description The date of the spray that gave the cover. */
+            sprayed: string | null;
+            /** @description The grower's own name for it. */
+            product: string | null;
+            seen: components["schemas"]["Seen"][];
+            stale: boolean;
+        };
+        /**
          * Targets
          * @description What each kind of record may name.
          */
@@ -2122,13 +2357,27 @@ export interface components {
             confirmed: boolean;
             planted: string | null;
             harvest: string | null;
+            /** @description That of the latest stage record since planting. */
             stage: string | null;
             /** @enum {string} */
             use: "grain" | "seed";
+            /** @description The model that was chosen to lead a target. Other targets have the crop's own. */
+            leads: {
+                [key: string]: string;
+            };
+            /** @enum {string} */
+            resistance: "susceptible" | "moderately-susceptible" | "moderately-resistant";
+            maturity_group: number | null;
+            /** @description Its texture. */
+            soil: string | null;
+            /** @description Oldest first. */
+            moves: components["schemas"]["Move"][];
             /** @enum {string} */
             status: "growing" | "not_planted" | "ended";
             /** @description Null outside the season. */
             level: ("low" | "unknown" | "moderate" | "high") | null;
+            /** @description The one thing to say first. */
+            headline: string;
             action: string;
             reason: string;
             notes: string[];
@@ -2137,8 +2386,12 @@ export interface components {
             /** @description Its station has been quiet for too long. */
             stale: boolean;
             good_to: string | null;
+            /** @description Worst first. The first gives the field its level, action and reason. */
+            targets: components["schemas"]["TargetRisk"][];
             /** @description Worst first. */
             models: components["schemas"]["ModelRisk"][];
+            /** @description When to irrigate. Null with no soil, and out of season. */
+            water: components["schemas"]["WaterAdvice"] | null;
             conditions: components["schemas"]["PestNow"][];
         };
         /**
@@ -2179,6 +2432,104 @@ export interface components {
             total: number;
             summaries: components["schemas"]["ImportSummary"][];
             error: string | null;
+        };
+        /** Water */
+        Water: {
+            /** @description A field with none has no balance. */
+            soil: string | null;
+            /** @description Null with no soil, and out of season. */
+            advice: components["schemas"]["WaterAdvice"] | null;
+            days: components["schemas"]["WaterDay"][];
+            totals: components["schemas"]["WaterTotals"] | null;
+        };
+        /**
+         * WaterAdvice
+         * @description When to irrigate, and how much. It is no part of the field's level. Depths are net, in mm.
+         */
+        WaterAdvice: {
+            /**
+             * @description `high` at the refill line, and `moderate` within three days of it.
+             * @enum {string}
+             */
+            level: "low" | "unknown" | "moderate" | "high";
+            /**
+             * @description `check` means that readings are missing, and the soil may be at the refill line.
+             * @enum {string}
+             */
+            verdict: "irrigate" | "wait" | "enough" | "check" | "unknown";
+            action: string;
+            reason: string;
+            notes: string[];
+            /** @description The day by which to irrigate, if that is within a week. */
+            due: string | null;
+            depth: number | null;
+            /** @description What the root zone lacks of being full, at most. */
+            depletion: number | null;
+            /** @description The depletion at which irrigation is due. */
+            readily_available: number | null;
+            /** @description Of the newest reference evapotranspiration. */
+            method: ("penman_monteith" | "hargreaves") | null;
+            /** @description By the day after `due`. */
+            forecast_rain: number | null;
+            /** @description The probe jumped on this day, with no rain or irrigation on record. */
+            watered_on: string | null;
+            /** @description For imported data, its last day. */
+            as_of: string | null;
+            stale: boolean;
+        };
+        /**
+         * WaterDay
+         * @description In mm, at the end of the day. Where readings are missing, the soil is taken to be as dry as it may be.
+         */
+        WaterDay: {
+            /** Format: date */
+            date: string;
+            /** @enum {string} */
+            level: "low" | "unknown" | "moderate" | "high";
+            /** @description In progress: its rain and irrigation are counted, and its evapotranspiration is not. */
+            provisional: boolean;
+            method: ("penman_monteith" | "hargreaves") | null;
+            /** @description Null for a day in progress or with too few readings, like `etc` and `used`. */
+            et0: number | null;
+            /** @description What the crop would take with enough water. */
+            etc: number | null;
+            /** @description What it could take. */
+            used: number | null;
+            rain: number | null;
+            /**
+             * @description `gap`: the gauge missed hours, so more may have fallen. `none`: no rain is assumed.
+             * @enum {string}
+             */
+            rain_from: "gauge" | "typed" | "gap" | "none";
+            irrigation: number;
+            drained: number;
+            depletion: number;
+            readily_available: number;
+            /** @description The reserve of a full soil, which grows with the roots. */
+            total_available: number;
+            /** @description The water that is left for the crop. */
+            reserve: number;
+            /** @description Above `reserve` after missing readings, until a soaking. */
+            reserve_at_most: number;
+            /** @description The reserve at which irrigation is due. */
+            refill_line: number;
+            /** @description The soil probe's mean, in percent of its own scale. It is no measure of volume. */
+            probe: number | null;
+        };
+        /**
+         * WaterTotals
+         * @description Of `days`, in mm. Missing days add nothing to `et0`, `etc` and `used`.
+         */
+        WaterTotals: {
+            et0: number;
+            etc: number;
+            used: number;
+            /** @description Null if none was measured or typed in. */
+            rain: number | null;
+            irrigation: number;
+            drained: number;
+            days: number;
+            missing_days: number;
         };
         /** Why */
         Why: {
@@ -2993,6 +3344,98 @@ export interface operations {
             };
         };
     };
+    move_field: {
+        parameters: {
+            query?: {
+                /** @description The language of sentences. By default the hub's. */
+                lang?: string;
+                /** @description The degrees used in sentences. Numbers are always in °C. */
+                units?: "c" | "f";
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewMove"];
+            };
+        };
+        responses: {
+            /** @description Done. */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Field"];
+                };
+            };
+            /** @description Refused. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The hub failed. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    undo_move: {
+        parameters: {
+            query?: {
+                /** @description The language of sentences. By default the hub's. */
+                lang?: string;
+                /** @description The degrees used in sentences. Numbers are always in °C. */
+                units?: "c" | "f";
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The hub failed. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     list_crops: {
         parameters: {
             query?: {
@@ -3076,201 +3519,6 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
-            };
-            /** @description Refused. */
-            "4XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                };
-            };
-            /** @description The hub failed. */
-            "5XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                };
-            };
-        };
-    };
-    list_records: {
-        parameters: {
-            query?: {
-                /** @description The language of sentences. By default the hub's. */
-                lang?: string;
-                /** @description The degrees used in sentences. Numbers are always in °C. */
-                units?: "c" | "f";
-                offset?: number;
-                limit?: number;
-            };
-            header?: never;
-            path: {
-                id: string;
-            };
-            cookie?: never;
-        };
-        requestBody?: never;
-        responses: {
-            /** @description Done. */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["Page_Record_"];
-                };
-            };
-            /** @description Nothing has changed since the reply whose ETag is in If-None-Match. */
-            304: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content?: never;
-            };
-            /** @description Refused. */
-            "4XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                };
-            };
-            /** @description The hub failed. */
-            "5XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                };
-            };
-        };
-    };
-    add_record: {
-        parameters: {
-            query?: {
-                /** @description The language of sentences. By default the hub's. */
-                lang?: string;
-                /** @description The degrees used in sentences. Numbers are always in °C. */
-                units?: "c" | "f";
-            };
-            header?: never;
-            path: {
-                id: string;
-            };
-            cookie?: never;
-        };
-        requestBody: {
-            content: {
-                "application/json": components["schemas"]["NewRecord"];
-            };
-        };
-        responses: {
-            /** @description Done. */
-            201: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["Record"];
-                };
-            };
-            /** @description Refused. */
-            "4XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                };
-            };
-            /** @description The hub failed. */
-            "5XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                };
-            };
-        };
-    };
-    delete_record: {
-        parameters: {
-            query?: {
-                /** @description The language of sentences. By default the hub's. */
-                lang?: string;
-                /** @description The degrees used in sentences. Numbers are always in °C. */
-                units?: "c" | "f";
-            };
-            header?: never;
-            path: {
-                id: number;
-            };
-            cookie?: never;
-        };
-        requestBody?: never;
-        responses: {
-            /** @description Done. */
-            204: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content?: never;
-            };
-            /** @description Refused. */
-            "4XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                };
-            };
-            /** @description The hub failed. */
-            "5XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                };
-            };
-        };
-    };
-    change_record: {
-        parameters: {
-            query?: {
-                /** @description The language of sentences. By default the hub's. */
-                lang?: string;
-                /** @description The degrees used in sentences. Numbers are always in °C. */
-                units?: "c" | "f";
-            };
-            header?: never;
-            path: {
-                id: number;
-            };
-            cookie?: never;
-        };
-        requestBody: {
-            content: {
-                "application/json": components["schemas"]["RecordChange"];
-            };
-        };
-        responses: {
-            /** @description Done. */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["Record"];
-                };
             };
             /** @description Refused. */
             "4XX": {
@@ -3515,7 +3763,7 @@ export interface operations {
             };
             header?: never;
             path: {
-                table: "raw" | "readings" | "hourly" | "risk";
+                table: "raw" | "readings" | "hourly" | "risk" | "advice" | "water" | "records";
             };
             cookie?: never;
         };
@@ -4415,6 +4663,202 @@ export interface operations {
             };
         };
     };
+    list_records: {
+        parameters: {
+            query?: {
+                /** @description The language of sentences. By default the hub's. */
+                lang?: string;
+                /** @description The degrees used in sentences. Numbers are always in °C. */
+                units?: "c" | "f";
+                all?: boolean;
+                offset?: number;
+                limit?: number;
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_Record_"];
+                };
+            };
+            /** @description Nothing has changed since the reply whose ETag is in If-None-Match. */
+            304: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The hub failed. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    add_record: {
+        parameters: {
+            query?: {
+                /** @description The language of sentences. By default the hub's. */
+                lang?: string;
+                /** @description The degrees used in sentences. Numbers are always in °C. */
+                units?: "c" | "f";
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewRecord"];
+            };
+        };
+        responses: {
+            /** @description Done. */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Record"];
+                };
+            };
+            /** @description Refused. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The hub failed. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    delete_record: {
+        parameters: {
+            query?: {
+                /** @description The language of sentences. By default the hub's. */
+                lang?: string;
+                /** @description The degrees used in sentences. Numbers are always in °C. */
+                units?: "c" | "f";
+            };
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The hub failed. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    change_record: {
+        parameters: {
+            query?: {
+                /** @description The language of sentences. By default the hub's. */
+                lang?: string;
+                /** @description The degrees used in sentences. Numbers are always in °C. */
+                units?: "c" | "f";
+            };
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["RecordChange"];
+            };
+        };
+        responses: {
+            /** @description Done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Record"];
+                };
+            };
+            /** @description Refused. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The hub failed. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     get_season: {
         parameters: {
             query?: {
@@ -5010,6 +5454,60 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["StationNow"];
+                };
+            };
+            /** @description Nothing has changed since the reply whose ETag is in If-None-Match. */
+            304: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The hub failed. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_water: {
+        parameters: {
+            query?: {
+                /** @description The language of sentences. By default the hub's. */
+                lang?: string;
+                /** @description The degrees used in sentences. Numbers are always in °C. */
+                units?: "c" | "f";
+                from?: string;
+                to?: string;
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Water"];
                 };
             };
             /** @description Nothing has changed since the reply whose ETag is in If-None-Match. */

@@ -29,7 +29,8 @@ Report = dict[str, Any]
 def field_risk(hub: Hub, connection: sqlite3.Connection, risk: advice.FieldRisk, say: Say) -> Report:
     models = [_model_risk(each, say) for each in risk.models]
     parts = {"models": models, "targets": [target_risk(each, say) for each in risk.targets]}
-    more = {"confirmed": risk.field.confirmed, "headline": say(risk.headline or risk.reason)}
+    stage = risk.growth_stage and _worded(risk.growth_stage, say)
+    more = {"confirmed": risk.field.confirmed, "headline": say(risk.headline or risk.reason), "growth_stage": stage}
     irrigation = {"water": water.worded(connection, risk.field, hub.crops, hub.now(), say)}
     return risk.field._asdict() | _worded(risk, say) | more | parts | irrigation
 

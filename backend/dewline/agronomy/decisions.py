@@ -66,6 +66,8 @@ class Decision(NamedTuple):
     seen: Sequence[Seen] = ()
     estimate: str | None = None  # of the stage
     infections: Infections = Infections()
+    at_risk: bool = True  # False at a recorded stage in which the target does not matter
+    periods: Sequence[Period] = ()  # the infection periods that the lead saw in the day's hours
 
     @property
     def cover_state(self) -> CoverState:
@@ -95,7 +97,8 @@ def decide(
     level: Level = weather.level
     basis: Basis = "weather"
     floor: Level = "unknown"
-    if outside and not outside.estimated:
+    at_risk = outside is None or outside.estimated
+    if not at_risk:
         level, basis, floor = "low", "stage", "low"
     elif outside and level == "high":
         level, basis = "moderate", "stage"
@@ -124,6 +127,8 @@ def decide(
         seen=counts,
         estimate=estimate or None,
         infections=infections,
+        at_risk=at_risk,
+        periods=weather.verdict.infections if weather.verdict and at_risk else (),
     )
 
 

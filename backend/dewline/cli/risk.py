@@ -67,7 +67,13 @@ def _as_json(field: Report) -> Report:
     targets = [
         pick(each, _TARGET) | {"seen": [pick(count, _SEEN) for count in each["seen"]]} for each in field["targets"]
     ]
-    return pick(field, _FIELD) | {"targets": targets, "models": models, "conditions_now": conditions}
+    stage = field["growth_stage"] and pick(field["growth_stage"], ("id", "name", "estimated", "since", "reason"))
+    return pick(field, _FIELD) | {
+        "growth_stage": stage,
+        "targets": targets,
+        "models": models,
+        "conditions_now": conditions,
+    }
 
 
 def _print_field(field: Report, words: Say) -> None:

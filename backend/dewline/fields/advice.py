@@ -34,6 +34,14 @@ _DIGITS = re.compile(r"[0-9]+")
 Status = Literal["growing", "not_planted", "ended"]
 
 
+class GrowthStage(NamedTuple):
+    id: str
+    name: Message
+    estimated: bool
+    since: str | None  # the day of its record
+    reason: Message
+
+
 class Advice(NamedTuple):
     """What the advice job concludes from a field's newest data."""
 
@@ -42,6 +50,7 @@ class Advice(NamedTuple):
     as_of: str | None = None
     problem: Message | None = None
     targets: Sequence[TargetRisk] = ()
+    growth_stage: GrowthStage | None = None
 
 
 class FieldRisk(NamedTuple):
@@ -59,6 +68,7 @@ class FieldRisk(NamedTuple):
     made: int | None = None  # when the run of the advice job that made this began
     targets: Sequence[TargetRisk] = ()  # worst first; the first gives the field its level, action and reason
     headline: Message | None = None  # the one thing to say first
+    growth_stage: GrowthStage | None = None
 
 
 class Page(NamedTuple):
@@ -95,6 +105,7 @@ def get(connection: sqlite3.Connection, field_id: str, now: int) -> FieldRisk:
         stale=any(model.stale for model in watching),
         good_to=min((model.good_to for model in watching if model.good_to is not None), default=None),
         targets=targets,
+        growth_stage=advice.growth_stage,
     )
     if not targets or (first := targets[0]).headline == first.reason:
         return shown._replace(headline=shown.reason)
@@ -232,7 +243,8 @@ def _decode(field: Field, stored: str | None) -> Advice:
             about = About(**known_keys(model["about"], About._fields))
             models.append(ModelRisk(**known_keys(model, ModelRisk._fields))._replace(about=about))
         targets = [_decode_target(target) for target in body.get("targets", ())]
-        return Advice(**known_keys(body, Advice._fields))._replace(models=models, targets=targets)
+        stage = GrowthStage(*body["growth_stage"]) if body.get("growth_stage") else None
+        return Advice(**known_keys(body, Advice._fields))._replace(models=models, targets=targets, growth_stage=stage)
     return Advice({"en": field.crop}, [], problem=message("risk.field.pending"))
 
 

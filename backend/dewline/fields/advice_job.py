@@ -2,9 +2,11 @@
 
 import logging
 import sqlite3
+from collections.abc import Sequence
 from datetime import date, timedelta
 
 from dewline import changes, fields, stores
+from dewline.agronomy import stages
 from dewline.agronomy.advice import ModelRisk, from_weather, with_count
 from dewline.agronomy.crops import Crop, Crops
 from dewline.agronomy.verdicts import Verdict
@@ -71,8 +73,21 @@ def _advise(
         if counts := records.counts(field, crop, name, recorded, now=True):
             sprayed = max(records.season(field, crop, name, recorded).sprays, default=None)
             models[name] = with_count(crop, name, models.get(name), counts[-1], sprayed)
-    update, targets = decisions.redo(connection, field, crop, decisions.diary(field, recorded), since, newest)
-    return advice.Advice(crop.name, list(models.values()), as_of, targets=targets), update
+    diary = decisions.diary(field, recorded)
+    update, targets = decisions.redo(connection, field, crop, diary, since, newest)
+    stage = _growth_stage(crop, diary.stages, newest.get(stages.MODEL))
+    return advice.Advice(crop.name, list(models.values()), as_of, targets=targets, growth_stage=stage), update
+
+
+def _growth_stage(
+    crop: Crop, recorded: Sequence[tuple[date, str]], estimate: Verdict | None
+) -> advice.GrowthStage | None:
+    known = [*(day for day, _ in recorded), date.fromisoformat(estimate.date) if estimate else date.min]
+    if (stage := stages.on(crop, max(known), recorded, estimate.stage if estimate else None)) is None:
+        return None
+    name, since = crop.stages[stage.id], stage.since.isoformat() if stage.since else None
+    reason = estimate.reason if estimate and stage.estimated else message("decision.stage.recorded", date=since)
+    return advice.GrowthStage(stage.id, name, stage.estimated, since, reason)
 
 
 def _newest_verdict(connection: sqlite3.Connection, field: Field, name: str) -> Verdict | None:

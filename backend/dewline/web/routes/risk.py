@@ -100,6 +100,16 @@ class TargetRisk(Reply):
     stale: bool
 
 
+class GrowthStage(Reply):
+    """The last stage recorded, unless the estimate has run on past it."""
+
+    id: str
+    name: str
+    estimated: bool = about("A stage record confirms or corrects it.")
+    since: datetime.date | None = about("The day of its record.")
+    reason: str
+
+
 class Move(Reply):
     date: datetime.date
     station: str = about("The one that the field left, whose hours it keeps before that date.")
@@ -116,6 +126,7 @@ class Field(Reply):
     planted: datetime.date | None
     harvest: datetime.date | None
     stage: str | None = about("That of the latest stage record since planting.")
+    growth_stage: GrowthStage | None
     use: Use
     leads: dict[str, str] = about("The model that was chosen to lead a target. Other targets have the crop's own.")
     resistance: Resistance

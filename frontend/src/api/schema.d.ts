@@ -805,6 +805,40 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/fields/{id}/timeline": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Infection periods, rain, sprays and the cover that each gave. By default, four weeks and the forecast. */
+        get: operations["get_timeline"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/fields/{id}/report": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Each disease's uncovered infection periods, and the sprays that the advice called for beside weekly ones. */
+        get: operations["get_report"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/internal/today": {
         parameters: {
             query?: never;
@@ -1113,6 +1147,7 @@ export interface components {
             harvest: string | null;
             /** @description That of the latest stage record since planting. */
             stage: string | null;
+            growth_stage: components["schemas"]["GrowthStage"] | null;
             /** @enum {string} */
             use: "grain" | "seed";
             /** @description The model that was chosen to lead a target. Other targets have the crop's own. */
@@ -1230,6 +1265,19 @@ export interface components {
             assets: components["schemas"]["Asset"][];
             /** @description Each after those that trigger it. */
             jobs: components["schemas"]["Job"][];
+        };
+        /**
+         * GrowthStage
+         * @description The last stage recorded, unless the estimate has run on past it.
+         */
+        GrowthStage: {
+            id: string;
+            name: string;
+            /** @description A stage record confirms or corrects it. */
+            estimated: boolean;
+            /** @description The day of its record. */
+            since: string | null;
+            reason: string;
         };
         /** Health */
         Health: {
@@ -1792,6 +1840,13 @@ export interface components {
             /** @description The `offset` of the next page, if there is one. */
             next: number | null;
         };
+        /** Period */
+        Period: {
+            /** Format: date-time */
+            from: string;
+            /** Format: date-time */
+            to: string;
+        };
         /**
          * PestNow
          * @description A rule of thumb on the last few minutes. It is no part of the field's level.
@@ -2078,6 +2133,12 @@ export interface components {
         Season: {
             models: components["schemas"]["ModelSeason"][];
         };
+        /** SeasonReport */
+        SeasonReport: {
+            /** @description The diseases. */
+            targets: components["schemas"]["TargetReport"][];
+            method: string;
+        };
         /**
          * Seen
          * @description The latest count of one thing.
@@ -2275,6 +2336,26 @@ export interface components {
             /** @description Of a count that has a threshold. */
             unit: string | null;
         };
+        /** TargetReport */
+        TargetReport: {
+            id: string;
+            name: string;
+            summary: string;
+            /** @description False if no model of it can run at this station. The figures then mean nothing. */
+            watched: boolean;
+            /** @description The number of infection periods. */
+            infections: number;
+            /** @description Those that no spray covered from start to end. */
+            uncovered: components["schemas"]["Period"][];
+            /** @description The number of days with a recorded spray. */
+            sprayed: number;
+            /** @description The sprays of a grower who followed the advice. */
+            called_for: string[];
+            /** @description The sprays of a weekly calendar, over the days when the crop was at risk. */
+            weekly: number;
+            /** @description Days with no level, which count towards neither. */
+            unknown_days: number;
+        };
         /**
          * TargetRisk
          * @description The decision on one disease or pest.
@@ -2336,6 +2417,98 @@ export interface components {
             /** @description The running total from which this level holds. */
             total: number;
         };
+        /** Timeline */
+        Timeline: {
+            /** Format: date */
+            first: string;
+            /** Format: date */
+            last: string;
+            /** @description The end of the last hour with readings. */
+            measured_to: string | null;
+            /** @description Some of it comes from the forecast, whose credit must then be shown. */
+            forecast: boolean;
+            /** @description A day that is absent is not known to be dry. Today's may also have a forecast. */
+            rain: components["schemas"]["TimelineRain"][];
+            sprays: components["schemas"]["TimelineSpray"][];
+            targets: components["schemas"]["TimelineTarget"][];
+        };
+        /**
+         * TimelineCover
+         * @description What one spray gave. A spray with no time counts from noon.
+         */
+        TimelineCover: {
+            /** Format: date-time */
+            from: string;
+            /** Format: date-time */
+            to: string;
+            /** Format: date */
+            sprayed: string;
+            /**
+             * Format: date
+             * @description The last day that it covers.
+             */
+            until: string;
+            ended: boolean;
+            /**
+             * @description Why it ended, or will if no more rain falls.
+             * @enum {string}
+             */
+            ends_by: "days" | "interval" | "rain" | "early_rain";
+            product: string | null;
+            record: number | null;
+            summary: string;
+        };
+        /** TimelineDay */
+        TimelineDay: {
+            /** Format: date */
+            date: string;
+            /** @enum {string} */
+            level: "low" | "unknown" | "moderate" | "high";
+            forecast: boolean;
+        };
+        /** TimelineInfection */
+        TimelineInfection: {
+            /** Format: date-time */
+            from: string;
+            /** Format: date-time */
+            to: string;
+            /** @description From its first hour to its last. */
+            covered: boolean;
+            /** @description Some of it is still to come. */
+            forecast: boolean;
+        };
+        /** TimelineRain */
+        TimelineRain: {
+            /** Format: date */
+            date: string;
+            /** @description In mm. */
+            depth: number;
+            /** @enum {string} */
+            source: "gauge" | "typed" | "forecast";
+            /** @description The gauge has only part of the day. */
+            at_least: boolean;
+        };
+        /** TimelineSpray */
+        TimelineSpray: {
+            record: number;
+            /** Format: date */
+            date: string;
+            time: string | null;
+            targets: string[];
+            product: string | null;
+            kind: ("protectant" | "systemic") | null;
+        };
+        /** TimelineTarget */
+        TimelineTarget: {
+            id: string;
+            name: string;
+            /** @description disease or pest. */
+            kind: string;
+            days: components["schemas"]["TimelineDay"][];
+            /** @description By the model that leads, at the stages when the crop is at risk. */
+            infections: components["schemas"]["TimelineInfection"][];
+            covers: components["schemas"]["TimelineCover"][];
+        };
         /** Today */
         Today: {
             fields: components["schemas"]["Page_TodayField_"];
@@ -2359,6 +2532,7 @@ export interface components {
             harvest: string | null;
             /** @description That of the latest stage record since planting. */
             stage: string | null;
+            growth_stage: components["schemas"]["GrowthStage"] | null;
             /** @enum {string} */
             use: "grain" | "seed";
             /** @description The model that was chosen to lead a target. Other targets have the crop's own. */
@@ -5351,6 +5525,112 @@ export interface operations {
         responses: {
             /** @description Done. */
             204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The hub failed. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_timeline: {
+        parameters: {
+            query?: {
+                /** @description The language of sentences. By default the hub's. */
+                lang?: string;
+                /** @description The degrees used in sentences. Numbers are always in °C. */
+                units?: "c" | "f";
+                from?: string;
+                to?: string;
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Timeline"];
+                };
+            };
+            /** @description Nothing has changed since the reply whose ETag is in If-None-Match. */
+            304: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The hub failed. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_report: {
+        parameters: {
+            query?: {
+                /** @description The language of sentences. By default the hub's. */
+                lang?: string;
+                /** @description The degrees used in sentences. Numbers are always in °C. */
+                units?: "c" | "f";
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SeasonReport"];
+                };
+            };
+            /** @description Nothing has changed since the reply whose ETag is in If-None-Match. */
+            304: {
                 headers: {
                     [name: string]: unknown;
                 };

@@ -39,6 +39,11 @@ class WaterAdvice(NamedTuple):
     as_of: date | None = None  # the last day, when that is in the past
     stale: bool = False
 
+    @property
+    def question(self) -> Message | None:
+        """The note that asks whether the field was watered."""
+        return _ask_if_watered(self.watered_on) if self.watered_on else None
+
 
 def unknown(reason: Message) -> WaterAdvice:
     return WaterAdvice("unknown", "unknown", message("water.action.unknown"), reason)
@@ -112,9 +117,13 @@ def _with_forecast(advice: WaterAdvice, last: WaterDay, forecast: Mapping[date, 
 
 def _probe_notes(days: Sequence[WaterDay], compared: Sequence[Compared], watered_on: date | None) -> Iterator[Message]:
     if watered_on:
-        yield message("water.note.watered", date=str(watered_on))
+        yield _ask_if_watered(watered_on)
     if reads := water_probe.disagreement(compared[:-1] if days[-1].provisional else compared):
         yield message(f"water.note.probe_{reads}", days=water_probe.DISAGREEING_DAYS)
+
+
+def _ask_if_watered(day: date) -> Message:
+    return message("water.note.watered", date=str(day))
 
 
 def _assumptions(days: Sequence[WaterDay], method: Method | None) -> Iterator[Message]:

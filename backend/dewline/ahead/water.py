@@ -29,7 +29,8 @@ def worded(
     if (advice := of_field(connection, field, crops, now)) is None:
         return None
     said = {"action": say(advice.action), "reason": say(advice.reason), "notes": list(map(say, advice.notes))}
-    return {name: _plain(value) for name, value in advice._asdict().items()} | said
+    asked = {"question": say(advice.question) if advice.question else None}
+    return {name: _plain(value) for name, value in advice._asdict().items()} | said | asked
 
 
 def _plain(value: object) -> object:

@@ -36,6 +36,7 @@ class WaterAdvice(Reply):
     method: Method | None = about("Of the newest reference evapotranspiration.")
     forecast_rain: float | None = about("By the day after `due`.")
     watered_on: datetime.date | None = about("The probe jumped on this day, with no rain or irrigation on record.")
+    question: str | None = about("The one of `notes` that asks about that day.")
     as_of: datetime.date | None = about("For imported data, its last day.")
     stale: bool
 

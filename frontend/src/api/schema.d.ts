@@ -2647,6 +2647,8 @@ export interface components {
             forecast_rain: number | null;
             /** @description The probe jumped on this day, with no rain or irrigation on record. */
             watered_on: string | null;
+            /** @description The one of `notes` that asks about that day. */
+            question: string | null;
             /** @description For imported data, its last day. */
             as_of: string | null;
             stale: boolean;

@@ -21,7 +21,7 @@ from dewline.observations.live import LiveStore
 from dewline.settings import Settings
 
 # The jobs that turn readings and records into advice. Commands run these, and leave the rest to the worker.
-DERIVING = ("conditions", "hourly", "disease", "pests", "advice", "water")
+DERIVING = ("conditions", "hourly", "disease", "pests", "advice", "water", "amend")
 
 Now = Callable[[], int]
 Findings = Callable[[], list[Finding]]  # gives the hub's own troubles, such as a full disk
@@ -52,6 +52,7 @@ def built_in(
         define("ahead", days_ahead.update, db, crops, schedule=a.hourly & a.forecast, outlets=[a.ahead]),
         define("outlook", outlook.update, db, cron="2,32 * * * *", inlets=[a.hourly], outlets=[a.outlook]),
         define("alerts", alerts.update, db, settings, crops, findings, **alerting),
+        define("amend", alerts.amend, db, crops, schedule=a.advice, inlets=[a.water], outlets=[a.alerts]),
         define("digest", alerts.digest, db, settings, cron=at and f"{at.minute} {at.hour} * * *", outlets=[a.alerts]),
         define("deliver", delivery.deliver, db, settings, now, schedule=a.alerts),
         define("heartbeat", alerts.heartbeat, settings, findings, cron="*/5 * * * *", retries=0, timeout=60),

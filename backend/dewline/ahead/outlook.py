@@ -16,7 +16,8 @@ from dewline.agronomy import days, outlook
 from dewline.agronomy.crops import Crops
 from dewline.agronomy.models import Level, level_name
 from dewline.agronomy.outlook import Inputs, Night, Outlook
-from dewline.ahead import days_ahead
+from dewline.ahead import supposing
+from dewline.ahead.day import day_ahead
 from dewline.assets import Run, Skip
 from dewline.changes import Change
 from dewline.db import Database
@@ -70,22 +71,20 @@ def tonight(connection: sqlite3.Connection, station: Station, now: int) -> Tonig
 
 
 def effect(connection: sqlite3.Connection, field: Field, crops: Crops, tonight: Tonight, now: int) -> Effect | None:
-    """Worked out when asked, so that it takes in the hours measured and the sprays recorded since 18:00."""
-    if not (tonight.outlook and tonight.date) or (risk := advice.get(connection, field.id, now)).level is None:
+    """Worked out when asked, so that it takes in the hours measured and the records made since 18:00."""
+    if not (tonight.outlook and tonight.date) or advice.get(connection, field.id, now).level is None:
         return None
     if (crop := crops.find(field.crop)) is None:
         return None
     night = pd.DataFrame(tonight.outlook.supposed)
     # Supposed hours are judged at `wet_rh`, whatever the station has learnt or measures.
     dry_humidity = stations.get(connection, field.station).wet_rh - 20
-    # A count at its threshold keeps the field high whatever the weather.
-    is_counted_high = any(model.counted and model.level == "high" for model in risk.models)
     levels: list[Level] = []
     for humidity in (night["wet"].map({True: 100.0, False: dry_humidity}), dry_humidity):
-        verdicts = days_ahead.run_on(connection, field, crop, night.assign(humidity=humidity))
-        if (day := days_ahead.day_ahead(crop, tonight.date, verdicts)) is None:
+        outcome = supposing.run_on(connection, field, crop, night.assign(humidity=humidity))
+        if (day := day_ahead(crop, tonight.date, outcome, whole=False)) is None:
             return None
-        levels.append("high" if is_counted_high else day.level)
+        levels.append(day.level)
     wet, dry = levels
     key = "ahead.outlook.no_effect" if wet == dry else "ahead.outlook.effect"
     return Effect(wet, dry, message(key, wet=level_name(wet), dry=level_name(dry)))

@@ -1,14 +1,14 @@
-"""The `alerts`, `digest` and `heartbeat` jobs."""
+"""The `alerts`, `amend`, `digest` and `heartbeat` jobs."""
 
 import sqlite3
 from collections import Counter
 from collections.abc import Callable, Iterator
 from functools import partial
 
-from dewline import fetching, fields, stations, times
+from dewline import changes, fetching, fields, stations, times
 from dewline.agronomy.crops import Crops
 from dewline.agronomy.findings import Finding
-from dewline.agronomy.models import RANK, level_name
+from dewline.agronomy.models import RANK, joined, level_name
 from dewline.alerts import conditions, delivery, operations, outbox
 from dewline.alerts.outbox import Notification
 from dewline.assets import Run, Skip
@@ -33,6 +33,17 @@ def update(db: Database, settings: Settings, crops: Crops, hub_findings: Callabl
             raise Skip(message("skip.no_alert_changed"))
     run.on_commit(lambda writing: operations.set_targets(writing, targets, run.time))
     # Worked out again under the lock, so that an acknowledgement made meanwhile is not overwritten.
+    run.on_commit(lambda writing: operations.apply(writing, plan(writing), run.time))
+
+
+def amend(db: Database, crops: Crops, run: Run) -> None:
+    """Bring a field's open alerts into line with its advice, as soon as that changes."""
+    changed = {change.field for change in changes.from_events(run.triggering_asset_events)}
+    with db.read() as connection:
+        found, chosen = conditions.assess_again(connection, crops, changed, run.time)
+        plan = partial(operations.plan_fields, assessed=found, chosen=chosen, now=run.time)
+        if not plan(connection):
+            raise Skip(message("skip.no_alert_changed"))
     run.on_commit(lambda writing: operations.apply(writing, plan(writing), run.time))
 
 
@@ -67,7 +78,9 @@ def heartbeat(settings: Settings, hub_findings: Callable[[], list[Finding]], run
 
 def _fields_in_brief(connection: sqlite3.Connection, now: int) -> Iterator[Message]:
     risks = (advice.get(connection, field.id, now) for field in fields.every(connection) if field.live)
-    growing = [(risk.level, risk.field, risk.action) for risk in risks if risk.level]
+    growing = [
+        (risk.level, risk.field, joined(risk.headline or risk.reason, risk.action)) for risk in risks if risk.level
+    ]
     if not growing:
         yield message("alert.digest.no_fields")
         return

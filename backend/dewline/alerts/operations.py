@@ -40,11 +40,17 @@ def acknowledge(connection: sqlite3.Connection, number: int, now: int) -> Alert:
 
 
 def snooze(connection: sqlite3.Connection, number: int, hours: float, now: int) -> Alert:
-    """Send nothing more about it for a time, unless it rises, and then a reminder."""
+    """Send nothing more about it for a time, unless it rises, and then a reminder. 0 ends a snooze."""
     if not 0 <= hours <= LONGEST_SNOOZE:
         raise BadInput("error.snooze_hours", most=LONGEST_SNOOZE, hours=f"{hours:g}")
     alert = _get_open(connection, number)
-    return _mute(connection, alert._replace(acknowledged=None, snoozed_until=now + round(hours * HOUR)))
+    if hours:
+        return _mute(connection, alert._replace(acknowledged=None, snoozed_until=now + round(hours * HOUR)))
+    awake = alert._replace(acknowledged=None, snoozed_until=None)
+    _save(connection, awake)
+    if awake.wants_attention and not alert.wants_attention:
+        outbox.put(connection, outbox.targets(connection), [_notification(awake, "reminder", now)])
+    return awake
 
 
 def plan(connection: sqlite3.Connection, assessed: Sequence[Assessment], frozen: set[str], now: int) -> list[Step]:
@@ -55,12 +61,27 @@ def plan(connection: sqlite3.Connection, assessed: Sequence[Assessment], frozen:
     return list(state.steps(alerts, (each for each in assessed if each.station in judged), now))
 
 
+def plan_fields(
+    connection: sqlite3.Connection, assessed: Sequence[Assessment], chosen: Collection[str], now: int
+) -> list[Step]:
+    """What would change of the alerts of some fields."""
+    existing = {name for (name,) in connection.execute("SELECT id FROM fields")}
+    alerts = (alert for alert in standing(connection) if alert.field in chosen)
+    return list(state.steps(alerts, (each for each in assessed if each.field in existing), now))
+
+
 def apply(connection: sqlite3.Connection, steps: Sequence[Step], now: int) -> None:
-    for alert, news in steps:
+    # A count or a cover that raises a field's risk is told once, by its own alert.
+    told = [(alert.field, alert.details[:1]) for alert, news, _ in steps if news == "raised" and alert.kind != "risk"]
+    notifications = []
+    for alert, news, _ in steps:
         _save(connection, alert)
-        if alert.closed is not None and not news:
+        is_told = news == "raised" and alert.kind == "risk" and (alert.field, alert.details[:1]) in told
+        if is_told or (alert.closed is not None and not news):
             outbox.withdraw(connection, alert.key)
-    notifications = [_notification(alert, news, now) for alert, news in steps if news]
+        elif news:
+            notifications.append(_notification(alert, news, now))
+    _reword_waiting(connection, [alert for alert, news, amended in steps if amended and not news], now)
     outbox.put(connection, outbox.targets(connection), notifications)
     oldest = f"SELECT id FROM alerts WHERE {_CLOSED} LIMIT -1 OFFSET ?"
     connection.execute(f"DELETE FROM alerts WHERE id IN ({oldest})", (KEPT_CLOSED,))
@@ -71,6 +92,12 @@ def set_targets(connection: sqlite3.Connection, names: Collection[str], now: int
     if new := outbox.keep_targets(connection, names):
         reminders = [_notification(each, "reminder", now) for each in every(connection) if each.wants_attention]
         outbox.put(connection, new, reminders)
+
+
+def _reword_waiting(connection: sqlite3.Connection, alerts: Sequence[Alert], now: int) -> None:
+    for target in outbox.targets(connection) if alerts else ():
+        waiting = {each.topic for each in outbox.waiting(connection, target).values()}
+        outbox.put(connection, [target], [_notification(x, "raised", now) for x in alerts if x.key in waiting])
 
 
 def _notification(alert: Alert, news: News, now: int) -> Notification:
@@ -100,7 +127,8 @@ def _mute(connection: sqlite3.Connection, alert: Alert) -> Alert:
 
 def _select(connection: sqlite3.Connection, where: str, *values: object) -> list[Alert]:
     rows = map(Alert._make, connection.execute(f"SELECT {_COLUMNS} FROM alerts WHERE {where}", values))
-    return [row._replace(**{name: json.loads(getattr(row, name)) for name in _JSON}) for row in rows]
+    decoded = (row._replace(**{name: json.loads(getattr(row, name)) for name in _JSON}) for row in rows)
+    return [alert._replace(cleared=bool(alert.cleared)) for alert in decoded]
 
 
 def _save(connection: sqlite3.Connection, alert: Alert) -> None:

@@ -1,7 +1,8 @@
 """What an alert is, and when it opens, rises, falls and closes. No I/O here.
 
 An alert's level is the worst that was seen within its kind's hold. Since `unknown` ranks above `low`, it clears only
-after a whole hold in which the level was known to be low.
+after a whole hold in which the level was known to be low. The hold is for weather that comes and goes: when the
+grower sprays, or corrects what the level rested on, the alert follows at once.
 """
 
 from collections.abc import Iterable, Iterator
@@ -12,7 +13,7 @@ from dewline.agronomy.models import RANK, Level, level_name, worst
 from dewline.locales import Message, message
 from dewline.times import DAY, HOUR, MINUTE
 
-Kind = Literal["risk", "scouting", "forecast", "dry_soil", "irrigation", "silent", "sensor", "hub"]
+Kind = Literal["risk", "scouting", "cover", "forecast", "dry_soil", "irrigation", "silent", "sensor", "hub"]
 News = Literal["raised", "unknown", "reminder", "cleared"]
 
 
@@ -26,6 +27,7 @@ TIMINGS: dict[Kind, Timing] = {
     # Lasting at least a week keeps an alert from clearing and opening again with each dry spell.
     "risk": Timing(0, 72 * HOUR, shortest=7 * DAY),
     "scouting": Timing(0, 0),
+    "cover": Timing(0, 24 * HOUR),
     "forecast": Timing(0, 24 * HOUR),
     "dry_soil": Timing(0, 24 * HOUR),
     # Lasting a few days keeps a light soil, which needs water every other day, from opening an alert each time.
@@ -34,8 +36,9 @@ TIMINGS: dict[Kind, Timing] = {
     "sensor": Timing(30 * MINUTE, 24 * HOUR),
     "hub": Timing(10 * MINUTE, HOUR),
 }
-# Some messages hold a count that grows with each line. They are updated this often at most, to save writes.
+# A finding may hold a count that grows with each line. It is updated this often at most, to save writes.
 REWORD_AFTER = HOUR
+_OF_FINDINGS = ("silent", "sensor", "hub")
 _TROUBLE = ("moderate", "high")
 
 
@@ -49,6 +52,7 @@ class Assessment(NamedTuple):
     details: list[Message]
     station: str | None = None
     field: str | None = None
+    basis: str | None = None  # changes with the records and choices that the level rests on
 
 
 class Alert(NamedTuple):
@@ -69,6 +73,8 @@ class Alert(NamedTuple):
     closed: int | None = None
     acknowledged: int | None = None
     snoozed_until: int | None = None
+    basis: str | None = None
+    cleared: bool = False
 
     @property
     def raised(self) -> bool:
@@ -80,7 +86,8 @@ class Alert(NamedTuple):
 
     @property
     def title(self) -> Message:
-        return message(f"alert.open.{self.kind}", subject=self.subject, level=level_name(self.level))
+        kind = "uncovered" if (self.kind, self.level) == ("cover", "high") else self.kind
+        return message(f"alert.open.{kind}", subject=self.subject, level=level_name(self.level))
 
     @property
     def lines(self) -> list[Message]:
@@ -104,6 +111,7 @@ class Alert(NamedTuple):
 class Step(NamedTuple):
     alert: Alert
     news: News | None = None
+    amended: bool = False  # what it said no longer holds, so a notification that still waits must not say it
 
 
 def steps(standing: Iterable[Alert], assessments: Iterable[Assessment], now: int) -> Iterator[Step]:
@@ -115,33 +123,50 @@ def steps(standing: Iterable[Alert], assessments: Iterable[Assessment], now: int
             unraised = seen._replace(level="low")._asdict()
             new = Alert(None, **unraised, current=seen.level, left={}, since=now, updated=now)
             if (step := _follow(before or new, seen, now)).alert != before:
-                yield step
+                yield step._replace(
+                    amended=bool(before and (_is_amended(before, seen) or before.subject != seen.subject))
+                )
     for alert in known.values():
-        yield Step(alert._replace(closed=now))
+        yield Step(_closed(alert, now, cleared=False))
+
+
+def _is_amended(alert: Alert, seen: Assessment) -> bool:
+    return None not in (alert.basis, seen.basis) and alert.basis != seen.basis
+
+
+def _closed(alert: Alert, now: int, *, cleared: bool) -> Alert:
+    return alert._replace(closed=now, cleared=cleared, snoozed_until=None)
 
 
 def _follow(alert: Alert, seen: Assessment, now: int) -> Step:
+    is_amended = _is_amended(alert, seen)
     alert, timing = _observe(alert, seen, now), TIMINGS[alert.kind]
+    if is_amended:
+        alert = alert._replace(left={})
     if not alert.raised:
         if seen.level not in _TROUBLE:
             return Step(alert._replace(closed=now))
         return _raise(alert, seen, now) if now - alert.since >= timing.wait else Step(alert)
     if seen.level in _TROUBLE and RANK[seen.level] > RANK[alert.level]:
         return _raise(alert, seen, now)
-    if alert.snoozed_until is not None and now < alert.snoozed_until:
+    is_snoozed = alert.snoozed_until is not None and now < alert.snoozed_until
+    if is_snoozed and not is_amended:
         return Step(alert)
 
-    snooze_ended, alert = alert.snoozed_until is not None, alert._replace(snoozed_until=None)
     held = worst([seen.level, *(level for level, left in alert.left.items() if now - left < timing.hold)])
     if held == "low":
-        if now - alert.since >= timing.shortest:
-            return Step(alert._replace(closed=now), "cleared")
+        if is_amended or now - alert.since >= timing.shortest:
+            # That a cover is no longer about to end is no news.
+            return Step(_closed(alert, now, cleared=True), None if is_snoozed or alert.kind == "cover" else "cleared")
         held = "moderate"
     # Only a risk alert steps down. Another kind would then rise, and be sent again, after a spell of `unknown`.
-    if alert.kind == "risk" and RANK[held] < RANK[alert.level]:
-        alert = alert._replace(level=held)
-        if seen.level == held == "unknown":
-            return Step(alert, "unknown")
+    falls = alert.kind == "risk" and RANK[held] < RANK[alert.level]
+    alert = alert._replace(level=held) if falls else alert
+    if is_snoozed:
+        return Step(alert)
+    snooze_ended, alert = alert.snoozed_until is not None, alert._replace(snoozed_until=None)
+    if falls and seen.level == held == "unknown":
+        return Step(alert, "unknown")
     return Step(alert, "reminder" if snooze_ended and seen.level != "low" else None)
 
 
@@ -150,9 +175,9 @@ def _observe(alert: Alert, seen: Assessment, now: int) -> Alert:
     left = {level: min(time, now) for level, time in alert.left.items()}
     if seen.level != alert.current:
         left[alert.current] = now
-    alert = alert._replace(current=seen.level, left=left, since=min(alert.since, now))
+    is_due = alert.kind not in _OF_FINDINGS or seen.level != alert.current or abs(now - alert.updated) >= REWORD_AFTER
+    alert = alert._replace(current=seen.level, left=left, since=min(alert.since, now), basis=seen.basis or alert.basis)
     reworded = (seen.subject, seen.details or alert.details)
-    is_due = seen.level != alert.current or abs(now - alert.updated) >= REWORD_AFTER
     if is_due and reworded != (alert.subject, alert.details):
         return alert._replace(subject=reworded[0], details=reworded[1], updated=now)
     return alert

@@ -20,7 +20,7 @@ Number = Annotated[int, typer.Argument(metavar="ID", min=0, max=2**53, help="The
 Closed = Annotated[bool, typer.Option("--closed", help="List those that have closed instead.")]
 Hours = Annotated[float, typer.Option(metavar="N", help="How long; 0 ends a snooze.")]
 _TIMES = ("since", "closed", "acknowledged", "snoozed_until")
-_ALERT_KEYS = ("id", "kind", "station", "field", "level", "current", "title", "lines", *_TIMES)
+_ALERT_KEYS = ("id", "kind", "station", "field", "level", "current", "title", "lines", "cleared", *_TIMES)
 
 
 @alerts.command("list")
@@ -74,7 +74,8 @@ def snooze(context: typer.Context, number: Number, hours: Hours = 24) -> None:
     hub = open_hub(context)
     with hub.db.write() as connection:
         alert = operations.snooze(connection, number, hours, hub.now())
-    say(wording(hub.settings)(message("alert.snoozed", **_shown(alert, _ALERT_KEYS, hub.settings))))
+    key = "alert.snoozed" if alert.snoozed_until else "alert.snooze_ended"
+    say(wording(hub.settings)(message(key, **_shown(alert, _ALERT_KEYS, hub.settings))))
 
 
 def _shown(row: Alert | Target, keys: Sequence[str], settings: Settings) -> dict[str, Any]:

@@ -6,10 +6,11 @@ from typing import Annotated, Any
 
 from typer import Context, Option
 
-from dewline import fields, stations
+from dewline import fields, stations, times
 from dewline.agronomy import outlook as model
 from dewline.agronomy.models import level_name
 from dewline.ahead import days_ahead, forecasts
+from dewline.ahead.dry_hours import DryHours
 from dewline.ahead.outlook import describe_score, effect, history, tonight
 from dewline.cli.common import Json, StationOption, open_hub, print_result, wording
 from dewline.hub import Hub
@@ -46,7 +47,23 @@ def _backtest(connection: sqlite3.Connection, station: Station, text: Render) ->
 
 def _day_line(day: days_ahead.DayAhead, text: Render) -> str:
     rain = f" {text(message('ahead.forecast.rain', mm=day.rain))}" if day.rain else ""
-    return f"{day.date}  {text(level_name(day.level))}.{rain} {text(day.reason)}"
+    return f"{day.date}  {text(level_name(day.level))}.{rain} {text(day.headline)}"
+
+
+def _day(day: days_ahead.DayAhead, text: Render) -> dict[str, Any]:
+    said = {"headline": text(day.headline), "reason": text(day.reason)}
+    return {"date": day.date, "level": day.level, "pressure": day.pressure, "rain": day.rain} | said
+
+
+def _dry_hours(dry: DryHours, zone: str, text: Render) -> dict[str, Any]:
+    moments = {
+        "from": dry.start,
+        "to": dry.stop,
+        "infection_from": dry.infection_from,
+        "infection_to": dry.infection_to,
+    }
+    shown = {name: time and times.iso(time, zone) for name, time in moments.items()}
+    return {"summary": text(dry.summary), "target": dry.target} | shown
 
 
 def _tonight(hub: Hub, connection: sqlite3.Connection, station: Station, text: Render) -> Report:
@@ -58,15 +75,13 @@ def _tonight(hub: Hub, connection: sqlite3.Connection, station: Station, text: R
     for field in fields.every(connection, station.id):
         noon = effect(connection, field, hub.crops, found, now)
         forecast = days_ahead.of_field(connection, field, hub.crops, now)
-        days = [
-            {"date": day.date, "level": day.level, "reason": text(day.reason), "rain": day.rain}
-            for day in forecast.days
-        ]
+        days = [_day(day, text) for day in forecast.days]
+        dry = _dry_hours(forecast.dry_hours, field.zone, text) if forecast.dry_hours else None
         problem, credit = forecast.problem and text(forecast.problem), text(forecasts.CREDIT) if days else None
-        ahead = {"state": forecast.state, "problem": problem, "days": days, "credit": credit}
+        ahead = {"state": forecast.state, "problem": problem, "days": days, "dry_hours": dry, "credit": credit}
         levels = {"if_wet": noon and noon.if_wet, "if_dry": noon and noon.if_dry}
         report["fields"].append({"id": field.id, **levels, "forecast": ahead})
         dated = (_day_line(day, text) for day in forecast.days)
-        said = (noon and text(noon.summary), text(forecast.summary), problem, *dated, credit)
+        said = (noon and text(noon.summary), text(forecast.summary), problem, *dated, dry and dry["summary"], credit)
         lines += ["", field.name, *(f"  {line}" for line in said if line)]
     return report, lines

@@ -5,6 +5,7 @@ from typing import Any
 from pydantic import Field
 
 from dewline import fields, stations
+from dewline.agronomy.decisions import CoverState
 from dewline.agronomy.models import Level
 from dewline.ahead import days_ahead, forecasts, outlook
 from dewline.locales import message
@@ -58,12 +59,36 @@ class ForecastModel(Reply):
     level: Level
 
 
+class ForecastTarget(Reply):
+    id: str
+    name: Worded
+    level: Level
+    pressure: Level = about("What the weather alone says.")
+    headline: Worded
+    cover: CoverState = about("With the forecast's rain counted.")
+    covered_until: str | None
+
+
 class ForecastDay(Reply):
     date: str
-    level: Level = about("By the weather alone.")
+    level: Level = about("The worst target's, with its stage, cover and counts.")
+    pressure: Level = about("By the weather alone.")
+    headline: Worded = Field(validation_alias="hedged_headline")
     reason: Worded = Field(validation_alias="hedged_reason")
+    targets: list[ForecastTarget] = about("Worst first.")
     models: list[ForecastModel]
     rain: float | None = about("In mm, over the calendar day. For today, what is still to come. Null if unknown.")
+
+
+class DryHours(Reply):
+    """The last dry hours before the next infection period that no spray covers."""
+
+    summary: Worded
+    target: str
+    start: Time | None = Field(serialization_alias="from", description="Null if no dry spell comes first.")
+    stop: Time | None = Field(serialization_alias="to")
+    infection_from: Time
+    infection_to: Time
 
 
 class ForecastCredit(Reply):
@@ -80,6 +105,7 @@ class Forecast(Reply):
     fetched: Time | None
     problem: Worded | None = about("Why the last fetch failed.")
     days: list[ForecastDay] = about("From today up to five days on. Empty unless ready.")
+    dry_hours: DryHours | None
     credit: ForecastCredit
 
 

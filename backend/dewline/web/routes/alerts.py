@@ -26,6 +26,9 @@ class Alert(Reply):
     page: str = Field(description="The dashboard's page for it.")
     since: Time
     closed: Time | None
+    cleared: bool = Field(
+        description="It closed because the trouble was over, and not because it is no longer watched."
+    )
     acknowledged: Time | None
     snoozed_until: Time | None
 

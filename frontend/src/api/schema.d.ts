@@ -136,6 +136,74 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/internal/stations": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Add a station ahead of its first reading. */
+        post: operations["add_station"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/internal/stations/{id}/tokens": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Make a token that may only send the station's lines. It is named after the station. */
+        post: operations["add_station_token"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/internal/ways-in": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Where a device can reach this hub. */
+        get: operations["get_ways_in"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/internal/stations/{id}/arrival": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** What the station's last lines hold. */
+        get: operations["get_arrival"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/stations/{id}/exclusions": {
         parameters: {
             query?: never;
@@ -484,6 +552,26 @@ export interface paths {
         post?: never;
         /** Take an import back, with all that was derived from it. */
         delete: operations["undo_import"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/stations/{id}/lines": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Send lines, in any format that a serial port may send.
+         * @description The reply comes once they are on the disk. A retry with the same `Idempotency-Key` header is stored once.
+         */
+        post: operations["send_lines"];
+        delete?: never;
         options?: never;
         head?: never;
         patch?: never;
@@ -929,7 +1017,7 @@ export interface components {
         Alert: {
             id: number;
             /** @enum {string} */
-            kind: "risk" | "scouting" | "forecast" | "dry_soil" | "irrigation" | "silent" | "sensor" | "hub";
+            kind: "risk" | "scouting" | "cover" | "forecast" | "dry_soil" | "irrigation" | "silent" | "sensor" | "hub";
             station: string | null;
             field: string | null;
             /**
@@ -949,6 +1037,8 @@ export interface components {
             /** Format: date-time */
             since: string;
             closed: string | null;
+            /** @description It closed because the trouble was over, and not because it is no longer watched. */
+            cleared: boolean;
             acknowledged: string | null;
             snoozed_until: string | null;
         };
@@ -977,6 +1067,13 @@ export interface components {
         /** AlertTest */
         AlertTest: {
             targets: components["schemas"]["TriedTarget"][];
+        };
+        /** Arrival */
+        Arrival: {
+            /** @description Why the last lines from the station gave no reading. */
+            problem: string | null;
+            /** @description Empty unless those lines are a console's. */
+            console: components["schemas"]["ConsoleChannel"][];
         };
         /** Asset */
         Asset: {
@@ -1049,6 +1146,24 @@ export interface components {
             label: string;
             unit: string;
         };
+        /** ConsoleChannel */
+        ConsoleChannel: {
+            /** @enum {string} */
+            channel: "temperature" | "humidity" | "soil" | "light" | "rain" | "leaf_wetness" | "wind" | "solar";
+            chosen: string | null;
+            sensors: components["schemas"]["ConsoleSensor"][];
+        };
+        /** ConsoleSensor */
+        ConsoleSensor: {
+            /** @description Its name in the console's uploads, and in the station's `columns`. */
+            key: string;
+            /** @enum {string} */
+            kind: "outdoor" | "extra" | "tipping" | "piezo";
+            number: number | null;
+            heard: boolean;
+            /** @description Its last value, in the channel's unit. A gauge has none. */
+            value: number | null;
+        };
         /** Crop */
         Crop: {
             id: string;
@@ -1102,6 +1217,21 @@ export interface components {
             date: string;
             /** @enum {string} */
             level: "low" | "unknown" | "moderate" | "high";
+        };
+        /**
+         * DryHours
+         * @description The last dry hours before the next infection period that no spray covers.
+         */
+        DryHours: {
+            summary: string;
+            target: string;
+            /** @description Null if no dry spell comes first. */
+            from: string | null;
+            to: string | null;
+            /** Format: date-time */
+            infection_from: string;
+            /** Format: date-time */
+            infection_to: string;
         };
         /** Emitted */
         Emitted: {
@@ -1223,6 +1353,7 @@ export interface components {
             problem: string | null;
             /** @description From today up to five days on. Empty unless ready. */
             days: components["schemas"]["ForecastDay"][];
+            dry_hours: components["schemas"]["DryHours"] | null;
             credit: components["schemas"]["ForecastCredit"];
         };
         /**
@@ -1240,11 +1371,19 @@ export interface components {
         ForecastDay: {
             date: string;
             /**
-             * @description By the weather alone.
+             * @description The worst target's, with its stage, cover and counts.
              * @enum {string}
              */
             level: "low" | "unknown" | "moderate" | "high";
+            /**
+             * @description By the weather alone.
+             * @enum {string}
+             */
+            pressure: "low" | "unknown" | "moderate" | "high";
+            headline: string;
             reason: string;
+            /** @description Worst first. */
+            targets: components["schemas"]["ForecastTarget"][];
             models: components["schemas"]["ForecastModel"][];
             /** @description In mm, over the calendar day. For today, what is still to come. Null if unknown. */
             rain: number | null;
@@ -1257,6 +1396,25 @@ export interface components {
             total: number | null;
             /** @enum {string} */
             level: "low" | "unknown" | "moderate" | "high";
+        };
+        /** ForecastTarget */
+        ForecastTarget: {
+            id: string;
+            name: string;
+            /** @enum {string} */
+            level: "low" | "unknown" | "moderate" | "high";
+            /**
+             * @description What the weather alone says.
+             * @enum {string}
+             */
+            pressure: "low" | "unknown" | "moderate" | "high";
+            headline: string;
+            /**
+             * @description With the forecast's rain counted.
+             * @enum {string}
+             */
+            cover: "none" | "covered" | "ended";
+            covered_until: string | null;
         };
         /** Graph */
         Graph: {
@@ -1711,6 +1869,15 @@ export interface components {
             days?: number | null;
             /** @enum {string} */
             kind: "spray" | "count" | "biofix" | "note" | "stage" | "rain" | "irrigation";
+        };
+        /** NewStation */
+        NewStation: {
+            id: string;
+            /**
+             * @description By default the hub's.
+             * @default null
+             */
+            zone?: string | null;
         };
         /**
          * Notice
@@ -2310,6 +2477,11 @@ export interface components {
             trends: components["schemas"]["Trends"];
             totals: components["schemas"]["Totals"];
         };
+        /** StationToken */
+        StationToken: {
+            name: string;
+            token: string;
+        };
         /** Step */
         Step: {
             id: number;
@@ -2328,6 +2500,11 @@ export interface components {
             events: number;
             /** @description The events that it took or read. */
             inputs: number[];
+        };
+        /** StoredLines */
+        StoredLines: {
+            /** @description How many lines were stored, readable or not. It is 0 for a post that was stored before. */
+            stored: number;
         };
         /** Target */
         Target: {
@@ -2706,6 +2883,16 @@ export interface components {
             drained: number;
             days: number;
             missing_days: number;
+        };
+        /** WaysIn */
+        WaysIn: {
+            /** @description The hub's IPv4 address on the caller's network, if the request shows it. */
+            address: string | null;
+            /** @description Where it serves plain HTTP, which is all that consoles speak. */
+            port: number;
+            /** @description It answers no other computer. */
+            only_local: boolean;
+            has_mqtt: boolean;
         };
         /** Why */
         Why: {
@@ -3096,6 +3283,200 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Page_Channel_"];
+                };
+            };
+            /** @description Nothing has changed since the reply whose ETag is in If-None-Match. */
+            304: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The hub failed. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    add_station: {
+        parameters: {
+            query?: {
+                /** @description The language of sentences. By default the hub's. */
+                lang?: string;
+                /** @description The degrees used in sentences. Numbers are always in °C. */
+                units?: "c" | "f";
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewStation"];
+            };
+        };
+        responses: {
+            /** @description Done. */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Station"];
+                };
+            };
+            /** @description Refused. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The hub failed. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    add_station_token: {
+        parameters: {
+            query?: {
+                /** @description The language of sentences. By default the hub's. */
+                lang?: string;
+                /** @description The degrees used in sentences. Numbers are always in °C. */
+                units?: "c" | "f";
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["StationToken"];
+                };
+            };
+            /** @description Refused. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The hub failed. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_ways_in: {
+        parameters: {
+            query?: {
+                /** @description The language of sentences. By default the hub's. */
+                lang?: string;
+                /** @description The degrees used in sentences. Numbers are always in °C. */
+                units?: "c" | "f";
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["WaysIn"];
+                };
+            };
+            /** @description Nothing has changed since the reply whose ETag is in If-None-Match. */
+            304: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The hub failed. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_arrival: {
+        parameters: {
+            query?: {
+                /** @description The language of sentences. By default the hub's. */
+                lang?: string;
+                /** @description The degrees used in sentences. Numbers are always in °C. */
+                units?: "c" | "f";
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Arrival"];
                 };
             };
             /** @description Nothing has changed since the reply whose ETag is in If-None-Match. */
@@ -4296,6 +4677,55 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+            /** @description Refused. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The hub failed. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    send_lines: {
+        parameters: {
+            query?: {
+                /** @description The language of sentences. By default the hub's. */
+                lang?: string;
+                /** @description The degrees used in sentences. Numbers are always in °C. */
+                units?: "c" | "f";
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "text/plain": string;
+            };
+        };
+        responses: {
+            /** @description Done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["StoredLines"];
+                };
             };
             /** @description Refused. */
             "4XX": {

@@ -1,4 +1,4 @@
-import { CloudRain, CloudSun, Moon } from "lucide-react";
+import { CloudRain, CloudSun, Moon, Sun } from "lucide-react";
 import Link from "next/link";
 import { useChannels } from "@/api/channels";
 import type { Schemas } from "@/api/client";
@@ -18,8 +18,8 @@ export function useAhead({ id, status, as_of }: Schemas["Field"]) {
   });
 }
 
-/** With `offer`, a forecast that is switched off says how to switch it on. */
-export function Ahead({ field, offer }: { field: Schemas["Field"]; offer?: boolean }) {
+/** On the field's page, a forecast that is off says how to switch it on, and the dry hours stand beside the advice. */
+export function Ahead({ field, onFieldPage }: { field: Schemas["Field"]; onFieldPage?: boolean }) {
   const query = useAhead(field);
   if (!query.isLoading && !query.data && !query.error) return null;
   return (
@@ -27,10 +27,25 @@ export function Ahead({ field, offer }: { field: Schemas["Field"]; offer?: boole
       {({ outlook, effect, forecast }) => (
         <>
           <Outlook outlook={outlook} effect={effect} />
-          {(offer || forecast.state !== "off") && <Forecast field={field} forecast={forecast} />}
+          {(onFieldPage || forecast.state !== "off") && <Forecast {...{ field, forecast, onFieldPage }} />}
         </>
       )}
     </Loaded>
+  );
+}
+
+/** The last dry hours before the next infection period that no spray covers. */
+export function DryHours({ field }: { field: Schemas["Field"] }) {
+  const forecast = useAhead(field).data?.forecast;
+  if (!forecast?.dry_hours) return null;
+  return (
+    <div className="flex gap-2.5 rounded-xl border border-dashed border-forecast bg-forecast-soft p-3">
+      <Sun className="mt-0.5 size-5 shrink-0 text-forecast" />
+      <div className="min-w-0 space-y-1">
+        <p className="font-medium">{forecast.dry_hours.summary}</p>
+        <Credit credit={forecast.credit} />
+      </div>
+    </div>
   );
 }
 
@@ -113,10 +128,11 @@ function Nights({ nights }: { nights: Schemas["OutlookNight"][] }) {
   );
 }
 
-type ForecastProps = { field: Schemas["Field"]; forecast: Schemas["Forecast"] };
+type ForecastProps = { field: Schemas["Field"]; forecast: Schemas["Forecast"]; onFieldPage?: boolean };
 
 /** Violet and dashed, and with no level filled in, so that it is not taken for what was measured. */
-function Forecast({ field, forecast: { state, summary, days, fetched, problem, credit } }: ForecastProps) {
+function Forecast({ field, forecast, onFieldPage }: ForecastProps) {
+  const { state, summary, days, fetched, problem, credit, dry_hours } = forecast;
   const { messages, format } = useLocale();
   const t = messages.ahead;
   const [rainChannel] = useChannels(["rain"]);
@@ -156,6 +172,7 @@ function Forecast({ field, forecast: { state, summary, days, fetched, problem, c
           ))}
         </ol>
       )}
+      {!onFieldPage && dry_hours && <p className="font-medium">{dry_hours.summary}</p>}
       <p className="caption">{summary}</p>
       {problem && <Notice tone="warning">{problem}</Notice>}
       {state === "off" && (
@@ -167,9 +184,10 @@ function Forecast({ field, forecast: { state, summary, days, fetched, problem, c
         <div className="-mt-2">
           <Disclosure title={messages.today.why}>
             <div className="space-y-1.5 pb-3 text-sm">
-              {days.map(({ date, reason }) => (
+              {days.map(({ date, headline, reason }) => (
                 <p key={date}>
-                  <b>{format.day(date)}.</b> {reason}
+                  <b>{format.day(date)}.</b> {headline}{" "}
+                  {reason !== headline && <span className="text-muted">{reason}</span>}
                 </p>
               ))}
             </div>

@@ -13,3 +13,7 @@ export const TotalChart = dynamic(() => import("./bundle").then((module) => modu
   ssr: false,
   loading: Blank,
 });
+export const WaterChart = dynamic(() => import("./bundle").then((module) => module.WaterChart), {
+  ssr: false,
+  loading: Blank,
+});

@@ -5,7 +5,7 @@ import { cn } from "@/lib/cn";
 import { ForWriters } from "@/shell/session";
 import { Badge } from "@/ui/content";
 import { DialogButton } from "@/ui/dialog";
-import { Notice } from "@/ui/feedback";
+import { Notice, withCommands } from "@/ui/feedback";
 import { LEVEL_FILL, LevelShape } from "@/ui/level";
 import { FieldDialog } from "./field-dialog";
 
@@ -47,12 +47,9 @@ export function LevelBanner({ field, small }: Props & { small?: boolean }) {
   );
 }
 
+/** The one thing to say first, what to do about it, and what the level does not speak for. */
 export function Advice({ field }: Props) {
   const { messages } = useLocale();
-  const [headline, ...rest] = Array.from(
-    field.action.matchAll(/\S.*?(?:\.(?= \p{Lu})|$)/gsu),
-    ([sentence]) => sentence,
-  );
   // While a field is unconfirmed, its last note asks the user to confirm it.
   const [notes, request] = field.confirmed ? [field.notes] : [field.notes.slice(0, -1), field.notes.at(-1)];
   const confirm = (
@@ -65,10 +62,9 @@ export function Advice({ field }: Props) {
   return (
     <>
       <div className="space-y-1.5">
-        <p>
-          <strong className="block text-xl leading-snug font-semibold">{headline}</strong> {rest.join(" ")}
-        </p>
-        <p className="text-muted">{[field.reason, ...notes].join(" ")}</p>
+        <p className="text-xl leading-snug font-semibold">{withCommands(field.headline)}</p>
+        <p>{withCommands(field.action)}</p>
+        {notes.length > 0 && <p className="caption">{withCommands(notes.join(" "))}</p>}
       </div>
       {request && (
         <Notice className="text-sm" action={confirm}>
@@ -82,5 +78,7 @@ export function Advice({ field }: Props) {
 export function useFieldSummary(field: Schemas["Field"]) {
   const { messages, format } = useLocale();
   const planted = field.confirmed && field.planted && messages.field.plantedOn({ date: format.date(field.planted) });
-  return [field.crop_name, field.stage, planted].filter(Boolean).join(" · ");
+  const { name, estimated } = field.growth_stage ?? {};
+  const stage = name && (estimated ? messages.field.estimated({ stage: name }) : name);
+  return [field.crop_name, stage, planted].filter(Boolean).join(" · ");
 }

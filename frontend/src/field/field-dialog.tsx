@@ -1,16 +1,17 @@
-import { Trash2 } from "lucide-react";
+import { ArrowRightLeft, Trash2 } from "lucide-react";
 import { useRouter } from "next/navigation";
 import { useState } from "react";
 import { api, type Schemas } from "@/api/client";
 import { type Mutation, useApi, useMutation } from "@/api/hooks";
 import { useLocale } from "@/i18n/locale";
-import { href, oneOf } from "@/lib/url";
+import { href } from "@/lib/url";
 import { StationInput } from "@/stations/inputs";
-import { Confirm, Dialog } from "@/ui/dialog";
+import { Confirm, Dialog, DialogButton } from "@/ui/dialog";
 import { Loaded } from "@/ui/feedback";
-import { Form, type FormValues, Input, Select } from "@/ui/form";
-
-const USES = ["grain", "seed"] as const;
+import { Form, type FormValues, Input, Options, Select } from "@/ui/form";
+import { CropChoices, readCropChoices } from "./crop-choices";
+import { MoveDialog } from "./move-dialog";
+import { StageSelect } from "./record-inputs";
 
 type Props = { field?: Schemas["Field"]; onClose: () => void };
 
@@ -23,7 +24,20 @@ export function FieldDialog({ field, onClose }: Props) {
   return (
     <Dialog title={title} note={field?.confirmed ? undefined : t.confirmNote} onClose={onClose}>
       <Loaded query={crops}>{({ items }) => <FieldForm field={field} crops={items} onClose={onClose} />}</Loaded>
-      {field?.confirmed && <DeleteField field={field} />}
+      {field?.confirmed && (
+        <div>
+          <DialogButton
+            variant="ghost"
+            size="small"
+            className="w-full"
+            dialog={() => <MoveDialog field={field} onClose={onClose} />}
+          >
+            <ArrowRightLeft />
+            {t.move.title}
+          </DialogButton>
+          <DeleteField field={field} />
+        </div>
+      )}
     </Dialog>
   );
 }
@@ -36,25 +50,27 @@ function FieldForm({ field, crops, onClose }: Props & { crops: Schemas["Crop"][]
   const [cropId, setCropId] = useState(field?.crop ?? "");
   const crop = crops.find(({ id }) => id === cropId);
 
-  function save({ text }: FormValues) {
-    const given = (name: string) => text(name) ?? "";
+  function save(entries: FormValues) {
+    const given = (name: string) => entries.text(name) ?? "";
+    const station = given("station");
     const body = {
       name: given("name"),
-      station: given("station"),
       crop: cropId,
       planted: given("planted"),
       harvest: given("harvest"),
-      stage: text("stage"),
-      use: oneOf(USES, text("use")),
+      stage: entries.text("stage") ?? undefined,
+      ...(crop && readCropChoices(crop, entries)),
     };
     if (field) {
+      // A station is for the whole season, so sending the same one again would undo the field's moves.
+      const change = station === field.station ? body : { ...body, station };
       mutation.send(
-        (query) => api.PATCH("/api/v1/fields/{id}", { params: { path: { id: field.id }, query }, body }),
+        (query) => api.PATCH("/api/v1/fields/{id}", { params: { path: { id: field.id }, query }, body: change }),
         onClose,
       );
     } else {
       mutation.send(
-        (query) => api.POST("/api/v1/fields", { params: { query }, body }),
+        (query) => api.POST("/api/v1/fields", { params: { query }, body: { ...body, station } }),
         ({ id }) => router.push(href("/field/", { id })),
       );
     }
@@ -71,47 +87,20 @@ function FieldForm({ field, crops, onClose }: Props & { crops: Schemas["Crop"][]
         required
       >
         <option value="" hidden />
-        {crops.map(({ id, name }) => (
-          <option key={id} value={id}>
-            {name}
-          </option>
-        ))}
+        <Options of={crops} />
       </Select>
       <div className="grid grid-cols-2 items-end gap-3">
         <Input label={t.planted} name="planted" type="date" defaultValue={field?.planted ?? ""} required />
         <Input label={t.harvest} name="harvest" type="date" defaultValue={field?.harvest ?? ""} required />
       </div>
-      {crop && <StageSelect key={crop.id} crop={crop} stage={crop.id === field?.crop ? field.stage : null} />}
-      {crop?.has_uses && (
-        <Select label={t.use} name="use" defaultValue={field?.use}>
-          {USES.map((use) => (
-            <option key={use} value={use}>
-              {t.uses[use]}
-            </option>
-          ))}
-        </Select>
-      )}
+      {crop && !field?.confirmed && <StageSelect key={`stage ${crop.id}`} crop={crop} stage={null} />}
+      {crop && <CropChoices key={crop.id} crop={crop} field={field} />}
       {field?.confirmed === false ? (
         <input type="hidden" name="station" value={field.station} />
       ) : (
-        <StationInput initial={field?.station} />
+        <StationInput initial={field?.station} hint={field && t.wholeSeason} />
       )}
     </Form>
-  );
-}
-
-export function StageSelect({ crop, stage }: { crop: Schemas["Crop"]; stage: string | null }) {
-  const { messages } = useLocale();
-  if (!crop.stages.length) return null;
-  return (
-    <Select label={messages.field.stage} name="stage" defaultValue={stage ?? ""}>
-      <option value="">{messages.field.noStage}</option>
-      {crop.stages.map(({ id, name }) => (
-        <option key={id} value={id}>
-          {name}
-        </option>
-      ))}
-    </Select>
   );
 }
 

@@ -3,7 +3,7 @@
 import { Pencil, Printer } from "lucide-react";
 import Link from "next/link";
 import type { ReactNode } from "react";
-import { Ahead } from "@/ahead/cards";
+import { Ahead, DryHours } from "@/ahead/cards";
 import type { Schemas } from "@/api/client";
 import { POLL, useApi } from "@/api/hooks";
 import { useLocale } from "@/i18n/locale";
@@ -18,8 +18,13 @@ import { ErrorNotice, Loaded } from "@/ui/feedback";
 import { Advice, LevelBanner, useFieldSummary } from "./advice";
 import { FieldDialog } from "./field-dialog";
 import { AddRecord } from "./record-dialog";
-import { Records, useRecords } from "./records";
+import { useRecords } from "./record-inputs";
+import { Records } from "./records";
 import { Season } from "./season";
+import { EstimatedStage } from "./stage";
+import { Targets } from "./targets";
+import { TimelineCard } from "./timeline";
+import { WaterCard } from "./water";
 
 /** Draws a page for the field that the URL names, or says why it cannot. */
 export function WithField({ children }: { children: (field: Schemas["Field"]) => ReactNode }) {
@@ -79,18 +84,23 @@ function Field({ field }: { field: Schemas["Field"] }) {
             <LevelBanner field={field} small />
             <div className="space-y-4 p-4 sm:p-5">
               <Advice field={field} />
+              <DryHours field={field} />
               <div className="flex flex-wrap gap-2 empty:hidden max-sm:*:flex-1">
                 <AddRecord field={field} kind="spray" />
                 <AddRecord field={field} kind="count" />
               </div>
             </div>
           </div>
+          <TimelineCard field={field} />
+          <EstimatedStage field={field} />
+          <Targets field={field} />
+          <WaterCard field={field} />
           <Loaded query={season} skeleton="h-96">
             {({ models }) => <Season field={field} models={models} records={records.data?.items ?? []} />}
           </Loaded>
         </div>
         <div className="min-w-0 space-y-4 lg:space-y-5">
-          <Ahead field={field} offer />
+          <Ahead field={field} onFieldPage />
           <Loaded query={records}>{({ items }) => <Records field={field} records={items} />}</Loaded>
           <Loaded query={station}>{(station) => <StationCard station={station} />}</Loaded>
         </div>

@@ -1,60 +1,76 @@
-import { useRef, useState } from "react";
+import type { ComponentProps } from "react";
 import { api, type Schemas } from "@/api/client";
 import { useApi, useMutation } from "@/api/hooks";
 import { useLocale } from "@/i18n/locale";
 import { dayOf, now } from "@/lib/time";
+import { oneOf } from "@/lib/url";
 import { ForWriters } from "@/shell/session";
+import type { Button } from "@/ui/button";
 import { Dialog, DialogButton } from "@/ui/dialog";
 import { Loaded, toast } from "@/ui/feedback";
-import { Checkbox, Choice, Form, type FormValues, Input } from "@/ui/form";
-import { StageSelect } from "./field-dialog";
+import { Form, type FormValues, Input } from "@/ui/form";
 import { RECORD_ICONS } from "./marks";
+import { RECORD_INPUTS, SPRAY_KINDS } from "./record-inputs";
 
-type Props = { field: Schemas["Field"]; kind: Schemas["Record"]["kind"] };
+type Props = { field: Schemas["Field"]; kind: Schemas["Record"]["kind"]; date?: string };
 
-export function AddRecord({ field, kind, className }: Props & { className?: string }) {
+export const useCrop = (field: Schemas["Field"]) => useApi("/api/v1/crops/{id}", { path: { id: field.crop } });
+
+/** A button that opens the form for one kind of record, dated `date` or else today. */
+export function AddRecord({ field, kind, date, children, ...button }: Props & ComponentProps<typeof Button>) {
   const { messages } = useLocale();
   const Icon = RECORD_ICONS[kind];
   return (
     <ForWriters>
       <DialogButton
         size="small"
-        className={className}
-        dialog={(close) => <RecordDialog field={field} kind={kind} onClose={close} />}
+        dialog={(close) => <RecordDialog {...{ field, kind, date }} onClose={close} />}
+        {...button}
       >
         <Icon />
-        {messages.records.add[kind]}
+        {children ?? messages.records.add[kind]}
       </DialogButton>
     </ForWriters>
   );
 }
 
-function RecordDialog({ field, kind, onClose }: Props & { onClose: () => void }) {
+function RecordDialog(props: Props & { onClose: () => void }) {
   const { messages } = useLocale();
-  const crop = useApi("/api/v1/crops/{id}", { path: { id: field.crop } });
+  const crop = useCrop(props.field);
   return (
-    <Dialog title={messages.records.add[kind]} note={field.name} onClose={onClose}>
-      <Loaded query={crop}>{(crop) => <RecordForm {...{ field, kind, crop, onClose }} />}</Loaded>
+    <Dialog title={messages.records.add[props.kind]} note={props.field.name} onClose={props.onClose}>
+      <Loaded query={crop}>{(crop) => <RecordForm crop={crop} {...props} />}</Loaded>
     </Dialog>
   );
 }
 
-/** Inputs have defaults, except a count's value and a spray's target: a spray on the wrong one would lower its level. */
-function RecordForm({ field, kind, crop, onClose }: Props & { crop: Schemas["Crop"]; onClose: () => void }) {
-  const { messages } = useLocale();
+function RecordForm({ field, kind, date, crop, onClose }: Props & { crop: Schemas["Crop"]; onClose: () => void }) {
+  const { messages, units } = useLocale();
   const t = messages.records;
   const mutation = useMutation();
-  const options = kind === "note" ? [] : crop.targets[kind];
-  const [targets, setTargets] = useState(kind === "spray" ? [] : options.slice(0, 1).map(({ id }) => id));
   const today = dayOf(now(), field.zone);
-  const valueInput = useRef<HTMLInputElement>(null);
+  const lastDay = kind !== "note" && field.harvest && field.harvest < today ? field.harvest : today;
+  const Inputs = RECORD_INPUTS[kind];
 
-  function save({ text, number }: FormValues) {
-    const counted = kind === "count" ? { value: number("value"), stage: text("stage") } : {};
-    const body = { kind, targets, date: text("date") ?? today, note: text("note") ?? "", ...counted };
-    const path = { id: field.id };
+  // A kind's form has no input for the parts that it lacks, so those are null.
+  function save({ text, texts, number }: FormValues) {
+    const day = text("date") ?? today;
+    const body: Schemas["NewRecord"] = {
+      kind,
+      // With no date, the hub gives a spray the present time, so this morning's rain cannot wash it off.
+      date: day === dayOf(now(), field.zone) ? undefined : day,
+      time: text("time"),
+      targets: texts("targets"),
+      value: number("value"),
+      unit: units === "f" && (kind === "rain" || kind === "irrigation") ? "in" : undefined,
+      stage: text("stage"),
+      product: text("product"),
+      spray_kind: oneOf(SPRAY_KINDS, text("spray_kind")),
+      days: number("days"),
+      note: text("note") ?? "",
+    };
     mutation.send(
-      (query) => api.POST("/api/v1/fields/{id}/records", { params: { path, query }, body }),
+      (query) => api.POST("/api/v1/fields/{id}/records", { params: { path: { id: field.id }, query }, body }),
       () => {
         onClose();
         toast(t.saved[kind]);
@@ -64,53 +80,11 @@ function RecordForm({ field, kind, crop, onClose }: Props & { crop: Schemas["Cro
 
   return (
     <Form mutation={mutation} submit={messages.common.save} onSubmit={save}>
-      {kind === "biofix" && <p className="text-muted">{t.biofixNote}</p>}
-      {kind === "spray" && (
-        <fieldset>
-          <legend className="text-sm font-semibold">{t.against}</legend>
-          {options.map(({ id, name }) => (
-            <Checkbox
-              key={id}
-              label={name}
-              checked={targets.includes(id)}
-              required={!targets.length}
-              onChange={({ target }) =>
-                setTargets(target.checked ? [...targets, id] : targets.filter((each) => each !== id))
-              }
-            />
-          ))}
-        </fieldset>
-      )}
-      {(kind === "count" || kind === "biofix") && (
-        // A tap moves the focus to the number. An arrow key, whose click event has `detail` 0, does not.
-        <div onClick={({ detail }) => detail && valueInput.current?.focus()}>
-          <Choice
-            label={t.of}
-            options={options.map(({ id }) => id)}
-            name={(id) => options.find((each) => each.id === id)?.name}
-            value={targets[0]}
-            onChange={(id) => setTargets([id])}
-          />
-        </div>
-      )}
-      {kind === "count" && (
-        <>
-          <Input
-            label={t.value}
-            hint={options.find(({ id }) => id === targets[0])?.unit ?? t.noThreshold}
-            name="value"
-            ref={valueInput}
-            type="number"
-            inputMode="decimal"
-            min={0}
-            step="any"
-            autoFocus
-            required
-          />
-          <StageSelect crop={crop} stage={field.stage} />
-        </>
-      )}
-      <Input label={t.date} name="date" type="date" defaultValue={today} max={today} required />
+      <Inputs field={field} crop={crop} />
+      <div className="flex items-end gap-3 *:flex-1">
+        <Input label={t.date} name="date" type="date" defaultValue={date ?? lastDay} max={today} required />
+        {kind === "spray" && <Input label={t.time} name="time" type="time" />}
+      </div>
       <Input
         label={kind === "note" ? t.kinds.note : t.optionalNote}
         name="note"

@@ -1,39 +1,35 @@
 import { useState } from "react";
 import { api, type Schemas } from "@/api/client";
-import { type Mutation, useApi } from "@/api/hooks";
+import type { Mutation } from "@/api/hooks";
 import { useLocale } from "@/i18n/locale";
 import { ForWriters } from "@/shell/session";
 import { Button } from "@/ui/button";
 import { Card } from "@/ui/content";
 import { Remove } from "@/ui/dialog";
 import { RECORD_ICONS } from "./marks";
-import { AddRecord } from "./record-dialog";
+import { AddRecord, useCrop } from "./record-dialog";
 
 const COLLAPSED_COUNT = 6;
+// Sprays and counts have their buttons beside the advice, and irrigation beside the water.
+const OTHER_KINDS = ["rain", "stage", "biofix", "note"] as const;
 
 type Props = { field: Schemas["Field"]; records: Schemas["Record"][] };
 
-export const useRecords = (id: string) =>
-  useApi("/api/v1/fields/{id}/records", { path: { id }, query: { limit: 1000 } });
-
-/** The field's crop, and a record in words: what it was about, and a count's value. */
-export function useRecordDescriptions(field: Schemas["Field"]) {
+/** A record in words. A count also has its unit, which the hub's summary lacks. */
+export function useRecordText(field: Schemas["Field"]) {
   const { format } = useLocale();
-  const crop = useApi("/api/v1/crops/{id}", { path: { id: field.crop } }).data;
-  function describe({ kind, targets, value, stage }: Schemas["Record"]) {
-    const known = targets.map((id) =>
-      kind === "note" ? undefined : crop?.targets[kind].find((each) => each.id === id),
-    );
-    const names = targets.map((id, index) => known[index]?.name ?? id).join(", ");
-    if (value === null) return names;
-    return `${names}: ${[format.number(value, 2), known[0]?.unit, stage && `(${stage})`].filter(Boolean).join(" ")}`;
-  }
-  return { crop, describe };
+  const crop = useCrop(field).data;
+  return ({ kind, targets, value, stage, summary }: Schemas["Record"]) => {
+    const counted = kind === "count" && crop?.targets.count.find(({ id }) => id === targets[0]);
+    if (!counted) return kind === "note" ? "" : summary;
+    return [`${counted.name}:`, format.number(value, 2), counted.unit, stage && `(${stage})`].filter(Boolean).join(" ");
+  };
 }
 
 export function Records({ field, records }: Props) {
   const { messages } = useLocale();
-  const { crop, describe } = useRecordDescriptions(field);
+  const kinds = useCrop(field).data?.record_kinds.map(({ id }) => id) ?? [];
+  const describe = useRecordText(field);
   const [all, setAll] = useState(false);
   return (
     <Card title={messages.records.title}>
@@ -49,8 +45,9 @@ export function Records({ field, records }: Props) {
             {messages.records.showAll({ count: records.length })}
           </Button>
         )}
-        {!!crop?.targets.biofix.length && <AddRecord field={field} kind="biofix" />}
-        <AddRecord field={field} kind="note" />
+        {OTHER_KINDS.filter((kind) => kinds.includes(kind)).map((kind) => (
+          <AddRecord key={kind} field={field} kind={kind} />
+        ))}
       </div>
     </Card>
   );

@@ -15,11 +15,11 @@ import { LevelBadge, LEVELS } from "@/ui/level";
 import { Month } from "./calendar";
 import { marksOf } from "./marks";
 import { WithField } from "./page";
-import { useRecordDescriptions, useRecords } from "./records";
+import { useRecords } from "./record-inputs";
+import { useRecordText } from "./records";
+import { CoverSheet, PRINT_CARD, WaterSheet } from "./report-sheets";
 import { LevelLegend } from "./season";
 import { ModelSource, Totals } from "./totals";
-
-const PRINT_CARD = "print:border-0 print:p-0";
 
 export function ReportPage() {
   return <WithField>{(field) => <Report field={field} />}</WithField>;
@@ -32,8 +32,9 @@ function Report({ field }: { field: Schemas["Field"] }) {
   const season = useApi("/api/v1/fields/{id}/season", { path: { id } });
   const station = useApi("/api/v1/stations/{id}", { path: { id: field.station } }).data;
   const records = useRecords(id);
-  const { describe } = useRecordDescriptions(field);
+  const describe = useRecordText(field);
   const now = useNow(MINUTE);
+  const dates = season.data?.models.flatMap(({ days }) => days.map(({ date }) => date)).sort() ?? [];
 
   return (
     // As wide as a sheet of A4, so that charts measured on the screen fit the paper.
@@ -65,13 +66,15 @@ function Report({ field }: { field: Schemas["Field"] }) {
           </Facts>
           <div className="space-y-1">
             {field.as_of && <p className="caption">{messages.field.asOf({ date: format.date(field.as_of) })}</p>}
-            <p className="font-semibold">{field.action}</p>
-            <p>{[field.reason, ...field.notes].join(" ")}</p>
+            <p className="font-semibold">{field.headline}</p>
+            <p>{[field.action, ...field.notes].join(" ")}</p>
           </div>
           <Findings findings={station?.notices ?? []} />
           <Loaded query={season}>{({ models }) => <DayCounts models={models} />}</Loaded>
           <p className="caption">{messages.levels.caveat}</p>
         </Card>
+        {dates.length > 0 && <CoverSheet field={field} first={dates[0]!} last={dates.at(-1)!} />}
+        <WaterSheet field={field} />
         <Card title={messages.records.title} className={PRINT_CARD}>
           <Loaded query={records}>
             {({ items }) =>

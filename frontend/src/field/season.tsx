@@ -9,6 +9,7 @@ import { isDay, monthsBetween } from "@/lib/time";
 import { useUrlState } from "@/lib/url";
 import { Button } from "@/ui/button";
 import { Card } from "@/ui/content";
+import { withCommands } from "@/ui/feedback";
 import { Choice } from "@/ui/form";
 import { LEVEL_FILL, LEVEL_TEXT, LevelBadge, LEVELS, LevelShape } from "@/ui/level";
 import { type CalendarDay, Month } from "./calendar";
@@ -18,13 +19,13 @@ import { ModelSource, Totals } from "./totals";
 
 type Props = { field: Schemas["Field"]; models: Schemas["ModelSeason"][]; records: Schemas["Record"][] };
 
-/** Shows one model at a time, by default the one with the highest level. */
+/** Shows one model at a time, by default the one that leads the worst target. */
 export function Season({ field, models, records }: Props) {
   const { messages } = useLocale();
   const [url, setUrl] = useUrlState();
   const forecast = useAhead(field).data?.forecast;
   const find = (id?: string | null) => models.find((model) => model.id === id);
-  const model = find(url.get("model")) ?? find(field.models[0]?.id) ?? models[0];
+  const model = find(url.get("model")) ?? find(field.targets[0]?.model) ?? find(field.models[0]?.id) ?? models[0];
   if (!model) return null;
   const riskOf = (id: string) => field.models.find((each) => each.id === id);
   const risk = riskOf(model.id);
@@ -49,8 +50,7 @@ export function Season({ field, models, records }: Props) {
   return (
     <div id="season" className="min-w-0 space-y-3">
       <Choice
-        hideLabel
-        label={messages.field.model}
+        label={messages.targets.eachModel}
         options={models.map(({ id }) => id)}
         name={name}
         value={model.id}
@@ -59,12 +59,7 @@ export function Season({ field, models, records }: Props) {
       <Card title={model.title} action={risk && <LevelBadge level={risk.level} />} className="space-y-5">
         {risk && (
           <div className="-mt-3 space-y-1">
-            {risk !== field.models[0] && (
-              <>
-                <p className="font-semibold">{risk.action}</p>
-                <p>{risk.reason}</p>
-              </>
-            )}
+            <p>{withCommands(risk.reason)}</p>
             <p className="caption">{risk.notes.join(" ")}</p>
           </div>
         )}

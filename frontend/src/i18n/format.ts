@@ -8,10 +8,15 @@ export const MISSING = "–";
 type Quantity = Pick<Channel, "unit" | "decimals">;
 type Conversion = Quantity & { scale: number; zero: number };
 
+/** Rain, irrigation and the soil's water. */
+export const DEPTH: Quantity = { unit: "mm", decimals: 1 };
+export const HEIGHT: Quantity = { unit: "m", decimals: 0 };
+
 /** What those who chose °F see in place of each of the hub's units. */
 const US_UNITS: Record<string, Conversion> = {
   "°C": { unit: "°F", decimals: 1, scale: 1.8, zero: 32 },
   mm: { unit: "in", decimals: 2, scale: 1 / 25.4, zero: 0 },
+  m: { unit: "ft", decimals: 0, scale: 1 / 0.3048, zero: 0 },
   "m/s": { unit: "mph", decimals: 0, scale: 3600 / 1609.344, zero: 0 },
 };
 

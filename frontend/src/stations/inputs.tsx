@@ -4,7 +4,7 @@ import { useLocale } from "@/i18n/locale";
 import { Input } from "@/ui/form";
 
 /** A station's id, with suggestions, since a hub may have too many for a list. A hub's only station is filled in. */
-export function StationInput({ initial }: { initial?: string }) {
+export function StationInput({ initial, hint }: { initial?: string; hint?: string }) {
   const { messages } = useLocale();
   const id = useId();
   const [typed, setTyped] = useState(initial);
@@ -14,6 +14,7 @@ export function StationInput({ initial }: { initial?: string }) {
     <div>
       <Input
         label={messages.common.station}
+        hint={hint}
         name="station"
         list={id}
         value={value}

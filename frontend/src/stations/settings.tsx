@@ -4,16 +4,14 @@ import { useMutation } from "@/api/hooks";
 import { useLocale } from "@/i18n/locale";
 import { oneOf } from "@/lib/url";
 import { ForWriters } from "@/shell/session";
-import { Button } from "@/ui/button";
 import { Card, Disclosure, Fact, Facts } from "@/ui/content";
 import { Dialog, DialogButton } from "@/ui/dialog";
-import { ErrorNotice } from "@/ui/feedback";
 import { Form, type FormValues, Input, Select } from "@/ui/form";
 import { ZoneInput } from "./inputs";
 
 type Props = { station: Schemas["Station"] };
 
-function useStationUpdate(id: string) {
+export function useStationUpdate(id: string) {
   const mutation = useMutation();
   const save = (body: Schemas["StationChange"], then?: () => void) =>
     mutation.send((query) => api.PATCH("/api/v1/stations/{id}", { params: { path: { id }, query }, body }), then);
@@ -93,69 +91,6 @@ export function StationSettings({ station }: Props) {
       <Facts className="sm:grid-cols-2">
         <Fact name={t.zone}>{station.zone}</Fact>
       </Facts>
-    </Card>
-  );
-}
-
-/** Coordinates turn the forecast on. Without them, the hub asks the weather service nothing about the station. */
-export function Coordinates({ station }: Props) {
-  const { messages, format } = useLocale();
-  const t = messages.ahead;
-  const mutation = useStationUpdate(station.id);
-  const { latitude, longitude } = station;
-  const on = latitude !== null && longitude !== null;
-  const read = ({ number }: FormValues) => ({ latitude: number("latitude"), longitude: number("longitude") });
-  const dialog = (close: () => void) => (
-    <Edit station={station} title={t.forecast} note={t.privacy} read={read} onClose={close}>
-      <Input
-        label={t.latitude}
-        hint={t.latitudeHint}
-        name="latitude"
-        type="number"
-        min={-90}
-        max={90}
-        step="any"
-        defaultValue={latitude ?? ""}
-        required
-      />
-      <Input
-        label={t.longitude}
-        hint={t.longitudeHint}
-        name="longitude"
-        type="number"
-        min={-180}
-        max={180}
-        step="any"
-        defaultValue={longitude ?? ""}
-        required
-      />
-    </Edit>
-  );
-  return (
-    <Card title={t.forecast} note={on ? t.privacy : t.off}>
-      {on && (
-        <Facts className="sm:grid-cols-2">
-          <Fact name={t.latitude}>{format.number(latitude, 4)}</Fact>
-          <Fact name={t.longitude}>{format.number(longitude, 4)}</Fact>
-        </Facts>
-      )}
-      <ErrorNotice error={mutation.error} />
-      <ForWriters>
-        <div className="flex flex-wrap gap-2">
-          <DialogButton size="small" dialog={dialog}>
-            {on ? t.move : t.turnOn}
-          </DialogButton>
-          {on && (
-            <Button
-              size="small"
-              disabled={mutation.busy}
-              onClick={() => mutation.save({ latitude: null, longitude: null })}
-            >
-              {t.turnOff}
-            </Button>
-          )}
-        </div>
-      </ForWriters>
     </Card>
   );
 }

@@ -13,8 +13,9 @@ import { Loaded } from "@/ui/feedback";
 import { Calibrations } from "./calibrations";
 import { Exclusions } from "./exclusions";
 import { StationsPage } from "./list-page";
+import { ForecastSwitch, Location } from "./location";
 import { Readings } from "./readings";
-import { Coordinates, StationSettings } from "./settings";
+import { StationSettings } from "./settings";
 import { Findings, Simulated, StateBadge } from "./status";
 import { Wetness } from "./wetness";
 
@@ -62,7 +63,8 @@ export function StationPage() {
             <div className="min-w-0 space-y-4 lg:space-y-5">
               <Exclusions station={station} />
               <StationSettings station={station} />
-              <Coordinates station={station} />
+              <Location station={station} />
+              <ForecastSwitch station={station} />
             </div>
             {station.state !== "imported" && <RawLines station={station} />}
           </div>

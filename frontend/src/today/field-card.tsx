@@ -5,13 +5,16 @@ import { useChannels, valueOf } from "@/api/channels";
 import type { Schemas } from "@/api/client";
 import { Advice, LevelBanner, useFieldSummary } from "@/field/advice";
 import { AddRecord } from "@/field/record-dialog";
+import { EstimatedStage } from "@/field/stage";
+import { TargetBadge } from "@/field/targets";
+import { WaterLine } from "@/field/water";
 import { useLocale } from "@/i18n/locale";
 import { cn } from "@/lib/cn";
 import { href } from "@/lib/url";
 import { useIsCurrent } from "@/stations/readings";
 import { Findings, Simulated, StateBadge } from "@/stations/status";
 import { CARD, Disclosure } from "@/ui/content";
-import { LEVEL_TEXT, LevelBadge, LevelShape, Week } from "@/ui/level";
+import { LEVEL_TEXT, LevelShape } from "@/ui/level";
 import { ReadingSource } from "./station-card";
 
 type Props = { field: Schemas["TodayField"]; station?: Schemas["StationNow"]; brief: boolean };
@@ -23,7 +26,7 @@ export function FieldCard({ field, station, brief }: Props) {
   const summary = useFieldSummary(field);
   const details = (
     <div className="space-y-4">
-      <Models field={field} />
+      <Targets field={field} />
       {field.status === "growing" && (
         <div className="flex flex-wrap gap-2 empty:hidden max-sm:*:flex-1">
           <AddRecord field={field} kind="spray" />
@@ -52,8 +55,10 @@ export function FieldCard({ field, station, brief }: Props) {
           <ChevronRight className="size-5 shrink-0 text-brand" />
         </div>
         <Advice field={field} />
+        {field.targets[0]?.basis === "stage" && <EstimatedStage field={field} />}
+        <WaterLine field={field} />
         {brief && station && <StationLine station={station} />}
-        {brief && field.models.length > 0 ? (
+        {brief && field.targets.length > 0 ? (
           <div className="-mb-2">
             <Disclosure title={messages.today.eachPest}>{details}</Disclosure>
           </div>
@@ -65,33 +70,29 @@ export function FieldCard({ field, station, brief }: Props) {
   );
 }
 
-function Models({ field }: { field: Schemas["Field"] }) {
+/** The first one's headline is the field's own. The others say theirs only when there is something to heed. */
+function Targets({ field }: { field: Schemas["Field"] }) {
   const { messages } = useLocale();
-  if (!field.models.length) return null;
+  if (!field.targets.length) return null;
   return (
-    <div>
-      <p aria-hidden className="pb-1 text-xs text-muted @lg:pr-35 @lg:text-right">
-        {messages.today.lastWeek}
-      </p>
-      <ul aria-label={messages.today.eachPest} className="divide-y border-y">
-        {field.models.map((model) => (
-          <li key={model.id}>
-            <Link
-              href={`${href("/field/", { id: field.id, model: model.id })}#season`}
-              className="flex min-h-12 items-center gap-3 py-2 hover:text-brand"
-            >
-              <span className="flex min-w-0 flex-1 flex-col gap-1 @lg:flex-row @lg:items-center @lg:justify-between">
-                <span className="font-medium">{model.title}</span>
-                <Week days={model.recent} />
-              </span>
-              <span className="flex justify-end @lg:min-w-32">
-                <LevelBadge level={model.level} />
-              </span>
-            </Link>
-          </li>
-        ))}
-      </ul>
-    </div>
+    <ul aria-label={messages.today.eachPest} className="divide-y border-y">
+      {field.targets.map((target, index) => (
+        <li key={target.id}>
+          <Link
+            href={`${href("/field/", { id: field.id })}#targets`}
+            className="flex min-h-12 items-center gap-3 py-2 hover:text-brand"
+          >
+            <span className="min-w-0 flex-1">
+              <span className="block font-medium">{target.name}</span>
+              {index > 0 && (target.level === "high" || target.level === "moderate") && (
+                <span className="caption">{target.headline}</span>
+              )}
+            </span>
+            <TargetBadge target={target} />
+          </Link>
+        </li>
+      ))}
+    </ul>
   );
 }
 

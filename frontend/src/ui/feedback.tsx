@@ -17,7 +17,7 @@ const TONES = {
 type NoticeProps = ComponentProps<"div"> & { tone?: keyof typeof TONES; icon?: LucideIcon; action?: ReactNode };
 
 /** The hub writes a command between backticks. */
-const withCommands = (text: string) =>
+export const withCommands = (text: string) =>
   text.split(/`([^`]+)`/).map((part, index) =>
     index % 2 ? (
       <code key={index} className="text-[0.9em] font-semibold">

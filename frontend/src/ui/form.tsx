@@ -6,7 +6,12 @@ import { Button } from "./button";
 import { ErrorNotice } from "./feedback";
 
 /** What was typed, by each input's name. An empty input is null. */
-export type FormValues = { text: (name: string) => string | null; number: (name: string) => number | null };
+export type FormValues = {
+  text: (name: string) => string | null;
+  number: (name: string) => number | null;
+  /** Of inputs that share a name, such as ticked boxes. */
+  texts: (name: string) => string[];
+};
 
 type FormProps = {
   mutation: Pick<Mutation, "busy" | "error">;
@@ -24,7 +29,8 @@ export function Form({ mutation, submit, danger, onSubmit, children }: FormProps
         event.preventDefault();
         const data = new FormData(event.currentTarget);
         const text = (name: string) => String(data.get(name) ?? "") || null;
-        onSubmit({ text, number: (name) => (text(name) === null ? null : Number(text(name))) });
+        const texts = (name: string) => data.getAll(name).map(String);
+        onSubmit({ text, texts, number: (name) => (text(name) === null ? null : Number(text(name))) });
       }}
     >
       {children}
@@ -74,6 +80,14 @@ export function Select({ label, hint, className, ...props }: Labels & ComponentP
       <select id={id} aria-describedby={hint ? `${id}-hint` : undefined} className={CONTROL} {...props} />
     </Labelled>
   );
+}
+
+export function Options({ of }: { of: { id: string; name: string }[] }) {
+  return of.map(({ id, name }) => (
+    <option key={id} value={id}>
+      {name}
+    </option>
+  ));
 }
 
 export function Checkbox({ label, ...props }: { label: string } & ComponentProps<"input">) {

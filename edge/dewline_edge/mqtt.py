@@ -56,6 +56,15 @@ def client_id(folder: Path, *purpose: str) -> str:
     return "dewline" + hashlib.sha256(seed + repr(purpose).encode()).hexdigest()[:16]
 
 
+class _TlsSocket(ssl.SSLSocket):
+    def do_handshake(self, block: bool = False) -> None:
+        try:
+            super().do_handshake(block)
+        except OSError:
+            self.close()  # which paho leaves to the garbage collector
+            raise
+
+
 class Broker:
     """An address. With mqtts://, the certificate must come from the system's authorities or those in `ca_file`."""
 
@@ -75,6 +84,8 @@ class Broker:
         self.name = f"The MQTT broker at {self.address}"
         self._user, self._password = (part and unquote(part) for part in (parts.username, parts.password))
         self._tls = ssl.create_default_context() if parts.scheme == "mqtts" else None
+        if self._tls:
+            self._tls.sslsocket_class = _TlsSocket
         if self._tls and ca_file:
             try:
                 self._tls.load_verify_locations(ca_file)
@@ -113,9 +124,9 @@ class Connection:
             self.close()
             raise
 
-    def subscribe(self, topic_filter: str) -> None:
-        """At QoS 1. Returns when the broker has agreed."""
-        number = self._client.subscribe(topic_filter, qos=1)[1] or 0
+    def subscribe(self, topic_filter: str, qos: int = 1) -> None:
+        """Returns when the broker has agreed."""
+        number = self._client.subscribe(topic_filter, qos)[1] or 0
         self._expect(lambda: number in self._grants)
         if self._grants.pop(number).is_failure:
             raise MqttError(f"{self._name} refuses the topic {topic_filter}. Check what this user may read.")

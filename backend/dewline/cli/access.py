@@ -15,6 +15,7 @@ token = group("Make, list and revoke API tokens.")
 
 Name = Annotated[str, typer.Argument(metavar="NAME", help="What the token is for, such as grafana.")]
 ReadOnly = Annotated[bool, typer.Option("--read-only", help="The token may change nothing.")]
+Station = Annotated[str | None, typer.Option(metavar="ID", help="It may send this station's lines, and nothing else.")]
 
 
 def password(context: typer.Context) -> None:
@@ -33,12 +34,18 @@ def password(context: typer.Context) -> None:
 
 
 @token.command()
-def add(context: typer.Context, name: Name, read_only: ReadOnly = False, as_json: Json = False) -> None:
-    """Make a token and print it. It cannot be shown again."""
+def add(
+    context: typer.Context, name: Name, read_only: ReadOnly = False, station: Station = None, as_json: Json = False
+) -> None:
+    """Make a token and print it. It cannot be shown again.
+
+    With --station, give a weather console the path /push/TOKEN, or any other device the token as a bearer.
+    """
     hub = open_hub(context)
     with hub.db.write() as connection:
-        secret = access.add_token(connection, name, times.now(), read_only=read_only)
-    print_result(hub.settings, as_json, {"name": name, "read_only": read_only, "token": secret}, secret)
+        secret = access.add_token(connection, name, times.now(), read_only=read_only, station=station)
+    shown = {"name": name, "read_only": read_only, "station": station, "token": secret}
+    print_result(hub.settings, as_json, shown, secret)
 
 
 @token.command("list")
@@ -49,7 +56,7 @@ def list_tokens(context: typer.Context, as_json: Json = False) -> None:
         found = access.tokens(connection)
     if found and not as_json:
         made = {each: times.to_datetime(each.created, hub.settings.tz).date() for each in found}
-        rows = [(each.name, "read" if each.read_only else "read and write", day) for each, day in made.items()]
+        rows = [(each.name, _rights(each), day) for each, day in made.items()]
         print_table(("Name", "May", "Made"), rows)
     else:
         shown = [each._asdict() | {"created": times.iso(each.created)} for each in found]
@@ -63,3 +70,9 @@ def revoke(context: typer.Context, name: Name) -> None:
     with hub.db.write() as connection:
         access.revoke_token(connection, name)
     say(wording(hub.settings)(message("access.revoked", name=name)))
+
+
+def _rights(token: access.Token) -> str:
+    if token.station:
+        return f"send lines of {token.station}"
+    return "read" if token.read_only else "read and write"

@@ -11,7 +11,7 @@ from dewline.errors import Failure
 from dewline.locales import Message
 from dewline.times import HOUR, SECOND
 
-Payload = Literal["any", "frame", "json", "text", "table"]
+Payload = Literal["any", "frame", "json", "text", "table", "console"]
 Prefix = Literal["stamp", "epoch", "elapsed"]
 # What a bare number means in a time field.
 Numbers = Literal["epoch", "serial", "hhmm", "ms", "s", "min"]

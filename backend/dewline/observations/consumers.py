@@ -48,11 +48,15 @@ class HistoryConsumer:
     def store(self, events: Sequence[RawEvent]) -> None:
         """Returns once all the events are durable, and stores none of them if it raises."""
         with self._db.write() as connection:
-            changed = [change for event in events for change in self._store(connection, event)]
-            changes.announce(connection, stores.readings, changed)
-            # With no broker this spares the SD card a commit. With one, the live queue may have run ahead, and
-            # announced a reading that only SQLite can now serve.
-            changes.announce(connection, stores.latest, changed)
+            self.store_in(connection, events)
+
+    def store_in(self, connection: sqlite3.Connection, events: Sequence[RawEvent]) -> None:
+        """As part of the caller's transaction."""
+        changed = [change for event in events for change in self._store(connection, event)]
+        changes.announce(connection, stores.readings, changed)
+        # With no broker this spares the SD card a commit. With one, the live queue may have run ahead, and
+        # announced a reading that only SQLite can now serve.
+        changes.announce(connection, stores.latest, changed)
 
     def set_aside(self, body: bytes, reason: str) -> None:
         log.warning("Set aside a message of %d bytes: %s", len(body), reason)

@@ -10,7 +10,7 @@ from typing import Any, Literal
 from dewline import formats, stations, times
 from dewline.agronomy.findings import Finding, finding
 from dewline.formats import Decoding
-from dewline.observations import derive, hours, readings, streams
+from dewline.observations import derive, hours, push_findings, readings, streams
 from dewline.observations.streams import Stream
 from dewline.stations import Station
 
@@ -63,7 +63,7 @@ def of(connection: sqlite3.Connection, station: Station, now: int) -> StationHea
         state = "silent" if is_silent(now - last, interval or 0) else "live"
     findings = [
         *_silence(state, last, now, station.zone),
-        *(_line_findings(newest) if newest and newest.live else ()),
+        *(_line_findings(connection, newest) if newest and newest.live else ()),
         *_bridge(report or {}),
         *_streams([stream for stream in live if now - stream.received < _REMEMBERED], report or {}, now),
         *hours.findings(connection, station.id),
@@ -107,9 +107,11 @@ def _silence(state: State, last: int | None, now: int, zone: str) -> Iterator[Fi
         yield finding("clock_ahead", by=(last - now) / times.SECOND)
 
 
-def _line_findings(stream: Stream) -> Iterator[Finding]:
+def _line_findings(connection: sqlite3.Connection, stream: Stream) -> Iterator[Finding]:
     """What the newest stream's lines say of the board and its cable."""
-    if needs := Decoding.from_json(stream.decoding).needs:
+    if stream.pushed:
+        yield from push_findings.of_stream(connection, stream)
+    elif needs := Decoding.from_json(stream.decoding).needs:
         yield finding("needs", station=stream.station, options=[f"--{name}" for name in needs])
     elif stream.rejected >= 10 and stream.rejected >= stream.lines / 20:
         yield finding("damaged", rejected=stream.rejected, lines=stream.lines)

@@ -1,4 +1,4 @@
-"""Streams: one start of a bridge, or one imported file."""
+"""Streams: one start of a bridge, one sender's posts, or one imported file."""
 
 import sqlite3
 from typing import Any, NamedTuple
@@ -9,6 +9,7 @@ from dewline_edge.event import Line
 
 # A clock that is out by less than this is left alone.
 CLOCK_JUMP = times.MINUTE
+PUSHED = "push-"  # begins the key of a stream that came over HTTP
 
 
 class Stream(NamedTuple):
@@ -37,6 +38,10 @@ class Stream(NamedTuple):
     @property
     def live(self) -> bool:
         return self.boot_id is not None
+
+    @property
+    def pushed(self) -> bool:
+        return self.live and self.key.startswith(PUSHED)
 
     @property
     def rank(self) -> tuple[bool, bool, int]:

@@ -9,13 +9,16 @@ from typing import NamedTuple
 
 from werkzeug.security import check_password_hash, generate_password_hash
 
-from dewline import times
+from dewline import stations, times
 from dewline.errors import BadInput, NotFound, did_you_mean
 from dewline.text import encodable
 
 SHORTEST_PASSWORD, LONGEST_PASSWORD = 8, 256
 LOGIN_LASTS = 90 * times.DAY
 MOST_LOGINS = 100
+# A station's token is typed into a console's app on a phone, so it is short, and has no capitals or look-alikes.
+STATION_TOKEN_LENGTH = 24
+_EASY_TO_TYPE = "abcdefghjkmnpqrstuvwxyz23456789"
 # More passes over less memory than Werkzeug's default: 16 MiB, which a small Pi can spare.
 _HASHING = "scrypt:16384:8:5"
 
@@ -24,6 +27,7 @@ class Token(NamedTuple):
     name: str
     read_only: bool
     created: int
+    station: str | None  # with one, it may send that station's lines and do nothing else
 
 
 def hash_password(password: str) -> str:
@@ -66,26 +70,34 @@ def log_out(connection: sqlite3.Connection, secret: str) -> None:
     connection.execute("DELETE FROM logins WHERE hash = ?", (_digest(secret),))
 
 
-def add_token(connection: sqlite3.Connection, name: str, now: int, *, read_only: bool = False) -> str:
+def add_token(
+    connection: sqlite3.Connection, name: str, now: int, *, read_only: bool = False, station: str | None = None
+) -> str:
     """A new token's secret, which is stored only as a hash."""
     if not re.fullmatch(r"[\w.-]{1,64}", name):
         raise BadInput("error.token_name")
-    secret = "dewline_" + secrets.token_urlsafe(32)
-    row = (name, _digest(secret), read_only, now)
-    if not connection.execute("INSERT OR IGNORE INTO tokens VALUES (?, ?, ?, ?)", row).rowcount:
+    if station is None:
+        secret = "dewline_" + secrets.token_urlsafe(32)
+    elif read_only:
+        raise BadInput("error.token_station_read_only")
+    else:
+        stations.get(connection, station)
+        secret = "".join(secrets.choice(_EASY_TO_TYPE) for _ in range(STATION_TOKEN_LENGTH))
+    row = (name, _digest(secret), read_only, now, station)
+    if not connection.execute("INSERT OR IGNORE INTO tokens VALUES (?, ?, ?, ?, ?)", row).rowcount:
         raise BadInput("error.token_exists", name=name)
     return secret
 
 
 def find_token(connection: sqlite3.Connection, secret: str) -> Token | None:
-    query = "SELECT name, read_only, created FROM tokens WHERE hash = ?"
+    query = "SELECT name, read_only, created, station FROM tokens WHERE hash = ?"
     row = connection.execute(query, (_digest(secret),)).fetchone()
     return Token._make(row) if row else None
 
 
 def tokens(connection: sqlite3.Connection) -> list[Token]:
-    rows = connection.execute("SELECT name, read_only, created FROM tokens ORDER BY name")
-    return [Token(name, bool(read_only), created) for name, read_only, created in rows]
+    rows = connection.execute("SELECT name, read_only, created, station FROM tokens ORDER BY name")
+    return [Token(name, bool(read_only), *rest) for name, read_only, *rest in rows]
 
 
 def revoke_token(connection: sqlite3.Connection, name: str) -> None:

@@ -17,7 +17,7 @@ from werkzeug.security import safe_join
 
 from dewline.hub import Hub
 from dewline.locales import languages
-from dewline.web import problems
+from dewline.web import problems, push
 from dewline.web.guard import Guard
 from dewline.web.problems import Refusal
 from dewline.web.routes import ROUTES
@@ -47,7 +47,8 @@ def create_app(hub: Hub, dashboard: Path = DASHBOARD) -> Flask:
     app = Flask(__name__, static_folder=None)
     app.url_map.merge_slashes = False
     guard = Guard(hub)
-    kept: dict[object, Any] = {}
+    intake = push.Intake(hub)
+    kept: dict[object, Any] = {push.Intake: intake}
     for route in ROUTES:
         rule = route.path.replace("{", "<").replace("}", ">")
         view = partial(route.answer, hub, guard, kept, request)
@@ -55,6 +56,8 @@ def create_app(hub: Hub, dashboard: Path = DASHBOARD) -> Flask:
 
     @app.before_request
     def _() -> Response | None:
+        if push.is_push(request):
+            return push.answer(hub, intake, request)
         guard.check_host(request)
         if request.url_rule is None and not request.path.startswith(("/api/", "/metrics")):
             return _page(dashboard)

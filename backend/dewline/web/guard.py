@@ -21,13 +21,19 @@ CSRF_HEADER = "X-Requested-With"
 _PRIVATE_ENDINGS = (".local", ".lan", ".home", ".home.arpa", ".internal", ".localdomain")
 _PROXY_HEADERS = ("Forwarded", "X-Forwarded-For", "X-Forwarded-Host", "X-Real-IP")
 
-Need = Literal["nothing", "read", "write"]
+Need = Literal["nothing", "read", "write", "send"]
 
 
 class Caller(NamedTuple):
     via: Literal["local", "login", "token"] | None
     may_read: bool
     may_write: bool
+    station: str | None = None  # that of a token which may only send lines
+
+
+def bearer_of(request: Request) -> str | None:
+    scheme, _, secret = request.headers.get("Authorization", "").partition(" ")
+    return secret.strip() if scheme.lower() == "bearer" else None
 
 
 def is_loopback(host: str) -> bool:
@@ -78,18 +84,20 @@ class Guard:
         if origin is not None and origin.lower() not in own:
             raise Refusal(403, "origin")
         caller = self._identify(request)
-        if not {"nothing": True, "read": caller.may_read, "write": caller.may_write}[need]:
+        may_send = caller.may_write or caller.station is not None
+        if not {"nothing": True, "read": caller.may_read, "write": caller.may_write, "send": may_send}[need]:
+            if caller.station:
+                raise Refusal(403, "station_token", station=caller.station)
             raise Refusal(403, "read_only") if caller.via else Refusal(401, "login_needed")
         if request.method not in ("GET", "HEAD") and caller.via != "token" and CSRF_HEADER not in request.headers:
             raise Refusal(403, "csrf", header=CSRF_HEADER)
         return caller
 
     def _identify(self, request: Request) -> Caller:
-        scheme, _, secret = request.headers.get("Authorization", "").partition(" ")
         with self._hub.db.read() as connection:
-            if scheme.lower() == "bearer":
-                if token := access.find_token(connection, secret.strip()):
-                    return Caller("token", True, not token.read_only)
+            if (secret := bearer_of(request)) is not None:
+                if token := access.find_token(connection, secret):
+                    return Caller("token", not token.station, not (token.station or token.read_only), token.station)
                 raise Refusal(401, "token")
             if access.password_hash(connection) is None:
                 proxied = any(header in request.headers for header in _PROXY_HEADERS)

@@ -10,7 +10,7 @@ from statistics import median
 from dewline.channels import MAX_COUNT, VALUES
 from dewline.formats import frame
 from dewline.formats.cells import are_values, is_missing, quantity, text_of
-from dewline.formats.decode import capture
+from dewline.formats.decode import capture, console
 from dewline.formats.decode.live_weather import MOST_UNREAD, Said, by_position, learn_unread, learn_weather
 from dewline.formats.decode.values import HOT, SCALED, Draft, assumed_units, convert, measure
 from dewline.formats.decoding import NO_VALUES, Decoded, Decoding, Unreadable
@@ -41,6 +41,8 @@ def live_decoding(columns: str | None = None, units: str | None = None, scale: s
 
 def decode_live(decoding: Decoding, lines: Sequence[Line]) -> Decoded:
     """The readings in these lines. A reading whose lines may not all have come yet is given as it stands."""
+    if console.are_uploads(decoding, lines):
+        return console.decode(decoding, lines)
     decoded, parts, assumed = Decoded(consumed=len(lines)), [], assumed_units(decoding)
     for n, time, data in lines:
         if usual := frame.usual_values(data, decoding.edition):
@@ -67,6 +69,8 @@ def learn(decoding: Decoding, lines: Sequence[Line]) -> Decoding:
     """The decoding with what these lines prove. It changes a bounded number of times in the life of a stream."""
     if decoding.payload == "frame":
         return decoding
+    if console.are_uploads(decoding, lines):
+        return console.learn(decoding, lines)
     if sound := next((data for _, _, data in lines if frame.START in data and frame.parse(data)), None):
         unknown = tuple(frame.unknown_keys(sound)[:MOST_UNREAD])
         return replace(decoding, payload="frame", frames=True, needs=(), weather=(), unread=unknown)

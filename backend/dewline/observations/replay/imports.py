@@ -21,6 +21,7 @@ _SPACING_SAMPLE = 256
 _IS_USED = """SELECT EXISTS (SELECT 1 FROM streams WHERE station = :id)
     OR EXISTS (SELECT 1 FROM readings WHERE station = :number)
     OR EXISTS (SELECT 1 FROM calibrations WHERE station = :id)
+    OR EXISTS (SELECT 1 FROM tokens WHERE station = :id)
     OR EXISTS (SELECT 1 FROM exclusions WHERE station = :id)
     OR EXISTS (SELECT 1 FROM field_moves WHERE station = :id)
     OR EXISTS (SELECT 1 FROM records JOIN fields ON fields.id = records.field WHERE station = :id)

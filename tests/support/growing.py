@@ -68,3 +68,11 @@ class Grower:
 
     def days(self, model, field="north"):
         return {row["date"]: row for row in self.farm.export("risk") if (row["field"], row["model"]) == (field, model)}
+
+    def target(self, name, field="north"):
+        return next(target for target in self.told(field).targets if target.id == name)
+
+    def decided(self, target, field="north"):
+        """The rows of `export advice`, by the number of their day."""
+        rows = (row for row in self.farm.export("advice") if (row["field"], row["target"]) == (field, target))
+        return {(date.fromisoformat(row["date"]) - day(0)).days: row for row in rows}

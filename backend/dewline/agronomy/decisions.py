@@ -44,6 +44,7 @@ class Infections(NamedTuple):
     newest: int | None = None  # the start of the last
     uncovered: Period | None = None  # the last that began with no cover
     none_since: str | None = None  # the last day that had one, or of which that is not known
+    missed: Period | None = None  # the last that had no cover while pressure was high
 
 
 class Decision(NamedTuple):
@@ -89,15 +90,15 @@ def decide(
     estimate = verdicts[stages.MODEL].stage if stages.MODEL in verdicts else previous and previous.estimate
     stage = stages.on(crop, day, diary.stages, estimate or None)
     outside = _outside_window(crop, target, day, diary, stage)
+    at_risk = outside is None or outside.estimated
     covers = _covers(crop, target, day, diary, gauge, weather, previous)
     best = max(covers, key=lambda each: (not each.ended, each.until, each.start), default=previous and previous.cover)
     counts = seen.latest(crop, target, day, diary.samples, stage, diary.use)
-    infections = _infections(day, weather.verdict, covers, previous)
+    infections = _infections(day, weather if at_risk else Pressure("low"), covers, previous)
 
     level: Level = weather.level
     basis: Basis = "weather"
     floor: Level = "unknown"
-    at_risk = outside is None or outside.estimated
     if not at_risk:
         level, basis, floor = "low", "stage", "low"
     elif outside and level == "high":
@@ -117,7 +118,7 @@ def decide(
         level,
         basis,
         *headlines.say(grounds, infections.none_since),
-        notes=headlines.notes(grounds, infections.uncovered),
+        notes=headlines.notes(grounds, infections.uncovered, infections.missed),
         model=weather.model,
         pressure=weather.level,
         watched=weather.can_be_known or level != "unknown",
@@ -218,8 +219,9 @@ def _covers(
     return [cover.advance(each, day, rain, known.interval if known else each.interval, rule) for each in running]
 
 
-def _infections(day: date, verdict: Verdict | None, covers: Sequence[Cover], previous: Decision | None) -> Infections:
-    newest, uncovered, none_since = previous.infections if previous else Infections()
+def _infections(day: date, weather: Pressure, covers: Sequence[Cover], previous: Decision | None) -> Infections:
+    verdict = weather.verdict
+    newest, uncovered, none_since, missed = previous.infections if previous else Infections()
     known = [*covers, *(previous.covers if previous else ())]
     for start, stop in sorted(verdict.infections) if verdict else ():
         is_new = newest is None or start > newest
@@ -228,9 +230,10 @@ def _infections(day: date, verdict: Verdict | None, covers: Sequence[Cover], pre
         latest = {(each.start, each.record): each for each in reversed(known)}.values()
         if goes_on or (is_new and not any(each.start <= start < each.stop for each in latest)):
             uncovered = (start, stop)
+            missed = uncovered if weather.level == "high" else missed
         newest = max(start, newest or start)
     if verdict is None or verdict.level == "unknown" or none_since is None:
         none_since = day.isoformat()
     elif verdict.infections:
         none_since = max(none_since, min(verdict.date, day.isoformat()))
-    return Infections(newest, uncovered, none_since)
+    return Infections(newest, uncovered, none_since, missed)

@@ -67,7 +67,8 @@ def say(grounds: Grounds, none_since: str | None) -> Words:
             action = message("decision.action.covered", sprayed=cover.sprayed, until=cover.until)
         return Words(of_cover(cover), action, reason)
     headline = _of_weather(grounds, none_since) or reason
-    if cover and grounds.level != "low":
+    # Whoever was told "Covered until Saturday" must hear that this no longer holds, whatever the level.
+    if cover and (grounds.level != "low" or (grounds.day - date.fromisoformat(cover.sprayed)).days <= cover.days):
         is_due = grounds.level == "high" and grounds.crop.kind_of(grounds.target) == "disease"
         return Words(joined(of_cover(cover), headline), message("decision.action.renew") if is_due else action, reason)
     return Words(headline, action, reason)
@@ -80,7 +81,7 @@ def of_cover(cover: Cover) -> Message:
     return message(f"decision.cover.{cover.why}", sprayed=cover.sprayed, until=cover.until, **facts)
 
 
-def notes(grounds: Grounds, uncovered: Period | None) -> list[Message]:
+def notes(grounds: Grounds, uncovered: Period | None, missed: Period | None) -> list[Message]:
     """Whatever is known against the level."""
     weather, outside, cover = grounds.weather, grounds.outside, grounds.cover
     is_resting = outside is not None and not outside.estimated
@@ -94,6 +95,8 @@ def notes(grounds: Grounds, uncovered: Period | None) -> list[Message]:
         if grounds.basis != "cover" and (grounds.basis != "weather" or grounds.level == "unknown"):
             found.append(of_cover(cover))
         found += _of_running_cover(grounds, cover, uncovered) if not cover.ended else []
+    if missed and _is_recent(grounds, missed) and not (is_resting or grounds.is_covered or grounds.level == "high"):
+        found.append(message("decision.note.missed", time=times.iso(missed[0], grounds.zone)))
     return [*found, *seen.overdue(grounds.counts, grounds.day)]
 
 
@@ -157,14 +160,17 @@ def _of_stage(grounds: Grounds, outside: Outside) -> Words:
     return Words(said, message(f"decision.action.{outside.side}", first=first), said)
 
 
+def _is_recent(grounds: Grounds, period: Period) -> bool:
+    return times.start_of(grounds.day, grounds.zone) - period[1] < _UNCOVERED_NAMED_FOR
+
+
 def _of_running_cover(grounds: Grounds, cover: Cover, uncovered: Period | None) -> list[Message]:
     found = []
     if cover.why != "days":
         found.append(message(f"decision.note.short_{cover.why}", interval=cover.interval, rain=round(cover.rain)))
     if cover.kind != "protectant":
         return found
-    midnight = times.start_of(grounds.day, grounds.zone)
-    if uncovered and uncovered[0] < cover.start and midnight - uncovered[1] < _UNCOVERED_NAMED_FOR:
+    if uncovered and uncovered[0] < cover.start and _is_recent(grounds, uncovered):
         found.append(message("decision.note.uncovered", time=times.iso(uncovered[0], grounds.zone)))
     if not cover.rain_hours or cover.rain_gaps:
         found.append(message("decision.note.rain_gaps" if cover.rain_hours else "decision.note.no_rain"))

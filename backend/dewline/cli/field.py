@@ -5,13 +5,13 @@ from typing import Annotated, Any
 import typer
 from typer import Context
 
-from dewline import fields, stations
+from dewline import fields, stations, times
 from dewline.agronomy.models.scouting import Use
 from dewline.cli import common, typed
 from dewline.cli.common import Json, StationOption, open_hub, pick, say
 from dewline.cli.risk import print_change
 from dewline.errors import BadInput
-from dewline.fields import Field, checks, moves, records
+from dewline.fields import Field, checks, moves, records, season_report
 from dewline.hub import Hub
 from dewline.locales import message
 
@@ -164,6 +164,36 @@ def crops(context: Context, as_json: Json = False) -> None:
         say(f"{each.pop('id')}: {each.pop('name')}")
         for key, values in each.items():
             say(f"  {key:<7} {', '.join(values)}")
+
+
+@field.command()
+def report(context: Context, field_id: Id, as_json: Json = False) -> None:
+    """Show the season's uncovered infection periods, and the sprays that the advice called for."""
+    hub = open_hub(context)
+    hub.refresh_outdated()
+    words = common.wording(hub.settings)
+    with hub.db.read() as connection:
+        chosen = fields.get(connection, field_id)
+        found = season_report.of(connection, chosen, hub.crops.get(chosen.crop))
+    shown = [
+        target._asdict()
+        | {"name": words(target.name), "summary": words(target.summary)}
+        | {
+            "uncovered": [
+                {"from": times.iso(start, chosen.zone), "to": times.iso(stop, chosen.zone)}
+                for start, stop, _ in target.uncovered
+            ]
+        }
+        for target in found.targets
+    ]
+    if as_json:
+        common.print_json(shown)
+        return
+    for target in shown:
+        say(f"{target['name']}: {target['summary']}")
+        for period in target["uncovered"]:
+            say(f"  {words(message('decision.report.period', start=period['from'], stop=period['to']))}")
+    say(words(found.method if shown else message("decision.report.empty")))
 
 
 def _choices(leads: list[str] | None, **options: str | None) -> dict[str, Any]:

@@ -58,7 +58,10 @@ def print_change(hub: Hub, field: str, changed: object, summary: Message, as_jso
     words = wording(hub.settings)
     say(f"{words(summary)}\n")
     with hub.db.read() as connection:
-        _print_field(reports.field_risk(hub, connection, advice.get(connection, field, hub.now()), words), words)
+        found = reports.field_risk(hub, connection, advice.get(connection, field, hub.now()), words)
+    # The targets are not listed here, so what is known against the deciding one's level goes with the field.
+    against = [note for target in found["targets"][:1] for note in target["notes"]]
+    _print_field(found | {"notes": [*against, *found["notes"]]}, words)
 
 
 def _as_json(field: Report) -> Report:

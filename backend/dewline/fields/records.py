@@ -72,7 +72,7 @@ def update(connection: sqlite3.Connection, crops: Crops, now: int, record: int, 
     if after != before:
         assignments = ", ".join(f"{name} = ?" for name in _EDITABLE)
         connection.execute(f"UPDATE records SET {assignments} WHERE id = ?", (*_stored(after), record))
-        _announce(connection, owner, min(before, after, key=lambda each: each.date))
+        _announce(connection, owner, before, after)
     return after
 
 
@@ -155,7 +155,7 @@ def _stored(record: Record) -> tuple[Any, ...]:
     return tuple(values[name] for name in _EDITABLE)
 
 
-def _announce(connection: sqlite3.Connection, field: Field, record: Record) -> None:
-    # A wetness day begins at noon on the day before its date. An earlier count with no stage is judged at the field's.
-    start = times.start_of(record.date - timedelta(days=1), field.zone)
-    fields.announce(connection, field, times.EARLIEST if record.kind == "stage" else start)
+def _announce(connection: sqlite3.Connection, field: Field, *changed: Record) -> None:
+    # A wetness day begins at noon on the day before its date. A stage, a count's too, bears on the days before it.
+    start = times.start_of(min(each.date for each in changed) - timedelta(days=1), field.zone)
+    fields.announce(connection, field, times.EARLIEST if any(each.stage for each in changed) else start)

@@ -1037,7 +1037,7 @@ export interface components {
             /** Format: date-time */
             since: string;
             closed: string | null;
-            /** @description It closed because the trouble was over, and not because it is no longer watched. */
+            /** @description It closed because the trouble was over, and not just as its field ended, say. */
             cleared: boolean;
             acknowledged: string | null;
             snoozed_until: string | null;
@@ -1273,6 +1273,8 @@ export interface components {
             crop_name: string;
             /** @description Until it is, `planted` follows the station's first reading, and there is no `harvest`. */
             confirmed: boolean;
+            /** @description Its station has sent readings, not just had files imported. Only then can it go stale. */
+            live: boolean;
             planted: string | null;
             harvest: string | null;
             /** @description That of the latest stage record since planting. */
@@ -1476,6 +1478,8 @@ export interface components {
             temperature_counts: boolean;
             /** @description The models use its humidity, and a `wet` that comes from it. */
             humidity_counts: boolean;
+            /** @description The models use its rain. */
+            rain_counts: boolean;
             temperature: number | null;
             humidity: number | null;
             soil: number | null;
@@ -1702,7 +1706,7 @@ export interface components {
             total: number | null;
             /** @description The total has gaps in it. */
             at_least: boolean;
-            /** @description The day is still in progress. */
+            /** @description The readings have not reached the end of the day. */
             provisional: boolean;
             /** @description The level could change within the sensor's error. */
             uncertain: boolean;
@@ -2168,6 +2172,8 @@ export interface components {
             value: number | null;
             /** @description Of a stage record, or at the time of a count. */
             stage: string | null;
+            /** @description The crop that was seen at `stage`. Null if a count only took the field's stage. */
+            stage_of: string | null;
             note: string;
             /** @description Of a spray, by the station's clock. */
             time: string | null;
@@ -2276,8 +2282,10 @@ export interface components {
             level: "low" | "unknown" | "moderate" | "high";
             /** @description The total has gaps in it. */
             at_least: boolean;
-            /** @description The day is still in progress. */
+            /** @description The readings have not reached the end of the day. */
             provisional: boolean;
+            /** @description Nor has the clock. */
+            in_progress: boolean;
         };
         /** Run */
         Run: {
@@ -2633,6 +2641,8 @@ export interface components {
             ends_by: "days" | "interval" | "rain" | "early_rain";
             product: string | null;
             record: number | null;
+            /** @description The forecast ends it sooner than what has been measured does. */
+            forecast: boolean;
             summary: string;
         };
         /** TimelineDay */
@@ -2705,6 +2715,8 @@ export interface components {
             crop_name: string;
             /** @description Until it is, `planted` follows the station's first reading, and there is no `harvest`. */
             confirmed: boolean;
+            /** @description Its station has sent readings, not just had files imported. Only then can it go stale. */
+            live: boolean;
             planted: string | null;
             harvest: string | null;
             /** @description That of the latest stage record since planting. */

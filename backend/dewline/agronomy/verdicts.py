@@ -141,6 +141,13 @@ def notes(model: Model, verdict: Verdict) -> list[Message]:
     return found
 
 
+def once_over(said: Iterable[Message]) -> list[Message]:
+    """The notes on a provisional verdict, once the clock has passed its day's end and the readings have not."""
+    return [
+        {**each, "key": "risk.note.hours_cut"} if each.get("key") == "risk.note.hours_so_far" else each for each in said
+    ]
+
+
 def _step(model: Model, day: Day, last: LastRecords, previous: Verdict | None) -> Verdict:
     """Step the model as measured, and at each extreme of the sensor's error."""
     extremes = _BOTH_ERRORS if model.wetness else _TEMPERATURE_ERRORS

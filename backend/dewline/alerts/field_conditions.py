@@ -69,10 +69,9 @@ def _of_counts(risk: FieldRisk, own: Standing, today: date) -> Iterator[Conditio
             if seen.level != "high":
                 yield Condition("scouting", seen.name, "low", [])
             elif is_new or key_of("scouting", risk.field, seen.name) in own:
-                said = message(
-                    "risk.named", name=target.title if seen.reason == target.reason else target.name, reason=seen.reason
-                )
-                details = [said, target.action, *target.notes, *risk.notes]
+                name = target.title if seen.reason == target.reason else target.name
+                details = [message("risk.named", name=name, reason=seen.reason), target.action]
+                details += [*target.notes, *risk.notes]
                 yield Condition("scouting", seen.name, "high", details, _digest(seen[:3], target.sprayed))
     if not risk.targets:  # the advice could not be worked out
         for key, alert in own.items():

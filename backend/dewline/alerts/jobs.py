@@ -78,17 +78,16 @@ def heartbeat(settings: Settings, hub_findings: Callable[[], list[Finding]], run
 
 def _fields_in_brief(connection: sqlite3.Connection, now: int) -> Iterator[Message]:
     risks = (advice.get(connection, field.id, now) for field in fields.every(connection) if field.live)
-    growing = [
-        (risk.level, risk.field, joined(risk.headline or risk.reason, risk.action)) for risk in risks if risk.level
-    ]
+    growing = [(risk.level, risk) for risk in risks if risk.level]
     if not growing:
         yield message("alert.digest.no_fields")
         return
     counts = Counter(level for level, *_ in growing)
     yield message("alert.digest.levels", **{level: counts[level] for level in RANK})
-    for level, field, action in sorted(growing, key=lambda each: -RANK[each[0]])[:DIGEST_ITEMS]:
+    for level, risk in sorted(growing, key=lambda each: -RANK[each[0]])[:DIGEST_ITEMS]:
         if level != "low":
-            name = conditions.subject(field.name, stations.get(connection, field.station))
-            yield message("alert.digest.field", subject=name, level=level_name(level), action=action)
-    if unconfirmed := sum(not field.confirmed for _, field, _ in growing):
+            name = conditions.subject(risk.field.name, stations.get(connection, risk.field.station))
+            said = joined(risk.headline or risk.reason, risk.action)
+            yield message("alert.digest.field", subject=name, level=level_name(level), action=said)
+    if unconfirmed := sum(not risk.field.confirmed for _, risk in growing):
         yield message("alert.digest.unconfirmed", count=unconfirmed)

@@ -72,16 +72,16 @@ def plan_fields(
 
 def apply(connection: sqlite3.Connection, steps: Sequence[Step], now: int) -> None:
     # A count or a cover that raises a field's risk is told once, by its own alert.
-    told = [(alert.field, alert.details[:1]) for alert, news, _ in steps if news == "raised" and alert.kind != "risk"]
+    told = [(alert.field, alert.details[:1]) for alert, news in steps if news == "raised" and alert.kind != "risk"]
     notifications = []
-    for alert, news, _ in steps:
+    for alert, news in steps:
         _save(connection, alert)
         is_told = news == "raised" and alert.kind == "risk" and (alert.field, alert.details[:1]) in told
-        if is_told or (alert.closed is not None and not news):
+        if is_told or (alert.closed is not None and news != "cleared"):
             outbox.withdraw(connection, alert.key)
-        elif news:
+        elif news and news != "amended":
             notifications.append(_notification(alert, news, now))
-    _reword_waiting(connection, [alert for alert, news, amended in steps if amended and not news], now)
+    _reword_waiting(connection, [alert for alert, news in steps if news == "amended"], now)
     outbox.put(connection, outbox.targets(connection), notifications)
     oldest = f"SELECT id FROM alerts WHERE {_CLOSED} LIMIT -1 OFFSET ?"
     connection.execute(f"DELETE FROM alerts WHERE id IN ({oldest})", (KEPT_CLOSED,))

@@ -14,7 +14,8 @@ from dewline.locales import Message, message
 from dewline.times import DAY, HOUR, MINUTE
 
 Kind = Literal["risk", "scouting", "cover", "forecast", "dry_soil", "irrigation", "silent", "sensor", "hub"]
-News = Literal["raised", "unknown", "reminder", "cleared"]
+# "amended" is not sent. It says that a notification which still waits has to take the new words.
+News = Literal["raised", "unknown", "reminder", "cleared", "amended"]
 
 
 class Timing(NamedTuple):
@@ -111,7 +112,6 @@ class Alert(NamedTuple):
 class Step(NamedTuple):
     alert: Alert
     news: News | None = None
-    amended: bool = False  # what it said no longer holds, so a notification that still waits must not say it
 
 
 def steps(standing: Iterable[Alert], assessments: Iterable[Assessment], now: int) -> Iterator[Step]:
@@ -123,9 +123,8 @@ def steps(standing: Iterable[Alert], assessments: Iterable[Assessment], now: int
             unraised = seen._replace(level="low")._asdict()
             new = Alert(None, **unraised, current=seen.level, left={}, since=now, updated=now)
             if (step := _follow(before or new, seen, now)).alert != before:
-                yield step._replace(
-                    amended=bool(before and (_is_amended(before, seen) or before.subject != seen.subject))
-                )
+                is_amended = before is not None and (_is_amended(before, seen) or before.subject != seen.subject)
+                yield Step(step.alert, step.news or ("amended" if is_amended else None))
     for alert in known.values():
         yield Step(_closed(alert, now, cleared=False))
 

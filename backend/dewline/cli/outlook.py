@@ -56,12 +56,8 @@ def _day(day: days_ahead.DayAhead, text: Render) -> dict[str, Any]:
 
 
 def _dry_hours(dry: DryHours, zone: str, text: Render) -> dict[str, Any]:
-    moments = {
-        "from": dry.start,
-        "to": dry.stop,
-        "infection_from": dry.infection_from,
-        "infection_to": dry.infection_to,
-    }
+    infection = {"infection_from": dry.infection_from, "infection_to": dry.infection_to}
+    moments = {"from": dry.start, "to": dry.stop} | infection
     shown = {name: time and times.iso(time, zone) for name, time in moments.items()}
     return {"summary": text(dry.summary), "target": dry.target} | shown
 

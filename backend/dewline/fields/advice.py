@@ -7,13 +7,14 @@ import json
 import re
 import sqlite3
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
+from datetime import date
 from functools import partial
 from typing import Any, Literal, NamedTuple
 
 from dewline import fields, times
-from dewline.agronomy import target_risk
+from dewline.agronomy import target_risk, verdicts
 from dewline.agronomy.advice import About, ModelRisk
 from dewline.agronomy.crops import Crop
 from dewline.agronomy.days import LONGEST_FILLED_GAP
@@ -21,7 +22,7 @@ from dewline.agronomy.models import RANK, Level, joined, level_name, worst
 from dewline.agronomy.models.scouting import Score
 from dewline.agronomy.seen import Seen
 from dewline.agronomy.target_risk import Lapse, TargetRisk
-from dewline.fields import Field
+from dewline.fields import Field, seasons
 from dewline.fields.risk import encode, known_keys
 from dewline.locales import Message, message
 from dewline.observations import conditions
@@ -84,7 +85,7 @@ def get(connection: sqlite3.Connection, field_id: str, now: int) -> FieldRisk:
     stored, made, outdated = connection.execute(query, (field.id,)).fetchone()
     advice = _decode(field, stored)
     planted, harvest = (day.isoformat() if day else None for day in (field.planted, field.harvest))
-    status = _status(field.today(now).isoformat(), planted, harvest)
+    status = status_of(field, now)
     risk = partial(FieldRisk, field, advice.crop_name, status, made=made)
     if status != "growing":
         reason = message(f"risk.field.{status}", date=harvest if status == "ended" else planted)
@@ -94,8 +95,9 @@ def get(connection: sqlite3.Connection, field_id: str, now: int) -> FieldRisk:
         notes.append(message("risk.note.unconfirmed", crop=advice.crop_name))
     if advice.problem:
         return risk("unknown", message("risk.action.unknown"), advice.problem, notes)
-    models = sorted((_mark_stale(model, field, now) for model in advice.models), key=lambda model: -RANK[model.level])
-    targets = sorted((_target_now(target, field, now) for target in advice.targets), key=_urgency)
+    models = [_mark_stale(_mark_over(model, field, now), field, now) for model in advice.models]
+    models.sort(key=lambda model: -RANK[model.level])
+    targets = targets_now(advice.targets, field, now)
     watching = [model for model in models if model.about.kind != "growth"] or models
     shown = risk(
         *_conclusion(targets, models),
@@ -110,6 +112,16 @@ def get(connection: sqlite3.Connection, field_id: str, now: int) -> FieldRisk:
     if not targets or (first := targets[0]).headline == first.reason:
         return shown._replace(headline=shown.reason)
     return shown._replace(headline=message("risk.named", name=first.name, reason=first.headline))
+
+
+def status_of(field: Field, now: int) -> Status:
+    planted, harvest = (day.isoformat() if day else None for day in (field.planted, field.harvest))
+    return _status(field.today(now).isoformat(), planted, harvest)
+
+
+def targets_now(targets: Iterable[TargetRisk], field: Field, now: int) -> list[TargetRisk]:
+    """Worst first, once covers have run out and readings have gone stale."""
+    return sorted((_target_now(target, field, now) for target in targets), key=_urgency)
 
 
 def page(
@@ -259,6 +271,16 @@ def _when_stale(title: Message, level: Level, good_to: int, field: Field, now: i
     if level in ("moderate", "high"):
         reason = joined(reason, message("risk.field.was", name=title, level=level_name(level)))
     return joined(message("risk.action.check_station"), message("risk.action.unknown")), reason
+
+
+def _mark_over(model: ModelRisk, field: Field, now: int) -> ModelRisk:
+    if (
+        model.provisional
+        and model.date
+        and seasons.is_over(field, date.fromisoformat(model.date), model.about.wetness, now)
+    ):
+        return model._replace(notes=verdicts.once_over(model.notes))
+    return model
 
 
 def _mark_stale(model: ModelRisk, field: Field, now: int) -> ModelRisk:

@@ -91,9 +91,13 @@ def _growth_stage(
 
 
 def _newest_verdict(connection: sqlite3.Connection, field: Field, name: str) -> Verdict | None:
+    last = (risk.last_verdict(connection, field.id, name, complete=each) for each in (True, False))
+    return newest_of(field, [verdict for verdict in last if verdict])
+
+
+def newest_of(field: Field, run: Sequence[Verdict]) -> Verdict | None:
     """Imported data is judged by its last complete day, if it has one, since the rest of that day will not come."""
-    verdict = None if field.live else risk.last_verdict(connection, field.id, name, complete=True)
-    verdict = verdict or risk.last_verdict(connection, field.id, name, complete=False)
+    verdict = next((each for each in reversed(run) if field.live or not each.provisional), run[-1] if run else None)
     if verdict and field.harvest and verdict.date == field.harvest.isoformat() and not verdict.provisional:
         # The season's last night ends at noon, and the model must not go stale in the afternoon that is left.
         return verdict._replace(good_to=risk.end_of_season(field))

@@ -93,16 +93,29 @@ def redo(
     verdicts = {name: risk.verdicts_from(connection, field.id, name, first) for name in crop.running(field.leads)}
     rain = _rain_on_sprays(connection, field, known, first)
     decided = list(decisions.run(crop, known, verdicts, rain, previous or {}, first))
+    targets = standing(crop, known, today, verdicts, newest, rain, [*(previous or {}).values(), *decided])
+    return _differences(connection, field.id, crop, first, decided), targets
 
-    rain_by_day, targets = decisions.rain_by_day(rain, field.zone), []
+
+def standing(
+    crop: Crop,
+    known: Diary,
+    today: date,
+    verdicts: Mapping[str, Sequence[Verdict]],
+    newest: Mapping[str, Verdict],
+    rain: Mapping[int, float],
+    decided: Sequence[Decision],
+) -> list[TargetRisk]:
+    """Each target as it stands. `today` is the day of the last hour, and `decided` has the days that lead up to it."""
+    rain_by_day, targets = decisions.rain_by_day(rain, known.zone), []
     for target in crop.targets:
-        history = [each for each in (*(previous or {}).values(), *decided) if each.target == target]
+        history = [each for each in decided if each.target == target]
         day = max([today, *decisions.recorded_days(crop, target, known)])
         if history or crop.models_of(target):
             before = next((each for each in reversed(history) if each.date < day.isoformat()), None)
             now = {name: _with_infections(each, verdicts[name], day) for name, each in newest.items()}
             targets.append(_standing(crop, target, day, known, now, rain_by_day.get(day, ()), before))
-    return _differences(connection, field.id, crop, first, decided), targets
+    return targets
 
 
 def clear(connection: Connection, field: str) -> Update:

@@ -65,15 +65,12 @@ class _FieldUpdate:
 
     def rows(self, weather: days.Weather | None) -> Iterator[risk.Row]:
         for name, season, first, previous in self.resumptions:
-            model, counts = self.crop.models[name], records.counts(self.field, self.crop, name, self.recorded)
+            model = self.crop.models[name]
             model_days = weather.days(first, self.field.harvest, model.wetness) if weather else ()
-            for verdict in verdicts.run(model, model_days, season, previous):
-                made = counts[: bisect_right(counts, verdict.date, key=lambda count: count.date)]
-                counted = made[-1].reason if made and made[-1].level == "high" else None
-                yield risk.row_of(name, self.job, verdict, counted)
-        for name in self.counts_alone:
-            for day, value, level, reason in records.counts(self.field, self.crop, name, self.recorded):
-                yield risk.row_of(name, self.job, Verdict(day, value, value, level, reason))
+            run = verdicts.run(model, model_days, season, previous)
+            yield from model_rows(self.field, self.crop, self.recorded, name, run)
+        if self.counts_alone:
+            yield from count_rows(self.field, self.crop, self.recorded, self.counts_alone)
 
     def keep_differences(self, connection: sqlite3.Connection) -> None:
         after = {each.name: each.previous.date if each.previous else "" for each in self.resumptions}
@@ -99,6 +96,26 @@ def update_disease(db: Database, crops: Crops, run: Run) -> None:
 def update_pests(db: Database, crops: Crops, run: Run) -> None:
     """Run the insect and growth models over the days that changed, and judge scouting counts."""
     _update_risk(db, crops, run, "pests", stores.pests)
+
+
+def model_rows(
+    field: Field, crop: Crop, recorded: Sequence[records.Record], name: str, run: Iterable[Verdict]
+) -> Iterator[risk.Row]:
+    """A model's days. Those on which the last count is at its threshold are high."""
+    counts = records.counts(field, crop, name, recorded)
+    for verdict in run:
+        made = counts[: bisect_right(counts, verdict.date, key=lambda count: count.date)]
+        counted = made[-1].reason if made and made[-1].level == "high" else None
+        yield risk.row_of(name, risk.job_of(crop.models[name]), verdict, counted)
+
+
+def count_rows(
+    field: Field, crop: Crop, recorded: Sequence[records.Record], names: Iterable[str]
+) -> Iterator[risk.Row]:
+    """The days of counts that have no model."""
+    for name in names:
+        for day, value, level, reason in records.counts(field, crop, name, recorded):
+            yield risk.row_of(name, "pests", Verdict(day, value, value, level, reason))
 
 
 def resume(

@@ -63,6 +63,12 @@ def frame(connection: sqlite3.Connection, ranges: Iterable[Change]) -> pd.DataFr
     )
 
 
+def gauged(connection: sqlite3.Connection, station: Station, start: int, stop: int) -> set[int]:
+    """When the hours start whose rain the models take."""
+    query = f"SELECT time FROM hours WHERE station = ? AND time >= ? AND time < ? AND ({_RAIN}) NOTNULL"
+    return {time for (time,) in connection.execute(query, (station.number, start, stop))}
+
+
 def humidity(connection: sqlite3.Connection, station: Station, start: int, stop: int) -> list[tuple[int, float, int]]:
     """The time, mean humidity and `imported` of the hours that count, which is all that learning a threshold takes."""
     query = f"""SELECT time, humidity, imported FROM hours

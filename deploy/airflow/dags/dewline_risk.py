@@ -1,12 +1,12 @@
-"""Runs Dewline's crop models on Airflow's workers, for the stations that a hub says have changed.
+"""Runs Dewline's crop models and decisions on Airflow's workers, for the stations that a hub says have changed.
 
 Needs the connection `dewline` (host: the hub's address; password: an API token), the variable `dewline_results`
-(a folder or bucket for one CSV file a station), and the `dewline` package on the workers.
+(a folder or bucket for each station's CSV files), and the `dewline` package on the workers.
 """
 
 import json
 from collections.abc import Iterator
-from datetime import timedelta
+from datetime import date, time, timedelta
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 from urllib.error import HTTPError
@@ -18,14 +18,22 @@ from airflow.sdk import Asset, Connection, ObjectStoragePath, Variable, dag, get
 if TYPE_CHECKING:
     import pandas as pd
 
+    from dewline.fields import Field
+    from dewline.fields.records import Record
+
 HOURLY = Asset("sqlite://dewline/hourly")
 RECORDS = Asset("sqlite://dewline/records")
 RISK = Asset("dewline://airflow/risk")
 
 # Starting a task costs more than a station's models, so beyond this many stations a task takes several.
 MAX_TASKS = 64
-COLUMNS = ["field", "model", "date", "value", "total", "level"]
-OWN_CROPS = Path(__file__).parent / "crops"
+# The columns of each file, by its folder under `dewline_results`.
+TABLES = {
+    "": ["field", "model", "date", "value", "total", "level"],
+    "advice": ["field", "date", "target", "level", "model", "cover", "covered_until"],
+    "now": ["field", "target", "level", "headline", "action", "cover", "covered_until", "stale", "stale_from"],
+}
+HERE = Path(__file__).parent  # the hub's own crop files go in crops/ beside this one
 
 
 class Hub:
@@ -51,55 +59,80 @@ class Hub:
             query[cursor] = page["next"]
 
 
-def station_risk(hub: Hub, station_id: str) -> "pd.DataFrame":
-    """Every day of each of the station's fields. A station that is gone has no rows."""
+def station_tables(hub: Hub, station_id: str, now: int) -> dict[str, "pd.DataFrame"]:
+    """The `TABLES` of the station's fields, at `now` in milliseconds. A station that is gone has no rows."""
     import pandas as pd  # not at the top: Airflow parses this file every few seconds
 
-    from dewline import agronomy
+    from dewline import times
+    from dewline.agronomy.crops import Crops
+    from dewline.fields import advice, recompute
+    from dewline.locales import render
 
     try:
         station = hub.get("stations", station_id)
+        fields = [_field(each, station) for each in hub.items("fields", station=station_id)]
     except HTTPError as error:
         if error.code != 404:
             raise
-        return pd.DataFrame(columns=COLUMNS)
-    hours = pd.DataFrame(map(_counted, hub.items("stations", station_id, "hours", cursor="from", limit=5000)))
-    frames = []
-    for field in hub.items("fields", station=station_id) if len(hours) else ():
-        own_crop = OWN_CROPS / f"{field['crop']}.toml"
-        days = agronomy.run_crop(
-            hours,
-            own_crop if own_crop.exists() else field["crop"],
-            zone=station["zone"],
-            wet_rh=None,  # each hour brings the hub's judgement
-            planted=field["planted"],
-            harvest=field["harvest"],
-            **_recorded(hub, field),
-        )
-        frames.append(days.assign(field=field["id"])[COLUMNS])
-    return pd.concat(frames) if frames else pd.DataFrame(columns=COLUMNS)
+        fields = []
+    hours = {name: _hours(hub, name) for name in {stay.station for field in fields for stay in field.stays()}}
+    rows: dict[str, list[dict[str, Any]]] = {name: [] for name in TABLES}
+    for field in fields:
+        own = pd.concat(hours[name].query(f"{start} <= time < {stop}") for name, start, stop, _ in field.stays())
+        recorded = [_record(each) for each in hub.items("fields", field.id, "records", all="true", limit=1000)][::-1]
+        found = recompute.season(field, Crops(HERE).get(field.crop), recorded, own, station["wet_rh"], now)
+        rows[""] += [{"field": field.id} | row._asdict() for row in found.risk]
+        for each in found.decisions:
+            cover = {"cover": each.cover_state, "covered_until": each.cover and each.cover.until}
+            rows["advice"].append({"field": field.id} | each._asdict() | cover)
+        for target in found.targets:
+            said = {"target": target.id, "headline": render(target.headline), "action": render(target.action)}
+            good_to = target.good_to if field.live else None
+            stale_from = good_to and times.iso(good_to + advice.STALE_AFTER, field.zone)
+            rows["now"].append({"field": field.id, "stale_from": stale_from} | target._asdict() | said)
+    return {name: pd.DataFrame(rows[name], columns=columns) for name, columns in TABLES.items()}
 
 
-def _counted(hour: dict[str, Any]) -> dict[str, Any]:
-    """An hour as the hub's models see it: without a channel that was too thinly covered, stuck or doubtful."""
-    temperatures = ("temperature", "temperature_min", "temperature_max", "temperature_q3")
-    return {
-        "time": hour["time"],
-        "humidity": hour["humidity_median"] if hour["humidity_counts"] else None,
-        **{name: hour[name] if hour["temperature_counts"] else None for name in temperatures},
-        **{name: None if hour["doubtful"] else hour[name] for name in ("rain", "wet", "wet_from")},
-        "wet_rh": hour["wet_rh"],
-    }
+def changed_with(hub: Hub, stations: set[str]) -> set[str]:
+    """Those stations, and any to which a field has moved from one of them."""
+    moved = (field for field in hub.items("fields", limit=200) if stations & {x["station"] for x in field["moves"]})
+    return stations | {field["station"] for field in moved}
 
 
-def _recorded(hub: Hub, field: dict[str, Any]) -> dict[str, Any]:
-    """The sprays and biofixes that bear on each model. The hub's own days come too, so only one is asked for."""
-    season = hub.get("fields", field["id"], "season", **dict.fromkeys(("from", "to"), field["planted"]))
-    models = [model for model in season["models"] if model["kind"] != "scouting"]
-    return {
-        "sprays": {model["id"]: model["sprays"] for model in models},
-        "biofix": {model["id"]: model["biofixes"] for model in models},
-    }
+def _hours(hub: Hub, station: str) -> "pd.DataFrame":
+    """As the hub's models see them: without a channel that was too thinly covered, stuck or doubtful."""
+    import pandas as pd
+
+    from dewline import times
+
+    temperatures = ["temperature", "temperature_min", "temperature_max", "temperature_q3"]
+    counted_with = dict.fromkeys(temperatures, "temperature") | {"humidity_median": "humidity", "rain": "rain"}
+    rows = [
+        hour
+        | {name: None for name, channel in counted_with.items() if not hour[f"{channel}_counts"]}
+        | {"time": times.parse(hour["time"]), "wet_from": None if hour["doubtful"] else hour["wet_from"]}
+        for hour in hub.items("stations", station, "hours", cursor="from", limit=5000)
+    ]
+    numbers = [*counted_with, "wet", "wet_rh"]
+    frame = pd.DataFrame(rows, columns=["time", *numbers, "wet_from"])
+    return frame.astype({"time": "int64"} | dict.fromkeys(numbers, float))
+
+
+def _field(reply: dict[str, Any], station: dict[str, Any]) -> "Field":
+    from dewline.fields import Field, Move
+
+    days = {name: reply[name] and date.fromisoformat(reply[name]) for name in ("planted", "harvest")}
+    moves = tuple(Move(date.fromisoformat(each["date"]), each["station"]) for each in reply["moves"])
+    values = reply | days | {"moves": moves, "latitude": station["latitude"]}
+    return Field._make(values[name] for name in Field._fields)
+
+
+def _record(reply: dict[str, Any]) -> "Record":
+    from dewline.fields.records import Record
+
+    moment = {"date": date.fromisoformat(reply["date"]), "time": reply["time"] and time.fromisoformat(reply["time"])}
+    values = reply | moment | {"targets": tuple(reply["targets"])}
+    return Record(**{name: values[name] for name in Record._fields if name in values})
 
 
 # One run at a time, so that an older result never replaces a newer one.
@@ -116,7 +149,8 @@ def dewline_risk() -> None:
         """Those that the events name. A run started by hand takes every station."""
         events = [event for each in get_current_context()["triggering_asset_events"].values() for event in each]
         if events:
-            stations = sorted({change["station"] for event in events for change in event.extra.get("changes", [])})
+            named = {change["station"] for event in events for change in event.extra.get("changes", [])}
+            stations = sorted(changed_with(Hub(), named))
         else:
             stations = [station["id"] for station in Hub().items("stations", limit=1000)]
         return [stations[first::MAX_TASKS] for first in range(min(len(stations), MAX_TASKS))]
@@ -124,15 +158,19 @@ def dewline_risk() -> None:
     @task(outlets=[RISK])
     def run_models(stations: list[str]) -> None:
         """Each file is replaced whole, from the hub's present data, so an event that comes twice does no harm."""
-        hub, folder = Hub(), ObjectStoragePath(Variable.get("dewline_results"))
-        folder.mkdir(parents=True, exist_ok=True)
+        from dewline import times
+
+        hub, results = Hub(), ObjectStoragePath(Variable.get("dewline_results"))
         files = {}
         for station in stations:
             name = quote(station, safe="")
-            partial = folder / f".{name}.partial"
-            partial.write_text(station_risk(hub, station).to_csv(index=False))
-            partial.replace(folder / f"{name}.csv")
-            files[station] = str(folder / f"{name}.csv")
+            for table, frame in station_tables(hub, station, times.now()).items():
+                folder = results / table if table else results
+                folder.mkdir(parents=True, exist_ok=True)
+                partial = folder / f".{name}.partial"
+                partial.write_text(frame.to_csv(index=False), encoding="utf-8")
+                partial.replace(folder / f"{name}.csv")
+            files[station] = str(results / f"{name}.csv")
         get_current_context()["outlet_events"][RISK].extra = {"files": files}
 
     run_models.expand(stations=changed_stations())

@@ -59,7 +59,11 @@ export function AlertCard({ alert }: Props) {
       className={cn(CARD, "space-y-3 p-4 sm:p-5", alert.kind === "forecast" && "border-dashed border-forecast")}
     >
       <div className="flex flex-wrap items-center gap-2">
-        {alert.closed ? <Badge>{t.cleared({ time: when(alert.closed) })}</Badge> : <Kind alert={alert} />}
+        {alert.closed ? (
+          <Badge>{(alert.cleared ? t.cleared : t.closed)({ time: when(alert.closed) })}</Badge>
+        ) : (
+          <Kind alert={alert} />
+        )}
         {station?.simulated && <Simulated />}
       </div>
       <h2 id={id} className="text-lg leading-snug font-semibold">

@@ -26,9 +26,7 @@ class Alert(Reply):
     page: str = Field(description="The dashboard's page for it.")
     since: Time
     closed: Time | None
-    cleared: bool = Field(
-        description="It closed because the trouble was over, and not because it is no longer watched."
-    )
+    cleared: bool = Field(description="It closed because the trouble was over, and not just as its field ended, say.")
     acknowledged: Time | None
     snoozed_until: Time | None
 

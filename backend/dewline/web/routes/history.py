@@ -65,6 +65,7 @@ class Hour(Reply):
     doubtful: bool = about("Live streams overlap and disagree, so the models do not use it.")
     temperature_counts: bool = about("The models use this hour's temperature.")
     humidity_counts: bool = about("The models use its humidity, and a `wet` that comes from it.")
+    rain_counts: bool = about("The models use its rain.")
 
 
 class Hours(Reply):
@@ -73,11 +74,13 @@ class Hours(Reply):
 
 
 def _hours(connection: sqlite3.Connection, station: stations.Station, start: int, stop: int) -> list[Hour]:
+    gauged = hours.gauged(connection, station, start, stop)
     return [
         Hour(
             **dict.fromkeys(CHANNELS) | hour._asdict() | dict(hour.more),
             temperature_counts=hour.counts("temperature"),
             humidity_counts=hour.counts("humidity"),
+            rain_counts=hour.time in gauged,
         )
         for hour in hours.between(connection, station, start, stop)
     ]

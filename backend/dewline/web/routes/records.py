@@ -21,6 +21,7 @@ class Record(Reply):
     targets: list[str] = about("What a spray was against, what was counted, or the models of a biofix.")
     value: float | None = about("A count, or mm of rain or irrigation.")
     stage: str | None = about("Of a stage record, or at the time of a count.")
+    stage_of: str | None = about("The crop that was seen at `stage`. Null if a count only took the field's stage.")
     note: str
     time: datetime.time | None = about("Of a spray, by the station's clock.")
     product: str | None

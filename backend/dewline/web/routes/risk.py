@@ -56,7 +56,7 @@ class ModelRisk(Model):
     value: float | None
     total: float | None
     at_least: bool = about("The total has gaps in it.")
-    provisional: bool = about("The day is still in progress.")
+    provisional: bool = about("The readings have not reached the end of the day.")
     uncertain: bool = about("The level could change within the sensor's error.")
     projected: datetime.date | None = about("The date of the next milestone.")
     good_to: Time | None = about("The end of the last hour that the model has seen.")
@@ -123,6 +123,7 @@ class Field(Reply):
     crop: str
     crop_name: str
     confirmed: bool = about("Until it is, `planted` follows the station's first reading, and there is no `harvest`.")
+    live: bool = about("Its station has sent readings, not just had files imported. Only then can it go stale.")
     planted: datetime.date | None
     harvest: datetime.date | None
     stage: str | None = about("That of the latest stage record since planting.")

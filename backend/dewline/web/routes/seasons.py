@@ -24,7 +24,8 @@ class RiskDay(Reply):
     total: float | None = about("The model's running figure.")
     level: Level
     at_least: bool = about("The total has gaps in it.")
-    provisional: bool = about("The day is still in progress.")
+    provisional: bool = about("The readings have not reached the end of the day.")
+    in_progress: bool = about("Nor has the clock.")
 
 
 class ModelSeason(Model):
@@ -74,7 +75,7 @@ def get_season(
     models = [
         reports.model(model, thresholds, call.say)
         | records.season(field, crop, model.id, recorded)._asdict()
-        | {"days": days}
+        | {"days": [_risk_day(field, day, model.wetness, call.hub.now()) for day in days]}
         for model, thresholds, days in found
     ]
     return Season.model_validate({"models": models})
@@ -92,6 +93,13 @@ def get_day(call: Call, id: Name, model: Name, date: Day) -> DayDetail:
         station, until = stations.get(connection, field.station), min(seasons.night_end(field, date), call.hub.now())
         wetness = reports.wetness(connection, station, until, call.say)
     notes = verdicts.notes(crop.models[model], verdict) if verdict and seen else []
+    shown = verdict and _risk_day(field, verdict, bool(seen) and crop.models[model].wetness, call.hub.now())
+    notes = notes if shown and shown.in_progress else verdicts.once_over(notes)
     said = {"reason": verdict and call.say(verdict.reason), "notes": list(map(call.say, notes))}
     hours = seen._asdict() if seen else {"start": None, "stop": None, "hours": []}
-    return DayDetail.model_validate({"verdict": verdict} | wetness | said | hours)
+    return DayDetail.model_validate({"verdict": shown} | wetness | said | hours)
+
+
+def _risk_day(field: fields.Field, day: risk.Figures | verdicts.Verdict, wetness: bool, now: int) -> RiskDay:
+    in_progress = day.provisional and not seasons.is_over(field, datetime.date.fromisoformat(day.date), wetness, now)
+    return RiskDay.model_validate(day._asdict() | {"in_progress": in_progress})

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from dewline import times
+from dewline import stations, times
 from dewline.agronomy.findings import Finding, finding
 from dewline.ahead import forecasts
 from dewline.alerts import delivery
@@ -15,7 +15,7 @@ from dewline.assets.operations import JobInfo
 from dewline.db import Database
 from dewline.fields import outdated
 from dewline.locales import Message
-from dewline.observations import consumers, derive
+from dewline.observations import consumers, derive, mqtt_findings
 from dewline.observations.live import LiveStore
 from dewline.settings import Settings
 from dewline_edge.state import BridgeState, read_states
@@ -47,6 +47,7 @@ def check(
         repairing = derive.first_stale(connection)
         targets = delivery.targets(connection, settings)
         others = [*forecasts.findings(connection, now), *outdated.findings(connection)]
+        with_topics = stations.with_topics(connection)
     bridges, jobs = read_states(settings.data), operations.jobs(engine)
     wal, free = _size(Path(f"{db.path}-wal")), shutil.disk_usage(settings.data).free
 
@@ -61,7 +62,7 @@ def check(
         findings.append(finding(f"local_bridge:{bridge.station}", station=bridge.station, problem=bridge.problem))
     for to in (each for each in targets if each.problem and each.waiting):
         findings.append(finding(f"target:{to.name}", name=to.name, waiting=to.waiting, problem=to.problem))
-    findings += others
+    findings += [*others, *mqtt_findings.of_hub(with_topics, settings, bridges)]
     if free < LOW_DISK:
         findings.append(finding("disk", megabytes=free // MEGABYTE))
     if wal > LARGE_WAL:

@@ -11,7 +11,7 @@ from dewline.errors import Failure
 from dewline.locales import Message
 from dewline.times import HOUR, SECOND
 
-Payload = Literal["any", "frame", "json", "text", "table", "console"]
+Payload = Literal["any", "frame", "json", "text", "table", "console", "mqtt"]
 Prefix = Literal["stamp", "epoch", "elapsed"]
 # What a bare number means in a time field.
 Numbers = Literal["epoch", "serial", "hhmm", "ms", "s", "min"]
@@ -63,7 +63,7 @@ class Decoding:
     names: tuple[tuple[str, str], ...] = ()  # the user's labels, each with its role
     positions: tuple[str, ...] = ()  # the user's roles for values by position
     labels: tuple[tuple[str, str], ...] = ()  # the labels met so far, each with its role or "-"
-    only: str | None = None  # the station to keep, when lines name several
+    only: str | None = None  # the station to keep, when lines name several, or the MQTT filter of the device to keep
     weather: tuple[Source, ...] = ()
     keys: tuple[str, ...] = ()  # the optional keys that a file's first frames have
 
@@ -97,9 +97,11 @@ class Decoding:
 
     # Live ports
     cool: bool = False  # an unlabelled temperature has been low enough to pass for Celsius
-    needs: tuple[str, ...] = ()  # the station settings that the user must give: "columns", "units"
+    needs: tuple[str, ...] = ()  # the station settings that the user must give: "columns", "units", "topic"
     unread: tuple[str, ...] = ()  # labels with numbers that are not read, as the sketch writes them
     told: tuple[tuple[str, str | None, str | None], ...] = ()  # the user's form and unit for a channel
+    # Over MQTT, each value heard: its device, topic and label, and the line from which it counts
+    sensors: tuple[tuple[str, str, str, int], ...] = ()
 
     @property
     def reads_weather(self) -> bool:

@@ -7,6 +7,7 @@ Undo, clock repair, a change of decoding and `rebuild` all come down to one thin
 import sqlite3
 import statistics
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import pairwise
 from operator import itemgetter
 from typing import Any
@@ -69,15 +70,19 @@ def configure(connection: sqlite3.Connection, station: str, **values: Any) -> St
 
     `columns`, `units` and `scale` describe the sketch that is running now. They apply to the newest live stream, and
     to older ones that could not be read for want of them; other streams may be another sketch's and stay as they are.
+    A new `topic` chooses the sensor in the streams that heard several.
     """
     before = stations.get(connection, station)
     after = stations.update(connection, station, **values)
     fresh = formats.live_decoding(after.columns, after.units, after.scale)
-    if (after.columns, after.units, after.scale) != (before.columns, before.units, before.scale):
-        live = [stream for stream in streams.every(connection, station) if stream.live]
-        for stream in live:
-            if stream is live[-1] or Decoding.from_json(stream.decoding).needs:
-                _relearn(connection, stream, fresh)
+    is_described = (after.columns, after.units, after.scale) != (before.columns, before.units, before.scale)
+    live = [stream for stream in streams.every(connection, station) if stream.live]
+    for stream in live:
+        known = Decoding.from_json(stream.decoding)
+        if "topic" in known.needs and after.topic not in (None, before.topic):
+            _relearn(connection, stream, replace(fresh, only=after.topic))
+        elif is_described and (stream is live[-1] or known.needs):
+            _relearn(connection, stream, replace(fresh, only=known.only))
     return after
 
 

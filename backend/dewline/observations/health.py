@@ -10,7 +10,7 @@ from typing import Any, Literal
 from dewline import formats, stations, times
 from dewline.agronomy.findings import Finding, finding
 from dewline.formats import Decoding
-from dewline.observations import derive, hours, push_findings, readings, streams
+from dewline.observations import derive, hours, mqtt_findings, push_findings, readings, streams
 from dewline.observations.streams import Stream
 from dewline.stations import Station
 
@@ -111,6 +111,8 @@ def _line_findings(connection: sqlite3.Connection, stream: Stream) -> Iterator[F
     """What the newest stream's lines say of the board and its cable."""
     if stream.pushed:
         yield from push_findings.of_stream(connection, stream)
+    elif Decoding.from_json(stream.decoding).payload == "mqtt":
+        yield from mqtt_findings.of_stream(connection, stream)
     elif needs := Decoding.from_json(stream.decoding).needs:
         yield finding("needs", station=stream.station, options=[f"--{name}" for name in needs])
     elif stream.rejected >= 10 and stream.rejected >= stream.lines / 20:

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from dewline import times
 from dewline.errors import NotFound
+from dewline.formats.decode.mqtt import sent_time
 from dewline_edge.event import Line
 
 # A clock that is out by less than this is left alone.
@@ -49,6 +50,11 @@ class Stream(NamedTuple):
         return not self.live, self.live and not self.clock_synced, self.id
 
     def time_of(self, line: Line) -> int:
+        """When the line was measured: when it came, unless it is an MQTT message with a believable time of its own."""
+        arrived = self._arrival_of(line)
+        return sent_time(line.data, arrived) or arrived
+
+    def _arrival_of(self, line: Line) -> int:
         """When the line really came: as stamped, unless the Pi's clock has since been found wrong."""
         if line.synced or self.clock_offset is None:
             return line.time

@@ -81,6 +81,11 @@ def named_or_only(connection: sqlite3.Connection, station: str | None) -> Statio
     return found[0]
 
 
+def with_topics(connection: sqlite3.Connection) -> dict[str, str]:
+    """The MQTT filter of each station that has one."""
+    return dict(connection.execute("SELECT id, topic FROM stations WHERE topic NOTNULL ORDER BY id"))
+
+
 def without_field(connection: sqlite3.Connection, limit: int) -> list[str]:
     query = "SELECT id FROM stations WHERE id NOT IN (SELECT station FROM fields) ORDER BY id LIMIT ?"
     return [name for (name,) in connection.execute(query, (limit,))]

@@ -10,7 +10,7 @@ from statistics import median
 from dewline.channels import MAX_COUNT, VALUES
 from dewline.formats import frame
 from dewline.formats.cells import are_values, is_missing, quantity, text_of
-from dewline.formats.decode import capture, console
+from dewline.formats.decode import capture, console, mqtt
 from dewline.formats.decode.live_weather import MOST_UNREAD, Said, by_position, learn_unread, learn_weather
 from dewline.formats.decode.values import HOT, SCALED, Draft, assumed_units, convert, measure
 from dewline.formats.decoding import NO_VALUES, Decoded, Decoding, Unreadable
@@ -41,6 +41,8 @@ def live_decoding(columns: str | None = None, units: str | None = None, scale: s
 
 def decode_live(decoding: Decoding, lines: Sequence[Line]) -> Decoded:
     """The readings in these lines. A reading whose lines may not all have come yet is given as it stands."""
+    if mqtt.are_messages(decoding, lines):
+        return mqtt.decode(decoding, lines)
     if console.are_uploads(decoding, lines):
         return console.decode(decoding, lines)
     decoded, parts, assumed = Decoded(consumed=len(lines)), [], assumed_units(decoding)
@@ -71,6 +73,10 @@ def learn(decoding: Decoding, lines: Sequence[Line]) -> Decoding:
         return decoding
     if console.are_uploads(decoding, lines):
         return console.learn(decoding, lines)
+    if mqtt.are_messages(decoding, lines):
+        decoding = mqtt.learn(decoding, lines)
+        found = list(mqtt.drafts(decoding, lines))
+        return _learn_counts(_learn_units(decoding, found), found)
     if sound := next((data for _, _, data in lines if frame.START in data and frame.parse(data)), None):
         unknown = tuple(frame.unknown_keys(sound)[:MOST_UNREAD])
         return replace(decoding, payload="frame", frames=True, needs=(), weather=(), unread=unknown)
@@ -79,11 +85,7 @@ def learn(decoding: Decoding, lines: Sequence[Line]) -> Decoding:
             decoding = _learn_labels(decoding, text_of(data))
     drafts = [(_read(decoding, line)[0], capture.is_prototype(text_of(line[2]))) for line in lines]
     decoding = _learn_units(decoding, [draft for draft, _ in drafts])
-    for channel in SCALED:
-        measured = (measure(draft, channel) for draft, is_percent in drafts if not is_percent)
-        is_counts = any(unit is None and value is not None and 100 < value <= MAX_COUNT for value, unit in measured)
-        if is_counts and not decoding.scale and channel not in decoding.counts:
-            decoding = replace(decoding, counts=(*decoding.counts, channel))
+    decoding = _learn_counts(decoding, [draft for draft, is_percent in drafts if not is_percent])
     said = list(_labelled(decoding, lines))
     return learn_unread(learn_weather(decoding, said), said)
 
@@ -172,6 +174,15 @@ def _learn_units(decoding: Decoding, drafts: list[Draft]) -> Decoding:
     if median(found) > HOT and (not decoding.cool or len(found) >= _FEWEST_FOR_MEDIAN):
         return _needing(decoding, "units")
     return replace(decoding, cool=True) if min(found) <= 40 else decoding
+
+
+def _learn_counts(decoding: Decoding, drafts: list[Draft]) -> Decoding:
+    for channel in SCALED:
+        measured = (measure(draft, channel) for draft in drafts)
+        is_counts = any(unit is None and value is not None and 100 < value <= MAX_COUNT for value, unit in measured)
+        if is_counts and not decoding.scale and channel not in decoding.counts:
+            decoding = replace(decoding, counts=(*decoding.counts, channel))
+    return decoding
 
 
 def _needing(decoding: Decoding, setting: str, is_needed: bool = True) -> Decoding:

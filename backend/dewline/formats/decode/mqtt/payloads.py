@@ -28,6 +28,8 @@ from dewline_edge.event import MAX_MESSAGE_BYTES, MESSAGE_START
 from dewline_edge.topics import Message
 
 FRAME = "frame."  # begins the labels of a frame's values, which end with their names in VALUES
+# In all that a hub publishes, so that a station with a wide filter does not take its own readings in again.
+OWN_MARK: dict[str, Any] = {"origin": "dewline"}
 _MOST_VALUES = 200
 _DEEPEST = 4
 _LONGEST_LABEL = 80
@@ -41,7 +43,10 @@ _NOT_MEASURED = re.compile(
 _ESPHOME = re.compile(r"(.+)/sensor/([^/]+)/state")
 _RTL_433_DEVICE = ("type", "model", "subtype", "channel", "id")  # in the order of its topics' levels
 # The time that a sender writes. Without an offset it is of an unknown zone, and no use.
-_SENT = re.compile(rb'"(?:received_at|last_seen|[Tt]ime)": ?"(\d{4}-\d\d-\d\d[T ][\d:.]{8,18}(?:Z|[+-]\d\d:?\d\d))"')
+_TIME = rb'": ?"(\d{4}-\d\d-\d\d[T ][\d:.]{8,18}(?:Z|[+-]\d\d:?\d\d))"'
+_BY_A_SERVER = re.compile(rb'"(?:received_at|last_seen)' + _TIME)
+# A device's own clock may be days out, so it is believed only when the hub's stamp is known to be worse.
+_BY_A_DEVICE = re.compile(rb'mqtt id=\d+ queued .*?"[Tt]ime' + _TIME)
 _OLDEST, _FURTHEST_AHEAD = 7 * DAY, MINUTE
 
 
@@ -53,7 +58,7 @@ class Payload(NamedTuple):
 
 def sent_time(line: bytes, stamp: int) -> int | None:
     """The time that a message's line gives for itself, if that is believable beside the time that it came."""
-    if line.startswith(MESSAGE_START) and (match := _SENT.search(line)):
+    if line.startswith(MESSAGE_START) and (match := _BY_A_SERVER.search(line) or _BY_A_DEVICE.match(line)):
         with suppress(ValueError, OverflowError):
             sent = round(datetime.fromisoformat(match[1].decode()).timestamp() * 1000)
             return min(sent, stamp) if stamp - _OLDEST <= sent <= stamp + _FURTHEST_AHEAD else None
@@ -83,6 +88,8 @@ def _from_json(topic: str, text: str) -> Payload:
         document = json.loads(text, parse_float=str, parse_int=str, parse_constant=str)
     except (ValueError, RecursionError):
         raise Unreadable("rejected.json") from None
+    if OWN_MARK.items() <= document.items():
+        return Payload(topic, {})
     if "end_device_ids" in document:
         uplink = document.get("uplink_message")
         if not isinstance(uplink, dict):
@@ -99,8 +106,9 @@ def _from_json(topic: str, text: str) -> Payload:
 def _numbers(document: dict[str, Any], path: tuple[str, ...] = ()) -> Iterator[tuple[str, str]]:
     """A null counts, as it is how a sensor that has failed shows."""
     for key, value in document.items():
+        if not key.isprintable():
+            continue
         if isinstance(value, dict) and len(path) < _DEEPEST:
             yield from _numbers(value, (*path, key))
-        elif key.isprintable() and (value is None or (isinstance(value, str) and (quantity(value) or value == "NaN"))):
-            if all(map(str.isprintable, path)):
-                yield ".".join((*path, key))[-_LONGEST_LABEL:], value or "nan"
+        elif value in (None, "NaN") or (isinstance(value, str) and quantity(value)):
+            yield ".".join((*path, key))[-_LONGEST_LABEL:], value or "nan"

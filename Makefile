@@ -5,7 +5,7 @@ PIP := $(BIN)/pip install --quiet --constraint constraints.txt
 TEST_PACKAGES := rabbitmq-server redis-server mosquitto chromium fonts-dejavu-core systemd docker-compose \
 	gcc libc6-dev gcc-avr avr-libc arduino-core-avr arduino-builder libsimavr-dev libelf-dev
 
-.PHONY: demo install test lint chaos bench test-airflow wheel constraints dashboard test-packages
+.PHONY: demo install test lint chaos bench test-airflow test-home-assistant wheel constraints dashboard test-packages
 
 demo: install  ## Serve the dashboard on a simulated station
 	$(BIN)/dewline demo
@@ -31,6 +31,9 @@ bench: .venv/.dev dashboard test-packages  ## Measure speed, memory and disk
 
 test-airflow: .venv/.dev  ## Compare a real Airflow's risk with the hub's
 	deploy/airflow/test.sh
+
+test-home-assistant: .venv/.dev test-packages  ## Show a hub's sensors in a real Home Assistant
+	tests/home_assistant/test.sh
 
 wheel: install  ## Build dist/dewline-*.whl, which needs no Node to install
 	$(BIN)/pip wheel --quiet --no-deps --wheel-dir dist .

@@ -59,6 +59,15 @@ def _check_language(code: str) -> str:
 Language = Annotated[str, AfterValidator(_check_language)]
 
 
+def _check_topic_level(text: str) -> str:
+    if not re.fullmatch(r"[A-Za-z0-9_-]{1,64}", text):
+        raise BadInput("error.setting.topic_level")
+    return text
+
+
+_TopicLevel = Annotated[str, AfterValidator(_check_topic_level)]
+
+
 class _Section(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, hide_input_in_errors=True)
 
@@ -124,6 +133,9 @@ class Settings(_Section):
     amqp_url: Annotated[SecretStr, _address("amqp", "amqps")] | None = None
     redis_url: Annotated[SecretStr, _address("redis", "rediss")] | None = None
     mqtt_url: Annotated[SecretStr, _address("mqtt", "mqtts")] | None = None
+    mqtt_publish: bool = False
+    mqtt_prefix: _TopicLevel = "dewline"
+    mqtt_discovery_prefix: _TopicLevel = "homeassistant"
     ca_file: Path | None = None
 
     host: str = "127.0.0.1"

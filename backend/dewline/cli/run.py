@@ -33,7 +33,7 @@ def run(
 
 
 def ingest(context: typer.Context, tz: Zone = None) -> None:
-    """Store what arrives through RabbitMQ, and on the stations' MQTT topics."""
+    """Store what arrives through RabbitMQ, and on the stations' MQTT topics. With mqtt_publish, publish too."""
     hub = open_hub(context, tz=tz)
     if not hub.settings.amqp_url and not hub.settings.mqtt_url:
         raise BadInput("error.command.ingest")
@@ -66,19 +66,26 @@ def _mqtt(hub: Hub) -> dict[str, Role]:
     """It runs beside the database, which has the topics, so its lines have no need of RabbitMQ."""
     settings = hub.settings
     if not settings.mqtt_url:
+        if settings.mqtt_publish:
+            raise BadInput("error.setting.publish_needs_url")
         return {}
     from dewline_edge.listener import Listener  # not at the top: most hubs need no paho
     from dewline_edge.mqtt import Broker, MqttError
 
     def topics() -> dict[str, str]:
         with hub.db.read() as connection:
-            return {each.id: each.topic for each in stations.every(connection) if each.topic}
+            return stations.with_topics(connection)
 
     try:
         broker = Broker(settings.mqtt_url.get_secret_value(), settings.ca_file)
     except MqttError as error:
         raise BadInput(str(error)) from None
-    return {"mqtt": Listener(settings.data, broker, topics, _direct(hub), settings.spool_megabytes * 2**20).run}
+    listener = Listener(settings.data, broker, topics, _direct(hub), settings.spool_megabytes * 2**20)
+    if not settings.mqtt_publish:
+        return {"mqtt": listener.run}
+    from dewline.publishing.publisher import Publisher
+
+    return {"mqtt": listener.run, "publisher": Publisher(hub, broker).run}
 
 
 def _worker(hub: Hub) -> Role:

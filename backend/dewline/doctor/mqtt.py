@@ -1,6 +1,7 @@
-"""The doctor's check of the MQTT broker, and of each station that has a topic."""
+"""The doctor's check of the MQTT broker, of each station that has a topic, and of what the hub publishes."""
 
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 from dewline import stations, times
 from dewline.db import Database, database
@@ -9,12 +10,18 @@ from dewline.settings import Settings
 from dewline_edge import BridgeError
 from dewline_edge.state import BridgeState, read_states
 
+if TYPE_CHECKING:
+    from dewline_edge.mqtt import Connection
+
+_RETAINED_SECONDS = 2  # a broker sends what it has retained at once
+
 
 def check(settings: Settings, now: int) -> Iterator[Check]:
     topics = _topics(settings)
     if not settings.mqtt_url:
-        if topics:
-            text = f"There is no broker for the topics of {', '.join(list(topics)[:10])}."
+        if topics or settings.mqtt_publish:
+            user = f"the topics of {', '.join(list(topics)[:10])}" if topics else "mqtt_publish"
+            text = f"There is no broker for {user}."
             yield Check("mqtt", "problem", text, "Set mqtt_url, such as mqtt://user:password@host:1883, and restart.")
         else:
             yield Check("mqtt", "skipped", "Not in use: mqtt_url is not set.")
@@ -24,7 +31,8 @@ def check(settings: Settings, now: int) -> Iterator[Check]:
     try:
         broker = Broker(settings.mqtt_url.get_secret_value(), settings.ca_file)
         # Under an id of its own, or it would take over a station's session.
-        broker.connect("dewlinedoctor").close()
+        with broker.connect("dewlinedoctor") as connection:
+            published = [_publishing(settings, connection)] if settings.mqtt_publish else []
     except BridgeError as error:
         yield Check("mqtt", "problem", *split(str(error)))
         return
@@ -32,13 +40,24 @@ def check(settings: Settings, now: int) -> Iterator[Check]:
     yield Check("mqtt", "ok", f"{broker.name} answers.{unused}")
     running = {state.station: state for state in read_states(settings.data) if state.running}
     yield from (_station(station, topic, running.get(station), now) for station, topic in topics.items())
+    yield from published
+
+
+def _publishing(settings: Settings, connection: "Connection") -> Check:
+    from dewline.publishing.messages import ONLINE, Messages
+
+    connection.subscribe(Messages(settings).status_topic)
+    if any(message.payload == ONLINE.encode() for message in connection.receive(_RETAINED_SECONDS)):
+        return Check("mqtt", "ok", f"Readings and levels are published under {settings.mqtt_prefix}/.")
+    fix = "Start `dewline run` or `dewline ingest`, or restart it. If it runs, check what the broker lets this user write."
+    return Check("mqtt", "warning", f"Nothing is publishing under {settings.mqtt_prefix}/.", fix)
 
 
 def _topics(settings: Settings) -> dict[str, str]:
     if not (path := settings.data / database.FILE_NAME).exists():
         return {}
     with Database(path) as db, db.read() as connection:
-        return {each.id: each.topic for each in stations.every(connection) if each.topic}
+        return stations.with_topics(connection)
 
 
 def _station(station: str, topic: str, state: BridgeState | None, now: int) -> Check:

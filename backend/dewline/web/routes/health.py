@@ -8,11 +8,15 @@ from flask import Response
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, ProcessCollector, generate_latest
 from prometheus_client.core import GaugeMetricFamily, Metric
 
-from dewline import reports, times
+from dewline import reports, stations, times
 from dewline.agronomy.findings import Finding
+from dewline.agronomy.models import Level
+from dewline.ahead import water
 from dewline.assets import operations
+from dewline.channels import CHANNELS
+from dewline.fields import advice
 from dewline.hub import Hub
-from dewline.observations import health
+from dewline.observations import health, live
 from dewline.web.routing import Call, Routes
 from dewline.web.schemas import Reply, Time, about
 
@@ -65,7 +69,8 @@ def get_health(call: Call) -> Health:
 @routes.get("/metrics", gives="text/plain")
 def get_metrics(call: Call) -> Response:
     """Metrics in Prometheus's text format, read from the database, so that any process can serve them."""
-    metrics = [*_of_hub(call.hub), *_of_stations(call.hub), *ProcessCollector(registry=None).collect()]
+    hub = call.hub
+    metrics = [*_of_hub(hub), *_of_stations(hub), *_of_fields(hub), *ProcessCollector(registry=None).collect()]
     return Response(generate_latest(SimpleNamespace(collect=lambda: metrics)), content_type=CONTENT_TYPE_PLAIN_0_0_4)
 
 
@@ -95,6 +100,8 @@ def _of_hub(hub: Hub) -> Iterator[Metric]:
 def _of_stations(hub: Hub) -> Iterator[Metric]:
     with hub.db.read() as connection:
         found = health.every(connection, hub.now())
+        sending = (stations.get(connection, each.id) for each in found if each.state == "live")
+        latest = {station.id: live.latest(connection, hub.live, station) or {} for station in sending}
     states = GaugeMetricFamily("dewline_stations", "Stations in each state.", labels=["state"])
     for state in get_args(health.State):
         states.add_metric([state], sum(each.state == state for each in found))
@@ -107,6 +114,35 @@ def _of_stations(hub: Hub) -> Iterator[Metric]:
     backlog = {each.id: (each.bridge or {}).get("backlog") for each in found}
     yield _each("station", "backlog_lines", "Lines that its bridge has yet to send.", backlog)
     yield _each("station", "warnings", "Its warnings.", {each.id: _warnings(each.findings) for each in found})
+
+    readings = GaugeMetricFamily(
+        "dewline_station_reading", "Its newest value, while live.", labels=["station", "channel"]
+    )
+    for station, reading in latest.items():
+        for channel in (name for name in CHANNELS if reading.get(name) is not None):
+            readings.add_metric([station, channel], reading[channel])
+    yield readings
+
+
+def _of_fields(hub: Hub) -> Iterator[Metric]:
+    """A level is a series for each of its values, as no number could stand for `unknown`."""
+    levels = GaugeMetricFamily("dewline_field_level", "1 for its level now.", labels=["field", "level"])
+    targets = GaugeMetricFamily("dewline_target_level", "1 for its level now.", labels=["field", "target", "level"])
+    covered = GaugeMetricFamily("dewline_target_covered", "1 while a spray covers it.", labels=["field", "target"])
+    now = hub.now()
+    with hub.db.read() as connection:
+        growing = [risk for risk in advice.page(connection, now).fields if risk.level]
+        balances = {risk.field.id: water.of_field(connection, risk.field, hub.crops, now) for risk in growing}
+    for risk in growing:
+        for level in get_args(Level):
+            levels.add_metric([risk.field.id, level], risk.level == level)
+            for target in risk.targets:
+                targets.add_metric([risk.field.id, target.id, level], target.level == level)
+        for target in risk.targets:
+            covered.add_metric([risk.field.id, target.id], target.cover == "covered")
+    yield from (levels, targets, covered)
+    depletion = {field: balance and balance.depletion for field, balance in balances.items()}
+    yield _each("field", "depletion_millimeters", "The water that its root zone lacks.", depletion)
 
 
 def _each(thing: str, name: str, about: str, values: Mapping[str, object]) -> Metric:

@@ -1,0 +1,1 @@
+"""MQTT out: readings and levels as retained messages, which Home Assistant discovers by itself."""

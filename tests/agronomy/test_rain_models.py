@@ -104,6 +104,13 @@ def test_rain_that_is_not_known_never_makes_downy_mildew_low():
     assert levels("downy_mildew", [night(8)] * 3, rains={on(0): 0, on(1): 4, on(2): 6}) == ["low", "low", "high"]
 
 
+def test_a_vine_first_seen_in_mid_season_may_be_infected_already():
+    dew = [gauged(night(8))] * 3
+    assert levels("downy_mildew", dew, stages=[(on(0), "fruit_set")]) == ["high"] * 3
+    assert levels("downy_mildew", dew, stages=[(on(1), "fruit_set")]) == ["low", "high", "high"]
+    assert levels("downy_mildew", dew, stages=[(on(0), "bud_break"), (on(1), "flowering")]) == ["low"] * 3
+
+
 def test_bud_break_starts_the_wait_for_rain_again():
     season = [gauged(night(8), {10: 20}), gauged(night(8))]
     assert levels("downy_mildew", season, stages=[(on(1), "bud_break")]) == ["high", "low"]

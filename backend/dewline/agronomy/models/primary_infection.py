@@ -25,10 +25,11 @@ class PrimaryInfection(Section):
 
     def hold_back(self, state: Any, step: Step, day: Day, last: LastRecords) -> Step:
         """The step with this rule's state, and low if no infection can have happened yet."""
-        if any(recorded == day.date and stage in self.restart_at for recorded, stage in last.stages):
+        restarts = [recorded for recorded, stage in last.stages if stage in self.restart_at]
+        if day.date in restarts:
             state = []
-        elif state is None and any(recorded < day.date for recorded, _ in last.stages):
-            state = _OPEN  # the season began before the readings did
+        elif last.stages and (state is None or not restarts):
+            state = _OPEN  # the season may have begun before the readings did
         state = _OPEN if state == _OPEN else self._watch(state, day, last)
         if state == _OPEN or step.level == "low":
             return step._replace(state=state)

@@ -5,8 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from dewline.agronomy import crops
-from dewline.agronomy.crops import Crops
+from dewline.agronomy.crops import Crop, Crops
 from dewline.errors import BadInput, NotFound
 from dewline.locales import catalogue, render
 from tests.support.nights import last, night
@@ -26,20 +25,22 @@ def own(tmp_path):
 
 def test_six_crops_ship_with_their_models():
     assert {name: list(Crops().get(name).models) for name in Crops().names()} == {
-        "apple": ["codling_moth", "chill_hours"],
-        "grape": ["gubler_thomas", "broome", "downy_mildew"],
-        "potato": ["hutton", "wallin"],
-        "soybean": ["soybean_rust", "whitefly", "stink_bug"],
+        "apple": ["codling_moth", "chill_hours", "apple_scab", "stage"],
+        "grape": ["gubler_thomas", "broome", "downy_mildew", "black_rot"],
+        "potato": ["hutton", "wallin", "irish_rules", "simcast", "stage"],
+        "soybean": ["soybean_rust", "whitefly", "stink_bug", "stage"],
         "strawberry": ["strawberry_botrytis", "strawberry_anthracnose"],
-        "tomato": ["tomcast", "wallin"],
+        "tomato": ["tomcast", "wallin", "stage"],
     }
 
 
 @pytest.mark.parametrize("name", Crops().names())
-def test_what_a_shipped_crop_tells_a_grower_is_in_both_languages(name):
+@pytest.mark.parametrize("language", ["pt", "es"])
+def test_what_a_shipped_crop_tells_a_grower_is_in_every_language(name, language):
     crop = Crops().get(name)
     said = [text for model in crop.models.values() for text in (model.name, model.limits, *model.advice.values())]
-    assert all(f"crops.{text['en']}" in catalogue("pt") for text in (crop.name, *crop.stages.values(), *said))
+    english = [text["en"] for text in (crop.name, *crop.stages.values(), *said)]
+    assert [text for text in english if f"crops.{text}" not in catalogue(language)] == []
 
 
 def test_potato_and_tomato_have_the_same_wallin():
@@ -72,7 +73,11 @@ def test_a_text_is_changed_language_by_language_or_whole(own, text, english, por
 def test_a_models_advice_can_be_translated_or_removed(own):
     shipped = Crops().get("soybean").models["soybean_rust"].advice
     changed = own("soybean", "[models.soybean_rust]\nadvice.high.pt = 'Vistorie.'\nadvice.moderate = false")
-    assert changed.get("soybean").models["soybean_rust"].advice == {"high": shipped["high"] | {"pt": "Vistorie."}}
+    advice = changed.get("soybean").models["soybean_rust"].advice
+    assert list(advice) == ["high"]
+    assert render(advice["high"], "pt") == "Vistorie."
+    for language in ("en", "es"):
+        assert render(advice["high"], language) == render(shipped["high"], language)
 
 
 def test_every_example_in_the_docs_is_a_working_crop_file(own):
@@ -84,7 +89,9 @@ def test_every_example_in_the_docs_is_a_working_crop_file(own):
 
 
 def test_the_docs_name_every_key():
-    assert {key for key in crops._keys() if not re.search(rf"`[\[\w.]*\b{key}\b[^`]*`", DOCS.read_text())} == set()
+    schema = Crop.model_json_schema()
+    keys = {key for table in (schema, *schema["$defs"].values()) for key in table.get("properties", ())}
+    assert {key for key in keys if not re.search(rf"`[\[\w.]*\b{key}\b[^`]*`", DOCS.read_text())} == set()
 
 
 @pytest.mark.parametrize(

@@ -16,7 +16,7 @@ def readings(days=9, every="h", zone=None):
 
 def test_a_crop_gives_a_row_for_each_model_and_day():
     risk = agronomy.run_crop(readings(), "soybean")
-    assert risk.groupby("model").size().to_dict() == {"soybean_rust": 9, "stink_bug": 10, "whitefly": 10}
+    assert risk.groupby("model").size().to_dict() == {"soybean_rust": 9, "stage": 10, "stink_bug": 10, "whitefly": 10}
     rust = risk[risk["model"] == "soybean_rust"].set_index("date")
     assert rust.loc["2025-03-10", ["value", "total", "level"]].tolist() == [2, 14, "high"]
 
@@ -56,7 +56,8 @@ def test_the_season_and_its_records_can_be_given():
     risk = agronomy.run_crop(
         readings(), "tomato", planted="2025-03-03", harvest="2025-03-06", sprays={"tomcast": ["2025-03-04"]}
     )
-    assert risk.groupby("model")["total"].agg(list).to_dict() == {"tomcast": [2, 0, 2, 4], "wallin": [1, 2, 3, 4]}
+    totals = risk.groupby("model")["total"].agg(list).to_dict()
+    assert totals == {"tomcast": [2, 0, 2, 4], "wallin": [1, 2, 3, 4], "stage": [0, 14, 28, 42]}
 
 
 def test_planting_before_the_first_reading_gives_unknown_days_and_totals_of_at_least():
@@ -68,6 +69,16 @@ def test_planting_before_the_first_reading_gives_unknown_days_and_totals_of_at_l
 def test_degree_days_need_no_humidity():
     risk = agronomy.run_model(readings().drop(columns="humidity"), "codling_moth", biofix="2025-03-02")
     assert risk["total"].iloc[1:3].tolist() == [11, 22]
+
+
+def test_a_gap_gives_degree_days_a_range_of_dates():
+    frame = readings(days=20).assign(temperature=lambda each: 18 + 4 * (each["time"].dt.day % 2))
+    whole = agronomy.run_model(frame, "whitefly", planted="2025-03-02").iloc[-1]
+    lost = frame["time"].between("2025-03-09", "2025-03-15")
+    gapped = agronomy.run_model(frame[~lost], "whitefly", planted="2025-03-02").iloc[-1]
+    assert pd.isna(whole["projected_earliest"])
+    assert gapped["projected_earliest"] <= whole["projected"] <= gapped["projected_latest"]
+    assert gapped["projected_earliest"] < gapped["projected_latest"]
 
 
 def test_a_crop_file_of_ones_own_can_be_run(tmp_path):

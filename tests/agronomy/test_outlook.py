@@ -19,7 +19,7 @@ def climate(count, *, telling=True, seed=1):
 
 def history(each_day, zone="UTC"):
     hours = [hour for day in each_day for hour in day]
-    return outlook.nights(weather(hours, days.start_of(FIRST, zone, wetness=True), zone), 90)
+    return outlook.nights(weather(hours, days.start_of(FIRST, zone, wetness=True), zone))
 
 
 def evening(humidity):

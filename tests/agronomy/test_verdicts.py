@@ -16,6 +16,7 @@ from dewline.times import HOUR
 from tests.support.nights import FIRST, LOST, MISSING, MODELS, dry, gauged, judge, last, levels, night, on, weather, wet
 
 DRY_WEEK = [night(0)] * 7
+RISK_MODELS = {name for name, model in MODELS.items() if model.is_risk}  # a stage estimate has no level
 
 
 def notes(model, verdict):
@@ -56,7 +57,7 @@ def test_filled_hours_count_as_wet_and_the_notes_say_so():
     assert notes("soybean_rust", verdict).startswith("22 of the day's 24 hours were measured. 2 more were filled in")
 
 
-@pytest.mark.parametrize("model", sorted(MODELS.keys() - {"downy_mildew"}))
+@pytest.mark.parametrize("model", sorted(RISK_MODELS - {"downy_mildew"}))
 def test_a_day_with_more_than_five_hours_missing_is_never_low(model):
     def level(missing):
         each_day = [*[dry(24, 17)] * 7, dry(9, 17) + [MISSING] * missing + dry(15 - missing, 17)]
@@ -103,7 +104,7 @@ def test_hours_that_have_yet_to_come_are_not_missing_but_those_that_passed_are()
     assert last("soybean_rust", [*DRY_WEEK, dry(1) + [MISSING] * 6 + dry(1)]).level == "unknown"
 
 
-@pytest.mark.parametrize("model", sorted(MODELS))
+@pytest.mark.parametrize("model", sorted(RISK_MODELS))
 def test_a_first_hour_of_readings_says_nothing_yet(model):
     assert last(model, [dry(1)], biofixes=[0]).level == "unknown"
 

@@ -129,7 +129,8 @@ def test_the_export_and_the_frame_hold_the_same_days(watch):
 def test_the_advice_has_its_own_line_and_is_no_part_of_the_level(watch, dewline):
     watch.live(sunny, 6 * DAY)
     field = ok(client_of(watch.hub).get("/api/v1/fields/north"))
-    assert field["water"] == reply(watch)["advice"]
+    (today,) = ok(client_of(watch.hub).get("/api/v1/fields"))["items"]
+    assert field["water"] == today["water"] == reply(watch)["advice"]
     change(watch, soil=None)
     assert (
         field["water"]["level"]

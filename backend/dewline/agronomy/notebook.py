@@ -19,7 +19,8 @@ from dewline.errors import BadInput, NotFound, did_you_mean
 Date = date | str
 Dates = Date | Iterable[Date] | Mapping[str, Iterable[Date]]
 _COLUMNS = ["model", "date", "value", "total", "level", "at_least", "provisional", "missing", "filled", "projected"]
-_COLUMNS += ["interval", "stage"]
+_COLUMNS += ["projected_earliest", "projected_latest", "interval", "stage"]
+_DATES = ["date", "projected", "projected_earliest", "projected_latest"]
 _AIR = ["temperature", *gaps.EXTREMES, "humidity"]
 _WET_LEAF = 50  # percent, as at a new station
 
@@ -150,7 +151,7 @@ def _run(
             run = verdicts.run(model, steps, seasons[name])
             rows += [{"model": name} | verdict._asdict() for verdict in run]
     result = pd.DataFrame(rows, columns=_COLUMNS).astype({"value": float, "total": float, "interval": float})
-    return result.assign(date=pd.to_datetime(result["date"]), projected=pd.to_datetime(result["projected"]))
+    return result.assign(**{name: pd.to_datetime(result[name]) for name in _DATES})
 
 
 def _require(frame: pd.DataFrame, *columns: str) -> None:

@@ -29,7 +29,7 @@ def season(text: str) -> tuple[pd.Timestamp, pd.Timestamp]:
 
 
 def levels(weather: pd.DataFrame, model: str, planted: pd.Timestamp, offset: int) -> "pd.Series[str]":
-    """Each day's level, had a sensor that reads whole points been `offset` out. Its threshold is learnt in that year."""
+    """Each day's level, from a sensor that reads whole points and is `offset` out. Its threshold is learnt afresh."""
     year = weather[pd.DatetimeIndex(weather.index).year == planted.year]
     sensed = year.assign(humidity=(year["humidity"] + offset).round().clip(0, 100))
     first, last = (planted + EMERGENCE).date(), f"{planted.year}-{LAST_DAY}"

@@ -274,11 +274,8 @@ def _when_stale(title: Message, level: Level, good_to: int, field: Field, now: i
 
 
 def _mark_over(model: ModelRisk, field: Field, now: int) -> ModelRisk:
-    if (
-        model.provisional
-        and model.date
-        and seasons.is_over(field, date.fromisoformat(model.date), model.about.wetness, now)
-    ):
+    day = date.fromisoformat(model.date) if model.provisional and model.date else None
+    if day and seasons.is_over(field, day, model.about.wetness, now):
         return model._replace(notes=verdicts.once_over(model.notes))
     return model
 

@@ -196,6 +196,19 @@ def test_a_download_is_the_export(week, api):
     assert rows == week.export("hourly", START + DAY, START + 2 * DAY)
 
 
+def test_metrics_give_levels_and_readings_and_neither_outlives_a_silent_station(week, api):
+    def scrape(name):
+        families = text_string_to_metric_families(api.get("/metrics").text)
+        samples = next(family.samples for family in families if family.name == name)
+        return {each.labels.get("channel") or each.labels["level"]: each.value for each in samples}
+
+    none = dict.fromkeys(("low", "unknown", "moderate", "high"), 0)
+    assert scrape("dewline_field_level") == none | {ok(api.get("/api/v1/fields/north"))["level"]: 1}
+    assert scrape("dewline_station_reading")["humidity"] == week.column("readings", "humidity")[-1]
+    week.time += DAY
+    assert (scrape("dewline_field_level"), scrape("dewline_station_reading")) == (none | {"unknown": 1}, {})
+
+
 def test_metrics_tell_of_stations_and_jobs(week, api):
     week.hub.engine.pause("tidy")
     families = text_string_to_metric_families(api.get("/metrics").text)

@@ -49,7 +49,7 @@ def _publishing(settings: Settings, connection: "Connection") -> Check:
     connection.subscribe(Messages(settings).status_topic)
     if any(message.payload == ONLINE.encode() for message in connection.receive(_RETAINED_SECONDS)):
         return Check("mqtt", "ok", f"Readings and levels are published under {settings.mqtt_prefix}/.")
-    fix = "Start `dewline run` or `dewline ingest`, or restart it. If it runs, check what the broker lets this user write."
+    fix = "Start `dewline run` or `dewline ingest`, or restart it. If it runs, check what this user may write."
     return Check("mqtt", "warning", f"Nothing is publishing under {settings.mqtt_prefix}/.", fix)
 
 

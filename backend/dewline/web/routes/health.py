@@ -115,9 +115,7 @@ def _of_stations(hub: Hub) -> Iterator[Metric]:
     yield _each("station", "backlog_lines", "Lines that its bridge has yet to send.", backlog)
     yield _each("station", "warnings", "Its warnings.", {each.id: _warnings(each.findings) for each in found})
 
-    readings = GaugeMetricFamily(
-        "dewline_station_reading", "Its newest value, while live.", labels=["station", "channel"]
-    )
+    readings = GaugeMetricFamily("dewline_station_reading", "Its newest value.", labels=["station", "channel"])
     for station, reading in latest.items():
         for channel in (name for name in CHANNELS if reading.get(name) is not None):
             readings.add_metric([station, channel], reading[channel])
@@ -131,7 +129,7 @@ def _of_fields(hub: Hub) -> Iterator[Metric]:
     covered = GaugeMetricFamily("dewline_target_covered", "1 while a spray covers it.", labels=["field", "target"])
     now = hub.now()
     with hub.db.read() as connection:
-        growing = [risk for risk in advice.page(connection, now).fields if risk.level]
+        growing = [risk for risk in advice.page(connection, now).fields if risk.level and not risk.as_of]
         balances = {risk.field.id: water.of_field(connection, risk.field, hub.crops, now) for risk in growing}
     for risk in growing:
         for level in get_args(Level):

@@ -51,18 +51,22 @@ def test_an_old_file_shows_its_last_complete_day_as_of_that_date(run, tmp_path):
     assert "7 of the last 7 nights were wet for 12 h or more" in shown
     assert "Source: ESALQ" in shown
     assert "The readings end on 2025-03-10" in run("record", "spray", "old", "--against", "soybean_rust")
+    (rust,) = run("field", "report", "old", "--json")
+    assert (rust["id"], len(rust["called_for"]), len(rust["uncovered"])) == ("soybean_rust", 1, rust["infections"])
+    assert "The advice called for 1 spray, and a weekly calendar for 2." in run("field", "report", "old")
 
 
 @pytest.mark.usefixtures("_field")
 def test_a_record_is_added_corrected_and_deleted_and_the_risk_follows(run):
     assert "Talhão 7 (Soybean): HIGH" in run("record", "count", "talhao-7", "stink_bug", 3, "--note", "by the road")
-    assert "UNKNOWN" in run("record", "set", 1, "--value", 0.3)
+    (count,) = run("record", "list", "--json")
+    assert "UNKNOWN" in run("record", "set", count["id"], "--value", 0.3)
     run("record", "spray", "talhao-7", "--against", "soybean_rust,other", "--date", days_ago(1))
     listed = [(each["kind"], each["targets"], each["value"], each["stage"]) for each in run("record", "list", "--json")]
     assert listed == [("spray", ["soybean_rust", "other"], None, None), ("count", ["stink_bug"], 0.3, "R5")]
     assert "by the road" in run("record", "list", "talhao-7")
-    run("record", "delete", 1)
-    assert [each["id"] for each in run("record", "list", "--json")] == [2]
+    run("record", "delete", count["id"])
+    assert [each["kind"] for each in run("record", "list", "--json")] == ["spray"]
 
 
 @pytest.mark.usefixtures("_field")
@@ -103,7 +107,7 @@ def test_bad_input_names_its_cause_and_changes_nothing(run, dewline):
         (("field", "set", "talhao-7", "--harvest", days_ago(31)), "must come after"),
         (("field", "set", "talhao-7", "--planted", "2001-01-01"), "at most two years"),
         (("field", "set", "talhao-7", "--planted", "0001-01-01", "--harvest", "0001-02-01"), "between the years"),
-        (("field", "set", "talhao-7", "--stage", "R9"), "Its stages are VE, V, R1"),
+        (("field", "set", "talhao-7", "--stage", "R9"), "Its stages are sown, VE, V, R1"),
         (("record", "spray", "talhao-7"), "Say what the spray was against: soybean_rust"),
         (("record", "spray", "talhao-7", "--against", "soybean_rus"), "Did you mean 'soybean_rust'"),
         (("record", "spray", "talhao-7", "--against", "other", "--date", days_ago(-2)), "has not come yet"),

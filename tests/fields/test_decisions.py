@@ -70,6 +70,12 @@ def test_an_estimated_stage_only_lowers_high_to_moderate_until_it_is_corrected(g
     assert [row["level"] for row in grower.decided("late_blight").values()][:4] == ["low", "low", "low", "high"]
 
 
+def test_a_stage_set_after_the_season_does_not_make_the_season_low(grower):
+    grow(grower, "potato", blighty, 20)
+    grower.change(harvest=day(17), stage="emergence")
+    assert grower.decided("late_blight")[15]["level"] == "high"
+
+
 def test_weekly_sprays_leave_a_tomato_high_when_blitecast_calls_for_five_days(grower):
     grow(grower, "tomato", blighty, 21)
     for number in (0, 7, 14):

@@ -47,7 +47,7 @@ def test_a_moved_field_is_like_one_whose_station_had_each_weather_in_turn(grower
 def test_a_change_to_the_old_stations_hours_reaches_the_field_as_a_rebuild_would(grower):
     move(grower, "south", 4)
     moved = derived(grower)
-    grower.do(calibrations.add, "north", Calibration("temperature", START + DAY, -12))
+    grower.do(calibrations.add, "north", Calibration("temperature", START + DAY, -10))
     assert all(rows != moved[table] for table, rows in derived(grower).items())
     grower.measure(wet, 8, 2)
     grower.measure(wet, 8, 1, station="south")
@@ -65,6 +65,11 @@ def test_a_field_can_move_back_and_a_station_for_the_whole_season_undoes_that(gr
     assert hours["time"].tolist() == list(range(START, START + 8 * DAY, HOUR))
     assert (hours["station"] == "south").sum() == 3 * 24
     assert grower.change(station="south").moves == ()
+
+
+def test_a_field_moves_between_two_names_of_one_zone(grower):
+    grower.do(stations.add, "west", "Etc/UTC")
+    assert move(grower, "west", 4).station == "west"
 
 
 def test_a_move_that_makes_no_sense_is_refused(grower):

@@ -6,7 +6,7 @@ import pytest
 from dewline import changes, fields, stores
 from dewline.agronomy import gaps
 from dewline.agronomy.models.wetness import Table
-from dewline.ahead import days_ahead
+from dewline.ahead import supposing
 from dewline.fields import advice, records, risk, seasons
 from dewline.locales import render
 from dewline.times import DAY, HOUR, MINUTE
@@ -42,6 +42,7 @@ def test_a_field_is_unknown_rather_than_low_while_one_model_is(grower):
         ("soybean_rust", "unknown"),
         ("whitefly", "low"),
         ("stink_bug", "low"),
+        ("stage", "low"),
     ]
     assert grower.told().level == "unknown"
     grower.measure(dry, 3, 6)
@@ -122,9 +123,8 @@ def test_after_a_spray_against_rust_the_advice_gives_the_date(grower):
     grower.measure(wet, 0, 9)
     grower.record("spray", "soybean_rust")
     assert grower.told().level == "moderate"
-    assert "After the spray of 9 Mar 2025, the model calls for no other before 25 Mar 2025" in render(
-        grower.told().action
-    )
+    assert "The spray of 9 Mar 2025 covers the crop until 24 Mar 2025" in render(grower.told().action)
+    assert "calls for no other before 25 Mar 2025" in render(grower.model("soybean_rust").action)
 
 
 def test_a_count_at_its_threshold_is_high_until_the_next_count_whatever_the_station_does(grower, farm):
@@ -151,6 +151,7 @@ def test_a_count_is_judged_again_when_the_stage_or_the_use_changes(grower):
         return [model.about.id for model in grower.told().models if model.level == "high"]
 
     assert high() == []
+    grower.measure(dry, 9, 1)
     grower.change(stage="R3")
     assert high() == ["defoliation"]
     grower.change(use="seed")
@@ -197,7 +198,7 @@ def test_a_changed_crop_file_is_noticed_and_a_wrong_one_makes_only_its_fields_un
         grower.write_crop("soybean", text)
         grower.hub.engine.trigger("crops")
         grower.hub.engine.run_now(["crops", "disease", "pests", "advice"])
-        assert (grower.told().level, grower.told("potatoes").level) == (level, "high")
+        assert (grower.told().level, grower.told("potatoes").level) == (level, "moderate")
         assert ("models.soybean_rust.hgih" in render(grower.told().reason)) == (level == "unknown")
         assert ("não existe a chave" in render(grower.told().reason, "pt")) == (level == "unknown")
     assert len(grower.days("soybean_rust")) == 10
@@ -232,7 +233,7 @@ def test_a_new_reading_redoes_the_last_day_only(grower):
         before = set(connection.execute("SELECT date, * FROM risk"))
     grower.measure(wet, 30.25, 1 / 24)
     with grower.hub.db.read() as connection:
-        assert [row[0] for row in set(connection.execute("SELECT date, * FROM risk")) - before] == [str(day(30))] * 3
+        assert [row[0] for row in set(connection.execute("SELECT date, * FROM risk")) - before] == [str(day(30))] * 4
     made = grower.told().made
     grower.farm.time += MINUTE
     grower.record("note", note="changes nothing")
@@ -270,7 +271,7 @@ def test_a_season_and_the_hours_behind_a_day(grower):
     grower.record("count", "stink_bug", value=5, date=day(2))
     field, crop = grower.told().field, grower.crops.get("soybean")
     with grower.hub.db.read() as connection:
-        rust, _, bugs = seasons.season(connection, field, crop, day(1))
+        rust, _, bugs, _ = seasons.season(connection, field, crop, day(1))
         night = seasons.model_day(connection, field, crop, "soybean_rust", day(2))
     assert (rust.thresholds, [each.total for each in rust.days]) == ([("moderate", 3), ("high", 6)], [3, 5, 7, 7])
     assert [each.level for each in bugs.days] == ["low", "high", "high"]
@@ -284,7 +285,7 @@ def test_supposed_hours_give_what_measuring_them_would_and_store_nothing(grower,
     supposed = pd.DataFrame([(time, *wet(time)[:2]) for time in times], columns=["time", "temperature", "humidity"])
     field, crop, before = grower.told().field, grower.crops.get("soybean"), farm.export("risk")
     with grower.hub.db.read() as connection:
-        foreseen = days_ahead.run_on(connection, field, crop, supposed)
+        foreseen = supposing.run_on(connection, field, crop, supposed).verdicts
     assert farm.export("risk") == before
     assert [each.level for each in foreseen["soybean_rust"]] == ["low", "moderate", "high", "high"]
     grower.measure(wet, 8.75, 3.25)

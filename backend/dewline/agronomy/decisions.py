@@ -36,6 +36,7 @@ class Diary(NamedTuple):
     samples: Sequence[Sample] = ()
     stages: Sequence[tuple[date, str]] = ()
     rains: Mapping[date, float] = {}  # typed in, in mm
+    harvest: date = date.max
 
 
 class Infections(NamedTuple):
@@ -188,7 +189,9 @@ def _outside_window(crop: Crop, target: str, day: date, diary: Diary, stage: Sta
     side = stage and crop.outside_window(target, stage.id)
     if stage and side and not stage.estimated:
         return headlines.Outside(side, estimated=False)
-    opens = min((since for since, each in diary.stages if each == crop.rules(target).from_stage), default=day)
+    # A stage that is set on a field after its season is dated to the harvest, which says nothing of when it began.
+    first = crop.rules(target).from_stage
+    opens = min((since for since, each in diary.stages if each == first and since < diary.harvest), default=day)
     if day < opens and not any(since <= day and not crop.outside_window(target, x) for since, x in diary.stages):
         return headlines.Outside("before", estimated=False, until=opens)
     return headlines.Outside(side, estimated=True) if side else None

@@ -89,7 +89,13 @@ def notes(grounds: Grounds, uncovered: Period | None, missed: Period | None) -> 
     is_outranked = grounds.basis == "count" or (is_resting and weather.level != "unknown")
     if is_outranked and weather.model and weather.level != "low":
         found.append(message("decision.note.weather", level=level_name(weather.level)))
-    if grounds.stage and outside and outside.estimated and grounds.basis != "stage" and grounds.level != "low":
+    if (
+        grounds.stage
+        and outside
+        and outside.estimated
+        and grounds.basis in ("weather", "cover")
+        and grounds.level != "low"
+    ):
         found.append(message("decision.note.confirm", stage=grounds.crop.stages[grounds.stage.id]))
     if cover and not is_resting:
         if grounds.basis != "cover" and (grounds.basis != "weather" or grounds.level == "unknown"):

@@ -13,11 +13,11 @@ from dewline.agronomy.days import MOST_MISSING_HOURS
 from dewline.agronomy.decisions import rain_by_day, spans
 from dewline.agronomy.models import Level
 from dewline.ahead import days_ahead
-from dewline.ahead.days_ahead import DayAhead
+from dewline.ahead.day import DayAhead
 from dewline.errors import BadInput
 from dewline.fields import Field, checks, decisions, records, seasons
 from dewline.fields.records import Record
-from dewline.locales import Message
+from dewline.locales import Message, message
 
 USUAL_DAYS = 28
 
@@ -44,13 +44,19 @@ class Infection(NamedTuple):
     forecast: bool  # some of it is still to come
 
 
+class CoverLine(NamedTuple):
+    cover: Cover
+    summary: Message
+    forecast: bool = False  # the forecast ends it sooner than what has been measured does
+
+
 class TargetLine(NamedTuple):
     id: str
     name: Message
     kind: str
     days: Sequence[DayLevel]
     infections: Sequence[Infection]
-    covers: Sequence[tuple[Cover, Message]]
+    covers: Sequence[CoverLine]
 
 
 class Timeline(NamedTuple):
@@ -110,11 +116,17 @@ def _line(
     ahead: Sequence[DayAhead],
     measured_to: int,
 ) -> TargetLine:
-    start, stop = _midnights(field, first, last)
+    (start, stop), today = _midnights(field, first, last), str(field.today(measured_to - 1))
     # A night belongs to the day on which it ends, so the day after the last has the last evening.
     decided = decisions.between(connection, field.id, target, first - timedelta(days=1), last + timedelta(days=1))
+    coming = {day.date: each for day in ahead for each in day.targets if each.id == target}
     levels = {each.date: DayLevel(each.date, each.level, False) for each in decided}
-    periods, covers = [period for each in decided for period in each.periods], spans(decided)
+    # Today keeps the level that the field shows now. The coming night has a level too, but from only its first hours.
+    levels |= {day: DayLevel(day, each.level, True) for day, each in coming.items() if day > today or day not in levels}
+    periods = [period for each in decided for period in each.periods]
+    periods += [period for each in coming.values() for period in each.periods]
+    expected = {(cover.start, cover.record): cover for each in coming.values() for cover in each.covers}
+    covers = [_cover_line(each, expected.get((each.start, each.record), each)) for each in spans(decided)]
     return TargetLine(
         target,
         crop.targets[target],
@@ -122,11 +134,18 @@ def _line(
         [levels[day] for day in sorted(levels) if str(first) <= day <= str(last)],
         [
             Infection(*each, forecast=each.stop > measured_to)
-            for each in hindsight.infections(periods, covers)
+            for each in hindsight.infections(periods, (line.cover for line in covers))
             if each.start < stop and each.stop > start
         ],
-        [(each, headlines.of_cover(each)) for each in covers if each.start < stop and each.stop >= start],
+        [line for line in covers if line.cover.start < stop and line.cover.stop >= start],
     )
+
+
+def _cover_line(measured: Cover, expected: Cover) -> CoverLine:
+    if measured.ended or expected.stop >= measured.stop:
+        return CoverLine(measured, headlines.of_cover(measured))
+    said = message("decision.cover.forecast", sprayed=expected.sprayed, until=expected.until)
+    return CoverLine(expected._replace(ended=False), said, forecast=True)
 
 
 def _rain(

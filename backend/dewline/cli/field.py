@@ -1,5 +1,6 @@
 """`dewline field`."""
 
+from functools import partial
 from typing import Annotated, Any
 
 import typer
@@ -175,17 +176,11 @@ def report(context: Context, field_id: Id, as_json: Json = False) -> None:
     with hub.db.read() as connection:
         chosen = fields.get(connection, field_id)
         found = season_report.of(connection, chosen, hub.crops.get(chosen.crop))
-    shown = [
-        target._asdict()
-        | {"name": words(target.name), "summary": words(target.summary)}
-        | {
-            "uncovered": [
-                {"from": times.iso(start, chosen.zone), "to": times.iso(stop, chosen.zone)}
-                for start, stop, _ in target.uncovered
-            ]
-        }
-        for target in found.targets
-    ]
+    local = partial(times.iso, zone=chosen.zone)
+    shown: list[dict[str, Any]] = []
+    for each in found.targets:
+        periods = [{"from": local(period.start), "to": local(period.stop)} for period in each.uncovered]
+        shown.append(each._asdict() | {"name": words(each.name), "summary": words(each.summary), "uncovered": periods})
     if as_json:
         common.print_json(shown)
         return

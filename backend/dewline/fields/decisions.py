@@ -57,7 +57,7 @@ def diary(field: Field, recorded: Sequence[records.Record]) -> Diary:
             time = each.moment(field.zone)
             sprays[target].append(Spray(each.date, each.spray_kind, each.days, time, each.product, each.id))
     stages, rains = records.stages(field, recorded), records.rains(field, recorded)
-    return Diary(field.zone, field.leads, field.use, sprays, samples, stages, rains)
+    return Diary(field.zone, field.leads, field.use, sprays, samples, stages, rains, field.harvest or date.max)
 
 
 def gauge(connection: Connection, field: Field, start: int, stop: int = times.LATEST) -> dict[int, float]:

@@ -1,9 +1,9 @@
 """Moving a field to another station from a date. Before it, the field keeps the old station's hours."""
 
-from datetime import date
+from datetime import date, timedelta
 from sqlite3 import Connection
 
-from dewline import fields, stations
+from dewline import fields, stations, times
 from dewline.errors import BadInput
 from dewline.fields import Field
 
@@ -14,10 +14,12 @@ def move(connection: Connection, now: int, field: str, station: str, since: date
     context = {"field": field, "station": station, "day": str(since)}
     if station == before.station:
         raise BadInput("error.move.same", **context)
-    if new.zone != before.zone:  # its past days would be cut at other hours
-        raise BadInput("error.move.zone", **context, zone=before.zone, other=new.zone)
     if before.planted is None or before.harvest is None:
         raise BadInput("error.move.unconfirmed", **context)
+    # One clock goes by several names, such as UTC and Etc/UTC. On another, past days would be cut at other hours.
+    season = (before.planted + timedelta(days=count) for count in range((before.harvest - before.planted).days + 2))
+    if any(times.start_of(day, new.zone) != times.start_of(day, before.zone) for day in season):
+        raise BadInput("error.move.zone", **context, zone=before.zone, other=new.zone)
     if since > before.today(now):
         raise BadInput("error.record.future", day=str(since), today=str(before.today(now)))
     if not before.planted < since <= before.harvest:

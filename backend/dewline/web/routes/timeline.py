@@ -35,6 +35,7 @@ class TimelineCover(Period):
     ends_by: End = Field(validation_alias="why", description="Why it ended, or will if no more rain falls.")
     product: str | None
     record: int | None
+    forecast: bool = about("The forecast ends it sooner than what has been measured does.")
     summary: Worded
 
 
@@ -108,7 +109,8 @@ def get_timeline(
     with call.hub.db.read() as connection:
         found = timeline.of(connection, fields.get(connection, id), call.hub.crops, call.hub.now(), first, last)
     targets = [
-        line._asdict() | {"covers": [cover._asdict() | {"summary": said} for cover, said in line.covers]}
+        line._asdict()
+        | {"covers": [cover._asdict() | {"summary": said, "forecast": cut} for cover, said, cut in line.covers]}
         for line in found.targets
     ]
     return call.reply(Timeline, found._asdict() | {"targets": targets})

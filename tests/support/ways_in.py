@@ -1,14 +1,16 @@
 """Each way in, from the sender's side. A new one joins WAYS, and so tests/edge/test_ways_in_contract.py."""
 
+import re
 import socket
 import threading
-from contextlib import suppress
+from contextlib import closing, suppress
+from http.client import HTTPConnection
 from typing import ClassVar
 
 import serial
 from serial import rfc2217
 
-from tests.support.running import call
+from tests.support.running import call, get
 from tests.support.servers import PASSWORD, free_port
 from tests.support.waiting import until
 
@@ -128,4 +130,40 @@ class Mqtt(Way):
         self._broker.send(("farm/north", payload))
 
 
-WAYS = {"usb": Usb, "socket": Socket, "rfc2217": Rfc2217, "mqtt": Mqtt}
+class Http(Way):
+    def __init__(self, request, data):
+        self._token = call(data, "token", "add", "device", "--station", STATION).stdout.strip()
+        self.secrets = (self._token,)
+
+    def wait(self, port, count_lines):
+        self._port = port
+        until(lambda: get(port, "/health"), "the API", 120, 0.1)
+
+    def send(self, payload):
+        self._post(f"/api/v1/stations/{STATION}/lines", payload, {"Authorization": f"Bearer {self._token}"})
+
+    def _post(self, path, body, headers):
+        with closing(HTTPConnection("127.0.0.1", self._port, timeout=60)) as connection:
+            connection.request("POST", path, body, headers)
+            assert connection.getresponse().status == 200
+
+
+class Console(Http):
+    """It can send only its own form, so a payload's values are put into one, and other text beside its keys."""
+
+    def __init__(self, request, data):
+        super().__init__(request, data)
+        self.secrets += (PASSWORD,)
+
+    def send(self, payload):
+        found = dict(re.findall(rb'(\w+)"?[:=]([\d.]+)', payload))
+        form = f"PASSKEY={PASSWORD}&dateutc=now&"
+        if celsius := found.get(b"temperature") or found.get(b"t"):
+            humidity = int(found.get(b"humidity") or found[b"rh"])
+            form += f"tempf={float(celsius) * 1.8 + 32:.2f}&humidity={humidity}&soilmoisture1=8"
+        else:
+            form += f"model={payload.decode()}"
+        self._post(f"/push/{self._token}", form, {})
+
+
+WAYS = {"usb": Usb, "socket": Socket, "rfc2217": Rfc2217, "mqtt": Mqtt, "http": Http, "console": Console}

@@ -11,7 +11,7 @@ import typer
 from dewline import times
 from dewline.cli.common import Json, Serial, load_settings, print_json, say
 from dewline.db import Database, backup, database
-from dewline.doctor import connections, mqtt
+from dewline.doctor import connections, mqtt, push
 from dewline.doctor.connections import Check
 from dewline.errors import Failure
 from dewline.health import LARGE_WAL, LOW_DISK, MEGABYTE
@@ -58,6 +58,7 @@ def examine(settings: Settings, machine: Machine, clock: Clock) -> Iterator[Chec
             "database": _database(settings, now),
             "backups": _backups(settings, now),
             "mqtt": mqtt.check(settings, now),
+            "http": push.check(settings, now),
             "redis": connections.redis(settings),
             "alerts": connections.targets(settings),
         }

@@ -4,6 +4,7 @@ import { ChevronRight, RadioTower, SearchX } from "lucide-react";
 import Link from "next/link";
 import type { Schemas } from "@/api/client";
 import { POLL, useApi } from "@/api/hooks";
+import { ConnectLink } from "@/connect/link";
 import { useLocale } from "@/i18n/locale";
 import { cn } from "@/lib/cn";
 import { href, useUrlState } from "@/lib/url";
@@ -24,7 +25,7 @@ export function StationsPage() {
   const stations = useApi("/api/v1/stations", { query }, { every: POLL.often, keep: true });
 
   return (
-    <Page title={messages.pages.stations}>
+    <Page title={messages.pages.stations} actions={<ConnectLink />}>
       <Search label={messages.stations.search} value={q} onChange={(q) => setUrl({ q, page: null })} />
       <Loaded query={stations}>
         {({ items, total }) => (

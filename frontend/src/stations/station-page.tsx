@@ -4,9 +4,12 @@ import { ChartLine } from "lucide-react";
 import Link from "next/link";
 import type { Schemas } from "@/api/client";
 import { POLL, useApi } from "@/api/hooks";
+import { ConnectLink } from "@/connect/link";
+import { ConsoleSensors } from "@/connect/sensors";
 import { MISSING } from "@/i18n/format";
 import { useLocale } from "@/i18n/locale";
 import { href, useUrlState } from "@/lib/url";
+import { ForWriters } from "@/shell/session";
 import { Button } from "@/ui/button";
 import { Age, Card, Fact, Facts, Page } from "@/ui/content";
 import { Loaded } from "@/ui/feedback";
@@ -39,12 +42,15 @@ export function StationPage() {
         )
       }
       actions={
-        <Button asChild>
-          <Link href={href("/history/", { station: id })}>
-            <ChartLine />
-            {messages.pages.history}
-          </Link>
-        </Button>
+        <>
+          <Button asChild>
+            <Link href={href("/history/", { station: id })}>
+              <ChartLine />
+              {messages.pages.history}
+            </Link>
+          </Button>
+          <ConnectLink station={id} />
+        </>
       }
     >
       <Loaded query={query}>
@@ -57,6 +63,9 @@ export function StationPage() {
               </Card>
             )}
             <div className="min-w-0 space-y-4 lg:space-y-5">
+              <ForWriters>
+                <ConsoleSensors station={station} />
+              </ForWriters>
               <Wetness station={station} />
               <Calibrations station={station} />
             </div>

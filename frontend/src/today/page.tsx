@@ -6,6 +6,7 @@ import { Fragment } from "react";
 import { Ahead } from "@/ahead/cards";
 import type { Schemas } from "@/api/client";
 import { POLL, useApi } from "@/api/hooks";
+import { ConnectLink } from "@/connect/link";
 import { FieldDialog } from "@/field/field-dialog";
 import { useLocale } from "@/i18n/locale";
 import { oneOf, useUrlState } from "@/lib/url";
@@ -145,6 +146,8 @@ function Welcome() {
       <p className="max-w-2xl text-lg">{t.intro}</p>
       <div className="grid gap-4 lg:grid-cols-3 lg:gap-5">
         <Card title={t.connect} action={<Cable className={ICON} />}>
+          <p className="text-muted">{messages.connect.welcome}</p>
+          <ConnectLink />
           <p className="text-muted">{t.connectNote}</p>
           <Code>dewline run --serial auto</Code>
           <p className="text-muted">{t.doctorNote}</p>

@@ -84,13 +84,13 @@ def add_station_token(call: Call, id: Name) -> StationToken:
 @routes.get("/api/internal/ways-in", need="write")
 def get_ways_in(call: Call) -> WaysIn:
     """Where a device can reach this hub."""
-    settings, address, port = call.hub.settings, None, call.hub.settings.port
+    settings, used = call.hub.settings, urlsplit(f"//{call.request.host}")
     # What the browser used is right even behind Docker, which changes both the address and the port.
+    is_proxied = used.hostname == urlsplit(settings.public_url or "").hostname
+    port, address = settings.port if is_proxied else used.port or 80, None
     with suppress(ValueError):
-        used = urlsplit(f"//{call.request.host}")
-        if not is_loopback(host := str(ipaddress.IPv4Address(used.hostname))):
-            address = host
-        port = used.port if used.port and not settings.public_url else port
+        if not is_proxied and not ipaddress.IPv4Address(used.hostname).is_loopback:
+            address = used.hostname
     return WaysIn(address=address, port=port, only_local=is_loopback(settings.host), has_mqtt=bool(settings.mqtt_url))
 
 

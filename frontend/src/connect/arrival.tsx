@@ -1,0 +1,53 @@
+import { Check, Hourglass } from "lucide-react";
+import Link from "next/link";
+import type { Schemas } from "@/api/client";
+import { POLL, useApi } from "@/api/hooks";
+import { useLocale } from "@/i18n/locale";
+import { href } from "@/lib/url";
+import { Readings } from "@/stations/readings";
+import { Findings } from "@/stations/status";
+import { Button } from "@/ui/button";
+import { Age, Card, Code } from "@/ui/content";
+import { Notice } from "@/ui/feedback";
+
+// The card says the first itself, and the second is of no help in setting a device up.
+const LEFT_OUT = ["no_reading", "clock_unsynced"];
+const NO_AIR = ["console_choose_air", "console_no_air"];
+
+/** The station's first reading as it arrives, or its last raw line with why that gave none. */
+export function Arrival({ station, explain }: { station: Schemas["StationNow"]; explain: boolean }) {
+  const t = useLocale().messages.connect;
+  const path = { id: station.id };
+  const lines = useApi("/api/internal/stations/{id}/lines", { path, query: { limit: 1 } }, { every: POLL.live });
+  const line = lines.data?.items[0];
+  const reason = useApi("/api/internal/stations/{id}/arrival", { path }, { every: POLL.live }).data?.problem;
+  const findings = station.notices.filter(({ kind }) => !LEFT_OUT.includes(kind));
+  // A console whose thermometer is yet to be chosen gives readings, but none that a model can use.
+  const arrived = station.state === "live" && !reason && !findings.some(({ kind }) => NO_AIR.includes(kind));
+  return (
+    <Card title={t.arrival}>
+      <div role="status" className="space-y-2">
+        {!line && <Notice icon={Hourglass}>{t.waiting}</Notice>}
+        {arrived && <Notice icon={Check}>{t.arrived}</Notice>}
+        {explain && reason && <Notice tone="warning">{t.notUnderstood({ reason })}</Notice>}
+        <Findings findings={findings} />
+      </div>
+      {arrived && <Readings station={station} maxTiles={2} />}
+      {line && (
+        <div className="space-y-1">
+          <p className="caption">
+            {t.lastLine}: <Age time={line.time} />
+          </p>
+          <div role="group" aria-label={t.lastLine} tabIndex={0} className="max-h-40 overflow-y-auto rounded-lg">
+            <Code>{line.text}</Code>
+          </div>
+        </div>
+      )}
+      {arrived && (
+        <Button variant="primary" className="w-full" asChild>
+          <Link href={href("/station/", path)}>{t.done}</Link>
+        </Button>
+      )}
+    </Card>
+  );
+}

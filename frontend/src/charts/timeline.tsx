@@ -18,7 +18,6 @@ const LOOK = {
   uncovered: "rounded-xs bg-high-solid",
   covered: "rounded-xs border border-edge bg-card",
   cover: "rounded-full bg-brand/35",
-  spray: "size-4.5 rounded-full bg-ink p-0.75 text-page",
   rain: "bg-channel-rain",
   forecast: "border-l border-dashed border-forecast bg-forecast-soft",
   unknown: "hatched",
@@ -27,6 +26,8 @@ const LOOK = {
 const LEVEL_HEIGHT: Record<Level, string> = { high: "h-2", moderate: "h-1", low: "h-0.5 bg-low", unknown: "h-0" };
 // So that a drizzle does not fill the lane.
 const LEAST_RAIN_SCALE = 10;
+// Over a longer span, a spray's icon would hide the cover that it gave.
+const LONGEST_WITH_ICONS = 45 * DAY;
 
 /** A pest has no infection periods, so it gets a lane only once it has been sprayed against. */
 export const drawnTargets = ({ targets }: Timeline) =>
@@ -102,7 +103,9 @@ export function TimelinePlot({ timeline, zone, selected }: Props) {
           ))}
           {covers.map((each, index) => (
             <div key={index} data-part="cover" className={cn("top-6.5 h-2.5", LOOK.cover)} style={period(each)}>
-              {wall(each.from) >= start && <SprayCan className={cn("absolute -top-1 -left-2 z-10", LOOK.spray)} />}
+              {wall(each.from) >= start && (
+                <SprayMark timeline={timeline} className="absolute top-1/2 left-0 z-10 -translate-1/2" />
+              )}
             </div>
           ))}
         </Lane>
@@ -123,6 +126,13 @@ export function TimelinePlot({ timeline, zone, selected }: Props) {
   );
 }
 
+function SprayMark({ timeline: { first, last }, className }: { timeline: Timeline; className: string }) {
+  if (Date.parse(last) - Date.parse(first) > LONGEST_WITH_ICONS) {
+    return <span className={cn("h-4 w-0.5 bg-ink", className)} />;
+  }
+  return <SprayCan className={cn("size-4.5 rounded-full bg-ink p-0.75 text-page", className)} />;
+}
+
 type LaneProps = { name: string; note?: string; className: string; children: ReactNode };
 
 function Lane({ name, note, className, children }: LaneProps) {
@@ -136,7 +146,7 @@ function Lane({ name, note, className, children }: LaneProps) {
   );
 }
 
-export function TimelineLegend({ forecast }: { forecast: boolean }) {
+export function TimelineLegend({ timeline }: { timeline: Timeline }) {
   const { messages } = useLocale();
   const t = messages.timeline;
   const sample = (...look: string[]) => <span className={cn("h-3.5 w-4 shrink-0", look)} />;
@@ -144,7 +154,9 @@ export function TimelineLegend({ forecast }: { forecast: boolean }) {
     <Legend>
       <LegendItem mark={sample(LOOK.uncovered, "w-2")}>{t.uncovered}</LegendItem>
       <LegendItem mark={sample(LOOK.covered, "w-2")}>{t.covered}</LegendItem>
-      <LegendItem mark={<SprayCan className={cn("shrink-0", LOOK.spray)} />}>{messages.records.kinds.spray}</LegendItem>
+      <LegendItem mark={<SprayMark timeline={timeline} className="shrink-0" />}>
+        {messages.records.kinds.spray}
+      </LegendItem>
       <LegendItem mark={sample(LOOK.cover, "h-2.5 w-6")}>{t.cover}</LegendItem>
       {(["high", "moderate", "low"] as const).map((level) => (
         <LegendItem key={level} mark={sample(LEVEL_FILL[level], LEVEL_HEIGHT[level])}>
@@ -152,7 +164,7 @@ export function TimelineLegend({ forecast }: { forecast: boolean }) {
         </LegendItem>
       ))}
       <LegendItem mark={sample(LOOK.unknown, "border")}>{messages.levels.name.unknown}</LegendItem>
-      {forecast && <LegendItem mark={sample(LOOK.forecast)}>{messages.ahead.forecast}</LegendItem>}
+      {timeline.forecast && <LegendItem mark={sample(LOOK.forecast)}>{messages.ahead.forecast}</LegendItem>}
     </Legend>
   );
 }

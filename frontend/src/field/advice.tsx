@@ -62,7 +62,7 @@ export function Advice({ field }: Props) {
   return (
     <>
       <div className="space-y-1.5">
-        <p className="text-xl leading-snug font-semibold">{withCommands(field.headline)}</p>
+        <p className="text-lg leading-snug font-semibold sm:text-xl">{withCommands(field.headline)}</p>
         <p>{withCommands(field.action)}</p>
         {notes.length > 0 && <p className="caption">{withCommands(notes.join(" "))}</p>}
       </div>

@@ -10,8 +10,8 @@ import { RECORD_ICONS } from "./marks";
 import { AddRecord, useCrop } from "./record-dialog";
 
 const COLLAPSED_COUNT = 6;
-// Sprays and counts have their buttons beside the advice, and irrigation beside the water.
-const OTHER_KINDS = ["rain", "stage", "biofix", "note"] as const;
+// The rest have their buttons beside the advice, the timeline and the water.
+const OTHER_KINDS = ["stage", "biofix", "note"] as const;
 
 type Props = { field: Schemas["Field"]; records: Schemas["Record"][] };
 

@@ -70,7 +70,9 @@ function Report({ field }: { field: Schemas["Field"] }) {
             <p>{[field.action, ...field.notes].join(" ")}</p>
           </div>
           <Findings findings={station?.notices ?? []} />
-          <Loaded query={season}>{({ models }) => <DayCounts models={models} />}</Loaded>
+          <Loaded query={season}>
+            {({ models }) => <DayCounts models={models.filter(({ kind }) => kind !== "growth")} />}
+          </Loaded>
           <p className="caption">{messages.levels.caveat}</p>
         </Card>
         {dates.length > 0 && <CoverSheet field={field} first={dates[0]!} last={dates.at(-1)!} />}
@@ -104,6 +106,7 @@ function Report({ field }: { field: Schemas["Field"] }) {
 
 function DayCounts({ models }: { models: Schemas["ModelSeason"][] }) {
   const { messages } = useLocale();
+  if (!models.length) return null;
   return (
     <Table
       label={messages.report.days}
@@ -129,12 +132,16 @@ function ModelSheet({ model, records }: { model: Schemas["ModelSeason"]; records
   if (!days.length) return null;
   return (
     <Card title={model.title} className={`${PRINT_CARD} break-inside-avoid`}>
-      <div className="grid grid-cols-2 gap-3 sm:grid-cols-4 print:grid-cols-4">
-        {monthsBetween(days[0]!.date, days.at(-1)!.date).map((month) => (
-          <Month key={month} {...{ month, days, marks }} />
-        ))}
-      </div>
-      <LevelLegend />
+      {model.kind !== "growth" && (
+        <>
+          <div className="grid grid-cols-2 gap-3 sm:grid-cols-4 print:grid-cols-4">
+            {monthsBetween(days[0]!.date, days.at(-1)!.date).map((month) => (
+              <Month key={month} {...{ month, days, marks }} />
+            ))}
+          </div>
+          <LevelLegend />
+        </>
+      )}
       <Totals model={model} days={days} marks={marks} height="h-36" />
       <ModelSource model={model} />
     </Card>

@@ -5,7 +5,7 @@ import type { Schemas } from "@/api/client";
 import { useApi } from "@/api/hooks";
 import { TimelineLegend, TimelinePlot } from "@/charts/timeline";
 import { useLocale } from "@/i18n/locale";
-import { Card, Fact, Facts } from "@/ui/content";
+import { Card } from "@/ui/content";
 import { Loaded, withCommands } from "@/ui/feedback";
 import { Balance, useWater, WaterTotals } from "./water";
 
@@ -28,7 +28,7 @@ export function CoverSheet({ field, first, last }: Props & { first: string; last
             <div role="img" aria-label={messages.timeline.title}>
               <TimelinePlot timeline={timeline} zone={field.zone} />
             </div>
-            <TimelineLegend forecast={timeline.forecast} />
+            <TimelineLegend timeline={timeline} />
             {timeline.forecast && credit && <Credit credit={credit} />}
           </div>
         )}
@@ -62,11 +62,6 @@ function Disease({ target, zone }: { target: Schemas["TargetReport"]; zone: stri
       <p>{withCommands(target.summary)}</p>
       {target.watched && (
         <>
-          <Facts className="grid-cols-3 items-end">
-            <Fact name={t.calledFor}>{format.number(target.called_for.length)}</Fact>
-            <Fact name={t.weekly}>{format.number(target.weekly)}</Fact>
-            <Fact name={t.sprayed}>{format.number(target.sprayed)}</Fact>
-          </Facts>
           {dates(
             t.calledOn,
             target.called_for.map((day) => format.day(day)),

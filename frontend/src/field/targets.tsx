@@ -79,9 +79,9 @@ function Grounds({ field, target }: Props) {
                     </Link>
                     {models.length > 1 && ` · ${isLead(model) ? t.leads : t.secondOpinion}`}
                   </span>
-                  <LevelBadge level={model.level} />
+                  {target.watched && <LevelBadge level={isLead(model) ? target.pressure : model.level} />}
                 </p>
-                <Week days={model.recent} />
+                {target.watched && <Week days={model.recent} />}
                 {target.watched && model.reason !== target.headline && <p>{withCommands(model.reason)}</p>}
               </div>
             ))}

@@ -10,6 +10,7 @@ import { addDays, DAY, dayOf } from "@/lib/time";
 import { Button } from "@/ui/button";
 import { Card } from "@/ui/content";
 import { Loaded } from "@/ui/feedback";
+import { AddRecord } from "./record-dialog";
 
 type Props = { field: Schemas["Field"] };
 
@@ -65,11 +66,12 @@ export function TimelineCard({ field }: Props) {
         {(timeline) => (
           <>
             <DayPicker key={timeline.first} timeline={timeline} zone={field.zone} />
-            <TimelineLegend forecast={timeline.forecast} />
+            <TimelineLegend timeline={timeline} />
             {timeline.forecast && credit && <Credit credit={credit} />}
           </>
         )}
       </Loaded>
+      <AddRecord field={field} kind="rain" />
     </Card>
   );
 }

@@ -94,7 +94,8 @@ def hub_health(hub: Hub, say: Say) -> Report:
 
 def _model_risk(risk: ModelRisk, say: Say) -> Report:
     recent = [{"date": date, "level": level} for date, level in risk.recent]
-    return _worded(risk, say) | model(risk.about, risk.thresholds, say) | {"recent": recent}
+    worded = _worded(risk, say)
+    return worded | model(risk.about, risk.thresholds, say) | {"notes": worded["notes"], "recent": recent}
 
 
 def _worded(row: NamedTuple, say: Say) -> Report:

@@ -161,6 +161,64 @@ def test_high_risk_in_the_forecast_is_an_alert_until_it_is_measured(watch):
     assert watch.titles() == ["north: high risk"]
 
 
+def record(watch, kind, **values):
+    ok(client_of(watch.hub).post("/api/v1/fields/north/records", json={"kind": kind, **values}), 201)
+
+
+def test_a_new_record_is_taken_in_at_once(watch):
+    opt_in(watch)
+    watch.live(dry, HOUR)
+    record(watch, "spray", targets=["soybean_rust"], days=5)
+    days = ahead(watch)["days"]
+    assert [(day["level"], day["pressure"]) for day in days[2:]] == [("moderate", "high")] * 2 + [("high", "high")]
+    assert "Covered until Friday" in days[2]["headline"]
+    record(watch, "stage", stage="R8")
+    assert (levels(watch), ahead(watch)["dry_hours"]) == (["low"] * 5, None)
+
+
+def test_a_forecast_that_comes_true_gave_the_decisions_that_are_then_made(watch):
+    record(watch, "spray", targets=["soybean_rust"], days=4)
+    opt_in(watch)
+    watch.live(wet, HOUR)
+    keys = ("level", "cover", "covered_until")
+    foretold = {
+        (day["date"], each["id"]): [each[key] or "" for key in keys]
+        for day in ahead(watch)["days"]
+        for each in day["targets"]
+    }
+    watch.live(wet, 6 * DAY, only=["advice"])
+    decided = {(row["date"], row["target"]): [row[key] for key in keys] for row in watch.export("advice")}
+    assert len(foretold) == 15
+    assert foretold == {key: decided[key] for key in foretold}
+
+
+def test_forecast_rain_ends_a_cover_and_the_alert_names_the_last_dry_hours(watch, service):
+    storm = START + 11 * DAY + 16 * HOUR
+    service.rain = lambda time: 30 if storm <= time < storm + 2 * HOUR else 0
+    service.weather = wet
+    record(watch, "spray", targets=["soybean_rust"], days=14)
+    opt_in(watch)
+    watch.live(wet, DAY, every=12 * HOUR)
+    found = ahead(watch)
+    assert found["days"][0]["headline"].startswith("If the forecast holds: Asian soybean rust: 60 mm of rain ended")
+    dry_hours = [found["dry_hours"][key][8:16] for key in ("from", "to", "infection_from")]
+    assert dry_hours == ["12T18:00", "12T20:00", "12T20:00"]
+    [alert] = [each for each in watch.open() if each.kind != "risk"]
+    assert render(alert.title) == "north: the spray's cover is about to end"
+    text = " ".join(map(render, alert.lines))
+    assert all(each in text for each in ("60 mm of rain", found["dry_hours"]["summary"], "Open-Meteo.com"))
+
+
+@pytest.mark.parametrize(("drizzle", "hours"), [(0, ["10T15:00", "10T20:00"]), (0.5, [None, None])])
+def test_the_last_dry_hours_are_still_to_come_and_have_no_rain(watch, service, drizzle, hours):
+    service.rain = lambda time: drizzle if time < START + 9 * DAY + 19 * HOUR else 0
+    opt_in(watch)
+    watch.live(dry, HOUR + 15 * MINUTE)
+    found = ahead(watch)["dry_hours"]
+    assert [found[key] and found[key][8:16] for key in ("from", "to")] == hours
+    assert ("No dry spell of 2 hours" in found["summary"]) == bool(drizzle)
+
+
 def test_it_is_fetched_every_three_hours_and_a_skip_still_lets_ahead_run(watch, service):
     opt_in(watch)
     runs = watch.live(dry, 7 * HOUR, every=HOUR)

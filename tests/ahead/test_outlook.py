@@ -102,6 +102,17 @@ def test_a_spray_after_18_00_is_taken_into_account(watch):
     assert ahead(watch)["effect"]["if_wet"] == "moderate"
 
 
+@pytest.mark.parametrize(
+    ("kind", "values", "level"),
+    [("stage", {"stage": "R8"}, "low"), ("count", {"targets": ["soybean_rust"], "value": 4}, "high")],
+)
+def test_a_stage_or_a_count_outranks_the_night(watch, kind, values, level):
+    watch.live(weather, 45 * MINUTE)
+    watch.record(kind, **values)
+    watch.work()
+    assert ahead(watch)["effect"]["summary"] == f"Wet or dry, by noon the level would be {level}."
+
+
 def test_a_station_that_falls_silent_has_a_record_and_no_outlook(watch):
     watch.wait(DAY + 2 * HOUR)
     outlook = ok(client_of(watch.hub).get("/api/v1/stations/north/outlook"))

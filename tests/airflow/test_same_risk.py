@@ -1,44 +1,19 @@
-"""A real hub and a real Airflow: the DAG's risk is the hub's, whatever happens between them."""
+"""A real hub and a real Airflow: the DAG's risk and decisions are the hub's, whatever happens between them."""
 
 import json
 import time
-from datetime import date
 from urllib.error import HTTPError
 
 import pandas as pd
 import pytest
 
-import dewline
-from dewline import fields, stations, times
-from dewline.agronomy.crops import Crops
+from dewline import times
 from dewline.assets import operations
-from dewline.demo.simulation import Season
-from dewline.fields import records
 from tests.support import running
 from tests.support.farm import Farm
+from tests.support.season_farm import END, ZONE, assert_same, plant, record_season
 from tests.support.servers import free_port
 from tests.support.waiting import until
-
-ZONE = "America/Sao_Paulo"
-END = times.parse("2025-04-20T15:00", ZONE)
-KEY = ["field", "model", "date"]
-
-
-def record_season(farm, station, seed, start=times.EARLIEST, stop=times.LATEST):
-    """Part of eight simulated weeks, which have wet spells, a power cut and a sensor fault."""
-    stamped = [each for each in Season(END, ZONE, seed).lines(10 * times.MINUTE) if start <= each[0] < stop]
-    farm.send(farm.lines(stamped, station), station)
-
-
-def plant(farm):
-    """Besides each station's unconfirmed soybean: two crops with records, one of them harvested."""
-    crops = Crops()
-    with farm.hub.db.write() as connection:
-        stations.update(connection, "north", wet_rh=87)
-        fields.create(connection, crops, "Tomatoes", "north", "tomato", date(2025, 3, 1), date(2025, 4, 5))
-        fields.create(connection, crops, "Potatoes", "south", "potato", date(2025, 3, 3), date(2025, 7, 1))
-        records.add(connection, crops, END, "tomatoes", "spray", date=date(2025, 3, 20), targets=["early_blight"])
-        records.add(connection, crops, END, "north", "biofix", date=date(2025, 3, 10), targets=["whitefly"])
 
 
 def wait(condition, what):
@@ -80,11 +55,9 @@ def test_airflow_gives_the_hubs_risk_through_an_expired_token_a_restart_and_a_re
         """Returns the stations that Airflow has worked out since the last call."""
         farm.hub.run_pending_jobs()
         wait(caught_up, "Airflow to catch up")
-        theirs = pd.concat(pd.read_csv(file, parse_dates=["date"]) for file in results.glob("*.csv"))
-        ours = dewline.risk(data=data)
-        assert set(ours["level"]) == {"unknown", "low", "moderate", "high"}
-        assert set(ours["field"]) == {"north", "south", "tomatoes", "potatoes"}
-        pd.testing.assert_frame_equal(*(each.set_index(KEY).sort_index() for each in (theirs, ours)), rtol=1e-9)
+        folders = ("", "advice", "now")
+        tables = {name: pd.concat(map(pd.read_csv, (results / name).glob("*.csv"))) for name in folders}
+        assert_same(farm, tables, times.now())
         new = events("dewline://airflow/risk")[len(seen) :]
         seen.extend(new)
         return {station for event in new for station in event["extra"]["files"]}
@@ -108,7 +81,7 @@ def test_airflow_gives_the_hubs_risk_through_an_expired_token_a_restart_and_a_re
                 airflow.request("/api/v2/dags", token=younger)
             refusal.value.close()
             record_season(farm, "north", 1, start=cut)
-            assert same_risk() == {"north"}
+            assert same_risk() == {"north", "south"}  # the potatoes were once at north
             assert not any(run.failed for run in operations.runs(farm.hub.engine, "airflow"))
 
             airflow.kill()
@@ -121,7 +94,7 @@ def test_airflow_gives_the_hubs_risk_through_an_expired_token_a_restart_and_a_re
             spray = ("record", "spray", "tomatoes", "--against", "early_blight", "--date", "2025-03-30")
             before = (results / "north.csv").read_text()
             assert running.call(data, *spray).returncode == 0
-            assert same_risk() == {"north"}
+            assert same_risk() == {"north", "south"}
             assert (results / "north.csv").read_text() != before
 
             last = events("sqlite://dewline/hourly")[-1]

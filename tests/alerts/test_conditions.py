@@ -9,27 +9,12 @@ import pytest
 
 from dewline import fields, times
 from dewline.agronomy.crops import Crops
-from dewline.alerts import delivery, outbox
 from dewline.demo.simulation import Season
 from dewline.times import DAY, HOUR, MINUTE
 from tests.support.api import client_of, ok, refused
 from tests.support.farm import START
 from tests.support.waiting import until
-from tests.support.watch import Watch, dry, wet
-
-
-class Listener(Watch):
-    def __init__(self, folder, hook, **options):
-        super().__init__(folder, [hook.url], **options)
-        self.hub.engine.pause("deliver")
-
-    def news(self):
-        """The notifications since the last call."""
-        with self.hub.db.write() as connection:
-            waiting = outbox.waiting(connection, "json")
-            outbox.delivered(connection, "json", waiting, self.time)
-        self.said = [delivery.merge([each], self.hub.settings, self.time) for each in waiting.values()]
-        return [each.title for each in self.said]
+from tests.support.watch import Listener, Watch, dry, wet
 
 
 @pytest.fixture

@@ -12,9 +12,9 @@ class Follower:
     def __init__(self, kind="risk"):
         self.kind, self.now, self.alert, self.news, self.writes = kind, 1000 * DAY, None, [], 0
 
-    def see(self, level, count=1, step=HOUR, details=()):
+    def see(self, level, count=1, step=HOUR, details=(), basis=None):
         for _ in range(count):
-            assessed = [Assessment("key", self.kind, level, "north", list(details))] if level else []
+            assessed = [Assessment("key", self.kind, level, "north", list(details), basis=basis)] if level else []
             for alert, news in state.steps([self.alert] if self.alert else [], assessed, self.now):
                 self.alert = None if alert.closed else alert
                 self.news += [(news, alert.level)] if news else []
@@ -97,11 +97,31 @@ def test_a_clock_that_was_years_ahead_does_not_hold_an_alert_for_years():
     assert seen.see("low", 7 * 24 + 1).alert is None
 
 
-def test_a_sentence_that_changes_every_minute_is_written_once_an_hour():
-    seen = Follower()
+def test_a_finding_that_changes_every_minute_is_written_once_an_hour():
+    seen = Follower("hub").see("high", 2, 10 * MINUTE)
+    seen.now, seen.writes = seen.now + HOUR, 0
     for count in range(121):
         seen.see("high", 1, MINUTE, details=[{"en": f"{count} lines"}])
     assert (seen.writes, seen.alert.details) == (3, [{"en": "120 lines"}])
+
+
+def test_advice_takes_its_new_words_at_once():
+    seen = Follower().see("high", 1, MINUTE, [{"en": "Rust"}]).see("high", 1, MINUTE, [{"en": "Blight"}])
+    assert (seen.alert.details, len(seen.news)) == ([{"en": "Blight"}], 1)
+
+
+def test_a_new_record_ends_the_hold_and_the_week():
+    seen = Follower().see("high", basis="unsprayed").see("moderate", basis="sprayed")
+    assert seen.alert.level == "moderate"
+    assert seen.see("low", basis="ripe").news[1:] == [("amended", "moderate"), ("cleared", "moderate")]
+
+
+def test_a_snoozed_alert_follows_a_new_record_and_stays_quiet():
+    seen = Follower().see("high", basis="unsprayed")
+    seen.alert = seen.alert._replace(snoozed_until=(until := seen.now + DAY))
+    assert (seen.see("moderate", basis="sprayed").alert.level, seen.alert.snoozed_until) == ("moderate", until)
+    assert seen.see("low", basis="ripe").alert is None
+    assert {news for news, _ in seen.news[1:]} == {"amended"}
 
 
 @given(st.lists(st.tuples(st.sampled_from(list(RANK)), st.integers(1, 16)), max_size=20))

@@ -1,5 +1,6 @@
 import json
 import signal
+from datetime import date, timedelta
 
 import pytest
 
@@ -67,11 +68,23 @@ def test_days_after_its_last_start_it_serves_a_fresh_season_and_a_live_reading(t
         ("2026-07-01T02:00", "Asia/Kolkata"),
     ],
 )
-def test_rust_has_just_turned_high_wherever_and_whenever_it_starts(end, zone, tmp_path):
+def test_rain_has_just_washed_off_a_spray_under_high_risk_wherever_and_whenever_it_starts(end, zone, tmp_path):
     own = demo.settings_within(settings.load(tmp_path, {}, tz=zone))
-    now = times.parse(end, zone)
+    now, today = times.parse(end, zone), date.fromisoformat(end[:10])
     with demo.season_in(own, now, afresh=True) as season, Hub(own, lambda: now) as hub:
         demo.fill(hub, season)
+        api = client_of(hub)
+        field, timeline = (
+            ok(api.get(f"/api/v1/fields/demo{part}"))
+            for part in ("", "/timeline?from=" + str(today - timedelta(days=40)))
+        )
+    targets = {each["id"]: each for each in field["targets"]}
+    assert (field["level"], field["stage"], targets["whitefly"]["cover"]) == ("high", "R3", "covered")
+    assert "of rain ended the cover" in field["headline"]
+    assert targets["stink_bug"]["seen"][0]["value"] == 0.5
+    assert field["water"]["level"] != "unknown"
+    [covers] = [each["covers"] for each in timeline["targets"] if each["id"] == "soybean_rust"]
+    assert [each["ends_by"] for each in covers] == ["rain", "days", "rain"]
     levels = [day["level"] for day in rust(own.data)]
     assert levels[-1] == "high"
     assert "high" not in levels[-12:-4]

@@ -1,7 +1,7 @@
 """A farm whose clock runs on, with every job that falls due."""
 
 from dewline.agronomy.crops import Crops
-from dewline.alerts import operations, outbox
+from dewline.alerts import delivery, operations, outbox
 from dewline.fields import records
 from dewline.locales import render
 from dewline.times import DAY, HOUR, MINUTE
@@ -66,3 +66,19 @@ class Watch(Farm):
     def targets(self):
         with self.hub.db.read() as connection:
             return outbox.targets(connection)
+
+
+class Listener(Watch):
+    """Reads the news from the outbox, so nothing is sent."""
+
+    def __init__(self, folder, hook, **options):
+        super().__init__(folder, [hook.url], **options)
+        self.hub.engine.pause("deliver")
+
+    def news(self):
+        """The notifications since the last call."""
+        with self.hub.db.write() as connection:
+            waiting = outbox.waiting(connection, "json")
+            outbox.delivered(connection, "json", waiting, self.time)
+        self.said = [delivery.merge([each], self.hub.settings, self.time) for each in waiting.values()]
+        return [each.title for each in self.said]

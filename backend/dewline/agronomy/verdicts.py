@@ -143,9 +143,8 @@ def notes(model: Model, verdict: Verdict) -> list[Message]:
 
 def once_over(said: Iterable[Message]) -> list[Message]:
     """The notes on a provisional verdict, once the clock has passed its day's end and the readings have not."""
-    return [
-        {**each, "key": "risk.note.hours_cut"} if each.get("key") == "risk.note.hours_so_far" else each for each in said
-    ]
+    reworded = {"risk.note.hours_so_far": "risk.note.hours_cut"}
+    return [each | {"key": reworded[each["key"]]} if each.get("key") in reworded else each for each in said]
 
 
 def _step(model: Model, day: Day, last: LastRecords, previous: Verdict | None) -> Verdict:

@@ -6,7 +6,7 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from datetime import timedelta
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 from filelock import FileLock, Timeout
@@ -23,6 +23,7 @@ from dewline_edge.event import MAX_LINES, Line, RawEvent
 from dewline_edge.uplink import Transport
 
 if TYPE_CHECKING:
+    from dewline.fields.records import Kind
     from dewline.hub import Hub
 
 STATION = "demo"
@@ -31,6 +32,20 @@ MARK = "simulated-season"
 SEASON_INTERVAL = 5 * times.MINUTE
 # The only settings taken from the real hub. None leads to the user's broker, cache, phone, jobs or backups.
 _INHERITED = ("tz", "language", "units", "host", "port", "password", "log_level")
+_LATITUDE = -15.8  # for the water balance. With no longitude, no forecast is fetched.
+# By days before the season's end. Rain washes off the first spray, the second runs its days, the third is washed off by
+# the closing wet spell, and the last still covers the crop.
+_RECORDS: "list[tuple[int, Kind, dict[str, Any]]]" = [
+    (48, "stage", {"stage": "VE"}),
+    (35, "irrigation", {"value": 20}),
+    (30, "spray", {"targets": ["soybean_rust"], "spray_kind": "protectant", "days": 10}),
+    (23, "spray", {"targets": ["soybean_rust"], "spray_kind": "systemic"}),
+    (8, "spray", {"targets": ["soybean_rust"], "spray_kind": "protectant", "days": 14}),
+    (6, "stage", {"stage": "R3"}),
+    (6, "irrigation", {"value": 20}),
+    (4, "count", {"targets": ["stink_bug"], "value": 0.5}),
+    (3, "spray", {"targets": ["whitefly"], "spray_kind": "systemic"}),
+]
 
 AsBridge = Annotated[
     bool, typer.Option("--bridge", help="Run no hub: send the simulated station to the broker in DEWLINE_AMQP_URL.")
@@ -71,8 +86,8 @@ def _bridge(real: Settings) -> None:
 
 
 def fill(hub: "Hub", season: Season) -> None:
-    """Leave the hub as a grower would have: a season of readings, a confirmed field and a few records."""
-    from dewline import fields
+    """Leave the hub as a grower would have: a season of readings, a confirmed field and its records."""
+    from dewline import fields, stations
     from dewline.fields import records
 
     hub.history_consumer().store(past_events(season))
@@ -81,11 +96,10 @@ def fill(hub: "Hub", season: Season) -> None:
     planted = times.to_datetime(season.start + times.DAY, hub.settings.tz).date()
     with hub.db.write() as connection:
         name, harvest = render(message("demo.field"), hub.settings.language), planted + timedelta(days=120)
-        fields.update(connection, crops, STATION, name=name, planted=planted, harvest=harvest, stage="R3")
-        # The spray answers the season's middle wet spell, and has worn off by the last.
-        sprayed, counted = today - timedelta(days=25), today - timedelta(days=4)
-        records.add(connection, crops, season.end, STATION, "spray", date=sprayed, targets=("soybean_rust",))
-        records.add(connection, crops, season.end, STATION, "count", date=counted, targets=("stink_bug",), value=0.5)
+        stations.update(connection, STATION, latitude=_LATITUDE)
+        fields.update(connection, crops, STATION, name=name, planted=planted, harvest=harvest, soil="sandy-loam")
+        for days_ago, kind, values in _RECORDS:
+            records.add(connection, crops, season.end, STATION, kind, date=today - timedelta(days=days_ago), **values)
     hub.run_pending_jobs()
     # The worker does these as it starts, rather than at their next turn on the clock.
     hub.engine.trigger("outlook")

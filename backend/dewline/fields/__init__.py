@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 
 from dewline import changes, stations, stores, times
 from dewline.agronomy.crops import Crops
+from dewline.agronomy.days import date_of
 from dewline.agronomy.models import Resistance
 from dewline.agronomy.models.scouting import Use
 from dewline.changes import Change
@@ -54,6 +55,10 @@ class Field(NamedTuple):
     def today(self, now: int) -> date:
         return times.to_datetime(now, self.zone).date()
 
+    def is_day_over(self, day: date, wetness: bool, now: int) -> bool:
+        """By the clock. A wetness day ends at noon."""
+        return day < date_of(now, self.zone, wetness)
+
     def station_on(self, day: date) -> str:
         return next((move.station for move in self.moves if day < move.date), self.station)
 
@@ -79,7 +84,7 @@ _SELECT = f"""
 
 def _field(row: tuple[Any, ...]) -> Field:
     *values, first_hour = row
-    found = dict(zip(Field._fields, values, strict=True))
+    found: dict[str, Any] = dict(zip(Field._fields, values, strict=True))
     if found["planted"]:
         found |= {key: date.fromisoformat(found[key]) for key in ("planted", "harvest")}
     elif first_hour is not None:

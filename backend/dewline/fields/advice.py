@@ -22,7 +22,7 @@ from dewline.agronomy.models import RANK, Level, joined, level_name, worst
 from dewline.agronomy.models.scouting import Score
 from dewline.agronomy.seen import Seen
 from dewline.agronomy.target_risk import Lapse, TargetRisk
-from dewline.fields import Field, seasons
+from dewline.fields import Field
 from dewline.fields.risk import encode, known_keys
 from dewline.locales import Message, message
 from dewline.observations import conditions
@@ -275,7 +275,7 @@ def _when_stale(title: Message, level: Level, good_to: int, field: Field, now: i
 
 def _mark_over(model: ModelRisk, field: Field, now: int) -> ModelRisk:
     day = date.fromisoformat(model.date) if model.provisional and model.date else None
-    if day and seasons.is_over(field, day, model.about.wetness, now):
+    if day and field.is_day_over(day, model.about.wetness, now):
         return model._replace(notes=verdicts.once_over(model.notes))
     return model
 

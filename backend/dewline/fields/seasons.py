@@ -95,11 +95,6 @@ def night_end(field: Field, day: date) -> int:
     return days.start_of(day + timedelta(days=1), field.zone, wetness=True) - 1
 
 
-def is_over(field: Field, day: date, wetness: bool, now: int) -> bool:
-    """By the clock. A wetness day ends at noon."""
-    return day < days.date_of(now, field.zone, wetness)
-
-
 def _model_hour(time: int, seen: days.HourWeather, measured: Mapping[str, float]) -> ModelHour:
     is_known = not isnan(seen.over_wet_rh)
     return ModelHour(

@@ -101,5 +101,5 @@ def get_day(call: Call, id: Name, model: Name, date: Day) -> DayDetail:
 
 
 def _risk_day(field: fields.Field, day: risk.Figures | verdicts.Verdict, wetness: bool, now: int) -> RiskDay:
-    in_progress = day.provisional and not seasons.is_over(field, datetime.date.fromisoformat(day.date), wetness, now)
+    in_progress = day.provisional and not field.is_day_over(datetime.date.fromisoformat(day.date), wetness, now)
     return RiskDay.model_validate(day._asdict() | {"in_progress": in_progress})

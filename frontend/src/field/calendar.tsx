@@ -5,7 +5,7 @@ import { addDays, daysIn } from "@/lib/time";
 import { type Level, LEVEL_FILL, LevelShape } from "@/ui/level";
 import { type Mark, RECORD_ICONS } from "./marks";
 
-export type CalendarDay = { date: string; level: Level; provisional?: boolean };
+export type CalendarDay = { date: string; level: Level; provisional?: boolean; in_progress?: boolean };
 
 type Props = { month: string; days: CalendarDay[]; marks: Mark[]; onPick?: (date: string) => void };
 
@@ -56,12 +56,12 @@ export function Month({ month, days, marks, onPick }: Props) {
 
     const label = [
       `${format.date(date)}: ${messages.levels.name[day.level]}`,
-      day.provisional && messages.field.inProgress,
+      day.in_progress && messages.field.inProgress,
       ...kinds.map((kind) => messages.records.kinds[kind]),
     ];
     const shared = {
       "aria-label": label.filter(Boolean).join(", "),
-      className: cn(cell, "border", LEVEL_FILL[day.level], day.provisional && "ring-2 ring-ink"),
+      className: cn(cell, "border", LEVEL_FILL[day.level], day.in_progress && "ring-2 ring-ink"),
     };
     if (!onPick)
       return (

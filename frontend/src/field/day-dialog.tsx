@@ -34,7 +34,7 @@ export function DayDialog({ field, model, date, onMove, onClose }: Props) {
               <div className="space-y-2">
                 <div className="flex flex-wrap gap-2">
                   <LevelBadge level={verdict.level} />
-                  {verdict.provisional && <Badge>{t.inProgress}</Badge>}
+                  {verdict.in_progress && <Badge>{t.inProgress}</Badge>}
                 </div>
                 <p>{reason}</p>
                 <p className="caption">{notes.join(" ")}</p>

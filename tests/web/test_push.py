@@ -219,6 +219,16 @@ def test_past_its_limits_a_post_is_refused_and_counted(device):
     device.wait(5 * SECOND)
     assert device.send("T=22 H=50\n" * 10) == 10
     assert device.notices()["posts_too_fast"].startswith("10 lines")
+    device.wait(DAY)
+    device.send("T=23 H=50")
+    assert "posts_too_fast" not in device.notices()
+
+
+def test_indented_json_is_one_line_and_a_list_is_a_line_for_each_object(device):
+    assert device.send('{\n  "temperature": 20,\n  "humidity": 50\n}\n') == 1
+    device.wait(MINUTE)
+    assert device.send('[{"temperature": 21, "humidity": 51}, {"temperature": 22, "humidity": 52}]') == 2
+    assert device.column("humidity") == [50, 51, 52]
 
 
 @pytest.mark.parametrize(

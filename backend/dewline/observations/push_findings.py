@@ -53,16 +53,16 @@ def sensors(connection: sqlite3.Connection, stream: Stream) -> list[Sensors]:
     """What a console has sent lately. Empty for any other stream."""
     if (decoding := Decoding.from_json(stream.decoding)).payload != "console":
         return []
-    form, chosen = {}, console.chosen(decoding)
+    form: console.Form = {}
     for line in _last_lines(connection, stream):
         sent = console.parse(line.data)
         form |= {name: sent[name] for name in console.measured(sent)}
-    numbers, found = console.measured(form), []
+    numbers, chosen, found = console.measured(form), console.chosen(decoding), []
     for channel in CHANNELS:
-        key = chosen.get(channel)
-        # The key that is read stands for its sensor, even where that has a better one.
         names = console.sensors(form, channel)
-        names = [key if key in numbers and key and KEYS[key].sensor == KEYS[each].sensor else each for each in names]
+        if (key := chosen.get(channel)) and key in numbers:
+            # The key that is read stands for its sensor, even where that has a better one.
+            names = [key if KEYS[each].sensor == KEYS[key].sensor else each for each in names]
         found.append(Sensors(channel, key, {name: numbers[name] for name in names}))
     return [each for each in found if each.chosen or each.heard]
 

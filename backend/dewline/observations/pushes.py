@@ -35,7 +35,7 @@ class Post(NamedTuple):
     token: str  # the secret that let it in, or "" for a login
     address: str  # where it came from
     key: str | None = None  # the sender's own name for this post, which a retry repeats
-    too_fast: int = 0  # how many lines the hub has refused from this station since it started
+    too_fast: int = 0  # how many lines the hub has lately refused from this station
 
 
 class Receiver:
@@ -92,11 +92,11 @@ def _is_plausible(claim: int, now: int) -> bool:
 def _stays_behind(connection: sqlite3.Connection, station: int, claim: int | None, now: int) -> bool:
     """A backlog catches up with the present. A wrong clock moves no faster than the hub's, from post to post."""
     query = "SELECT claimed, arrived FROM pushes WHERE station = ? ORDER BY arrived DESC LIMIT 1"
-    claimed, arrived = connection.execute(query, (station,)).fetchone() or (None, None)
-    if claim is None or claimed is None or now - arrived < 2 * times.SECOND:
+    claimed, arrived = connection.execute(query, (station,)).fetchone() or (None, now)
+    if claim is None or claimed is None or (pause := now - arrived) < 2 * times.SECOND:
         return False
-    gained = (claim - claimed) - (now - arrived)
-    return bool(min(now - claim, arrived - claimed) > _LAGGING and claim >= claimed and gained < _JITTER)
+    keeps_pace = 0 <= claim - claimed < pause + min(pause, _JITTER)
+    return bool(keeps_pace and min(now - claim, arrived - claimed) > _LAGGING)
 
 
 def _is_new(

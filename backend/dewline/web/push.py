@@ -1,9 +1,10 @@
 """Posts from stations: their limits, and `/push/TOKEN`, which is for consoles since they cannot set a header."""
 
+import json
 import math
 import re
 import threading
-from collections import Counter
+from contextlib import suppress
 from urllib.parse import quote
 
 from flask import Request, Response
@@ -28,7 +29,9 @@ _PUSH = "/push/"
 # Some consoles have this path built in. They give the token as their password.
 _FIXED_PATH = "/weatherstation/updateweatherstation."
 # Firmware joins its own text to the path that was typed: with `/`, `?` or `&`, or with nothing between.
-_TOKEN_AND_REST = re.compile(rf"/*push/+(\w{{{access.STATION_TOKEN_LENGTH}}})(|[/&?].*|%3[Ff].*|\w+=.*|\w+\.php.*)")
+_TOKEN_AND_REST = re.compile(
+    rf"/*push/+(\w{{{access.STATION_TOKEN_LENGTH}}})(|[/&?].*|%(?:3[Ff]|20).*|\w+=.*|\w+\.php.*)"
+)
 _FIRST_KEY = re.compile(rb"[\w.-]+=")
 
 
@@ -41,29 +44,43 @@ class Intake:
         self._receiver = Receiver(hub.db, hub.history_consumer(), live, self._clock)
         self._lock = threading.Lock()
         self._allowances: dict[str, tuple[float, int]] = {}  # how many lines each station could send, and when
-        self._refused: Counter[str] = Counter()
+        self._refused: dict[str, tuple[int, int]] = {}  # how many it was refused, and when last
 
     def take(self, request: Request, station: str, token: str, body: bytes) -> int:
         """Returns once the body's lines are durable, with how many were new."""
-        lines = [line for line in body.splitlines() if line.strip()]
-        if not lines:
+        if not (lines := _lines_of(body)):
             raise Refusal(400, "no_lines")
         if len(lines) > MOST_LINES or max(map(len, lines)) > LONGEST_LINE:
             raise Refusal(413, "too_many_lines", lines=MOST_LINES, kibibytes=LONGEST_LINE // 1024)
-        self._spend(station, len(lines))
-        key = request.headers.get("Idempotency-Key")
-        return self._receiver.store(Post(station, lines, token, request.remote_addr or "", key, self._refused[station]))
+        too_fast, key = self._spend(station, len(lines)), request.headers.get("Idempotency-Key")
+        return self._receiver.store(Post(station, lines, token, request.remote_addr or "", key, too_fast))
 
-    def _spend(self, station: str, lines: int) -> None:
+    def _spend(self, station: str, lines: int) -> int:
+        """Raises a 429 if the station is past its rate. Returns the lines refused since it last had a calm day."""
         with self._lock:
             now = self._clock.mono()
             left, then = self._allowances.get(station, (BURST_LINES, now))
             left = min(left + LINES_A_SECOND * (now - then) / times.SECOND, BURST_LINES)
+            refused, last = self._refused.get(station, (0, now))
+            refused = refused if now - last < times.DAY else 0
             if lines > left:
-                self._refused[station] += lines
+                self._refused[station] = refused + lines, now
                 wait = math.ceil((lines - left) / LINES_A_SECOND)
                 raise Refusal(429, "too_fast", {"Retry-After": str(wait)}, rate=LINES_A_SECOND, wait=wait)
             self._allowances[station] = left - lines, now
+            return refused
+
+
+def _lines_of(body: bytes) -> list[bytes]:
+    """Indented JSON is one line, and a JSON list of objects is a line for each."""
+    lines = [line for line in body.splitlines() if line.strip()]
+    with suppress(ValueError, RecursionError):
+        match json.loads(body):
+            case dict() if len(lines) > 1:
+                return [b"".join(line.strip() for line in lines)]
+            case list(items) if all(isinstance(item, dict) for item in items):
+                return [json.dumps(item, separators=(",", ":")).encode() for item in items]
+    return lines
 
 
 def read_body(request: Request) -> bytes:
@@ -104,6 +121,6 @@ def _split_address(request: Request) -> tuple[str, bytes]:
     path = raw_path.decode("latin-1") if raw_path else quote(request.path, safe="/&=+:")
     if not (match := _TOKEN_AND_REST.fullmatch(path)):
         return "", b""
-    rest = re.sub(rb"^%3[Ff]", b"", match[2].encode("latin-1"))
+    rest = re.sub(rb"^(?:%3[Ff]|%20)+", b"", match[2].encode("latin-1"))
     in_path = rest[first.start() :] if (first := _FIRST_KEY.search(rest[:LONGEST_LINE])) else b""
     return match[1], b"&".join(filter(None, (in_path, query)))

@@ -12,7 +12,8 @@ import { Notice } from "@/ui/feedback";
 
 // The card says the first itself, and the second is of no help in setting a device up.
 const LEFT_OUT = ["no_reading", "clock_unsynced"];
-const NO_AIR = ["console_choose_air", "console_no_air"];
+// With one of these, any readings that come are of no use to a model.
+const NOT_YET = ["console_choose_air", "console_no_air", "posts_not_understood", "two_sensors"];
 
 /** The station's first reading as it arrives, or its last raw line with why that gave none. */
 export function Arrival({ station, explain }: { station: Schemas["StationNow"]; explain: boolean }) {
@@ -20,16 +21,16 @@ export function Arrival({ station, explain }: { station: Schemas["StationNow"]; 
   const path = { id: station.id };
   const lines = useApi("/api/internal/stations/{id}/lines", { path, query: { limit: 1 } }, { every: POLL.live });
   const line = lines.data?.items[0];
-  const reason = useApi("/api/internal/stations/{id}/arrival", { path }, { every: POLL.live }).data?.problem;
+  const arrival = useApi("/api/internal/stations/{id}/arrival", explain ? { path } : null, { every: POLL.live });
+  const reason = arrival.data?.problem;
   const findings = station.notices.filter(({ kind }) => !LEFT_OUT.includes(kind));
-  // A console whose thermometer is yet to be chosen gives readings, but none that a model can use.
-  const arrived = station.state === "live" && !reason && !findings.some(({ kind }) => NO_AIR.includes(kind));
+  const arrived = station.state === "live" && !reason && !findings.some(({ kind }) => NOT_YET.includes(kind));
   return (
     <Card title={t.arrival}>
       <div role="status" className="space-y-2">
         {!line && <Notice icon={Hourglass}>{t.waiting}</Notice>}
         {arrived && <Notice icon={Check}>{t.arrived}</Notice>}
-        {explain && reason && <Notice tone="warning">{t.notUnderstood({ reason })}</Notice>}
+        {reason && <Notice tone="warning">{t.notUnderstood({ reason })}</Notice>}
         <Findings findings={findings} />
       </div>
       {arrived && <Readings station={station} maxTiles={2} />}

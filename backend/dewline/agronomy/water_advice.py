@@ -108,8 +108,9 @@ def _with_forecast(advice: WaterAdvice, last: WaterDay, forecast: Mapping[date, 
     if rain < _NEGLIGIBLE:
         return advice
     said = {"rain": _whole(rain), "date": str(until), "depth": _whole(advice.depth)}
+    enough = max(_ENOUGH_RAIN * advice.depth, _LEAST_RAIN)
     advice = advice._replace(forecast_rain=rain)
-    if rain < max(_ENOUGH_RAIN * advice.depth, _LEAST_RAIN) or last.days_left < -_MOST_DAYS_OVERDUE:
+    if rain < enough or last.days_left < -_MOST_DAYS_OVERDUE:
         return advice._replace(notes=[*advice.notes, message("water.note.some_rain", **said)])
     reason = message("risk.joined", parts=[message("water.reason.wait", **said), advice.reason])
     return advice._replace(verdict="wait", action=message("water.action.wait", **said), reason=reason)

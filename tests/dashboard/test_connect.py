@@ -9,7 +9,7 @@ from dewline import stations
 from dewline.web import push
 from tests.support.bridges import FakeClock
 
-UPLOAD = "PASSKEY=0A1B2C3D&dateutc=now&tempinf=71.6&temp1f=68&humidity1=45&temp2f=50&humidity2=88&yrain_piezo=4.1"
+UPLOAD = "PASSKEY=0A1B2C3D&dateutc=now&tempinf=71.6&temp1f=68&humidity1=45&temp2f=50.9&humidity2=88&yrain_piezo=4.1"
 
 
 @pytest.fixture
@@ -45,7 +45,7 @@ def test_a_console_is_set_up_and_its_sensor_in_the_crop_is_chosen(site, visit):
     expect(arrival).to_contain_text("has no outdoor sensor, only extra ones")
     expect(arrival).to_contain_text("PASSKEY=***&dateutc=now")
     expect(arrival).not_to_contain_text("Readings are arriving.")
-    page.get_by_label("Temperature and humidity").select_option(label="Channel 2: 10.0 °C")
+    page.get_by_label("Temperature and humidity").select_option(label="Channel 2: 10.5 °C")
     expect(arrival).to_contain_text("Readings are arriving.")
     expect(arrival).to_contain_text("88 %")
     assert visitor.audit() == []

@@ -81,7 +81,7 @@ def add_station_token(call: Call, id: Name) -> StationToken:
         return StationToken(name=name, token=access.add_token(connection, name, call.hub.now(), station=id))
 
 
-@routes.get("/api/internal/ways-in", need="write")
+@routes.get("/api/internal/ways-in")
 def get_ways_in(call: Call) -> WaysIn:
     """Where a device can reach this hub."""
     settings, used = call.hub.settings, urlsplit(f"//{call.request.host}")

@@ -13,7 +13,7 @@ from dewline.times import DAY, HOUR
 from tests.support import weather
 from tests.support.examples import examples, promised_output
 from tests.support.farm import START, Farm, fair
-from tests.support.growing import Grower, day, wet
+from tests.support.growing import Grower, wet
 
 
 @pytest.fixture(scope="module")
@@ -44,14 +44,14 @@ def test_advice_water_and_records_hold_what_their_exports_do(farm):
     grower = Grower(farm)
     grower.measure(wet, 0, 4)
     grower.do(configure, "north", latitude=-15.8, longitude=-47.9)
-    grower.change(crop="tomato", harvest=day(90), soil="loam")
-    grower.record("spray", "late_blight", date=day(1), product="007", spray_kind="systemic", days=3)
+    grower.change(crop="tomato", harvest=date(2025, 6, 1), soil="loam")
+    grower.record("spray", "late_blight", date=date(2025, 3, 2), product="007", spray_kind="systemic", days=3)
     frames = {name: getattr(dewline, name)(data=farm.hub.settings.data) for name in ("advice", "water", "records")}
     for name, frame in frames.items():
         rows = farm.export(name)
         assert (list(frame), frame["date"].astype(str).tolist()) == (list(rows[0]), [row["date"] for row in rows])
     until = frames["advice"].query("target == 'late_blight'")["covered_until"]
-    assert (pd.isna(until.iloc[0]), until.iloc[1]) == (True, pd.Timestamp(day(3)))
+    assert (pd.isna(until.iloc[0]), until.iloc[1]) == (True, pd.Timestamp("2025-03-04"))
     assert frames["records"][["product", "days"]].to_numpy().tolist() == [["007", 3]]
 
 

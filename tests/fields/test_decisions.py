@@ -85,6 +85,12 @@ def test_weekly_sprays_leave_a_tomato_high_when_blitecast_calls_for_five_days(gr
     assert "on a 5-day schedule" in render(grower.target("late_blight").headline)
 
 
+def test_a_sum_that_stays_high_in_dry_weather_does_not_blame_the_present_weather(grower):
+    grow(grower, "tomato", blighty, 8)
+    grower.measure(dry, 8, 3)
+    assert render(grower.target("late_blight").headline).startswith("Enough infection weather has added up")
+
+
 def test_lesions_make_a_field_high_until_a_count_finds_none(grower):
     grow(grower, "potato", dry, 20)
     assert grower.told().level == "low"

@@ -22,9 +22,11 @@ from tests.support.growing import day
 # When a test here fails, raise the number in agronomy/versions.py and add a line. Never edit a released line.
 HOURS_BY_VERSION = {
     1: "2e95dffe76dfc316",
+    2: "226c88a8ff995678",
 }
 RISK_BY_VERSIONS = {
     (1, 1): "96b43aced777c0d2",
+    (2, 2): "4e4334b4a156b0c8",
 }
 DAYS = 60
 
@@ -80,5 +82,6 @@ def test_the_risk_is_that_of_its_version(grown):
             "SELECT level, counted, verdict, state FROM risk ORDER BY field, model, date"
         ).fetchall()
         advice = connection.execute("SELECT levels, body FROM advice ORDER BY field").fetchall()
+        decided = connection.execute("SELECT decision FROM decisions ORDER BY field, target, date").fetchall()
     assert {level for level, *_ in days} == {"low", "unknown", "moderate", "high"}
-    assert digest([days, advice]) == RISK_BY_VERSIONS.get((versions.HOURS, versions.RISK))
+    assert digest([days, advice, decided]) == RISK_BY_VERSIONS.get((versions.HOURS, versions.RISK))

@@ -9,6 +9,7 @@ from dewline.agronomy import advice, seen
 from dewline.agronomy.cover import DRYING_TIME, EARLY_RAIN, Cover
 from dewline.agronomy.crops import Crop
 from dewline.agronomy.models import RANK, Level, Period, joined, level_name
+from dewline.agronomy.models.wetness import Table
 from dewline.agronomy.pressure import TIGHT_INTERVAL, Pressure
 from dewline.agronomy.seen import Seen
 from dewline.agronomy.stages import Stage
@@ -135,6 +136,8 @@ def _of_weather(grounds: Grounds, none_since: str | None) -> Message | None:
         favours = message("decision.weather.tonight" if verdict.date > today else "decision.weather.favours")
     elif verdict.interval and verdict.interval <= TIGHT_INTERVAL:
         favours = message("decision.weather.interval", interval=verdict.interval)
+    elif isinstance(lead := grounds.crop.models[grounds.weather.model or ""], Table) and lead.spray_restarts:
+        favours = message("decision.weather.sum")  # which stays high until a spray, however dry it has been since
     else:
         favours = message("decision.weather.high")
     return favours if grounds.cover else joined(favours, message("decision.cover.none"))

@@ -145,7 +145,7 @@ def edit(
     as_json: Json = False,
 ) -> None:
     """Correct a record. '' clears a product, kind, time or note."""
-    given = {"date": date, "targets": _split(target), "value": value, "stage": stage, "note": note}
+    given: dict[str, object] = {"date": date, "targets": _split(target), "value": value, "stage": stage, "note": note}
     given |= {"product": product, "spray_kind": kind, "days": days, "time": time}
     values = typed.with_dates(common.require_changes("record", given))
     values |= {

@@ -90,7 +90,8 @@ def _field(row: tuple[Any, ...]) -> Field:
     elif first_hour is not None:
         found["planted"] = times.to_datetime(first_hour, found["zone"]).date()
     moves = sorted(Move(date.fromisoformat(day), station) for day, station in json.loads(found["moves"]).items())
-    return Field(**found | {"live": bool(found["live"]), "leads": json.loads(found["leads"]), "moves": tuple(moves)})
+    found |= {"live": bool(found["live"]), "leads": json.loads(found["leads"]), "moves": tuple(moves)}
+    return Field(**found)
 
 
 def find(connection: Connection, field: str) -> Field | None:

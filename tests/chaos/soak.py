@@ -7,7 +7,7 @@ import time
 from collections import Counter
 from contextlib import ExitStack
 
-from dewline import simulator
+from dewline.demo import simulation
 from dewline_edge.broker import HISTORY
 from dewline_edge.state import read_states
 from tests.chaos import bridge, verdict
@@ -33,8 +33,8 @@ class Farm:
         self.link = stack.enter_context(Link(rabbit.url))
         self._port = stack.enter_context(Station(folder / "tty"))
         self._clock, self._step, self._seconds = bridge.FileClock(folder / "clock"), SECONDS // lines, 0
-        self._season = simulator.Season(bridge.BOOTED + SECONDS * 1000, verdict.ZONE, seed)
-        self._board, self._open, self._unwritten = simulator.Station(1), False, b""
+        self._season = simulation.Season(bridge.BOOTED + SECONDS * 1000, verdict.ZONE, seed)
+        self._board, self._open, self._unwritten = simulation.Station(1), False, b""
         command = [sys.executable, bridge.__file__, folder, self._port.port]
         env = env | {"DEWLINE_AMQP_URL": self.link.url + "?heartbeat=2"}
         self.bridge = stack.enter_context(Process(command, folder / "bridge.log", env))

@@ -68,7 +68,7 @@ def judge(folder, spooled):
         hub.run_pending_jobs()
     with Hub(settings.load(folder / "calm", {}, tz=ZONE)) as calm:
         HistoryConsumer(calm.db, calm.settings, first_field("soybean")).store(spooled)
-        calm.settle()
+        calm.run_pending_jobs()
 
     for table in ("readings", "hourly", "risk"):
         found, expected = _export(folder / "hub", table), _export(folder / "calm", table)

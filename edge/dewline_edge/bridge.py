@@ -24,6 +24,7 @@ from dewline_edge.spool import (
     Spool,
     SpoolError,
     SpoolFull,
+    SpoolReplaced,
     Stream,
     spool_path,
 )
@@ -228,6 +229,8 @@ class Bridge:
 def resend(folder: Path, station: str) -> int:
     """Have every line that is still kept sent again, and say how many. A running bridge notices within a second."""
     with Spool(spool_path(folder, station)) as spool:
+        with suppress(SpoolReplaced):
+            return spool.mark_all_unsent()
         return spool.mark_all_unsent()
 
 
@@ -235,9 +238,16 @@ def drain(folder: Path, station: str, transport: Transport) -> None:
     """Send a spool's backlog with no source. The first failure is raised."""
     path = spool_path(folder, station)
     with closing(transport), claim(path), Spool(path) as spool:
-        while batch := spool.oldest():
-            transport.send(RawEvent(station, *batch.stream, batch.lines), live=False)
-            spool.mark_sent(batch)
+        try:
+            _send_backlog(spool, station, transport)
+        except SpoolReplaced:
+            _send_backlog(spool, station, transport)
+
+
+def _send_backlog(spool: Spool, station: str, transport: Transport) -> None:
+    while batch := spool.oldest():
+        transport.send(RawEvent(station, *batch.stream, batch.lines), live=False)
+        spool.mark_sent(batch)
 
 
 def _printable(text: str) -> str:

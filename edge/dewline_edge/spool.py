@@ -8,12 +8,14 @@ import logging
 import sqlite3
 import sys
 import threading
+import uuid
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
+from itertools import count, groupby
 from pathlib import Path
 from typing import NamedTuple, Self
 
-from dewline_edge import BridgeError
+from dewline_edge import BridgeError, salvage
 from dewline_edge.event import Line
 
 log = logging.getLogger(__name__)
@@ -59,6 +61,10 @@ class SpoolFull(SpoolError):
     """The disk has no room."""
 
 
+class SpoolReplaced(SpoolError):
+    """The spool was damaged, and a new one has taken its place. The same call can be made again."""
+
+
 class Stream(NamedTuple):
     name: str
     boot_id: str
@@ -98,13 +104,13 @@ class Spool:
         self._lock = threading.Lock()
         self._db: sqlite3.Connection | None = None
         self._closed = False
+        self._last_id = 0
         try:
-            self._last_id = self._read_last_id()
-        except SpoolError as error:
-            if not _is_damage(error.__cause__):
-                self.close()
-                raise
-            self._last_id = self._read_last_id()
+            with suppress(SpoolReplaced):  # which has set the last id
+                self._last_id = self._read_last_id()
+        except SpoolError:
+            self.close()
+            raise
 
     def put(self, stream: Stream, lines: Sequence[Line]) -> Loss | None:
         """Return once the lines are on the disk, with any unsent ones that were dropped to keep within the limit."""
@@ -267,19 +273,27 @@ class Spool:
     def _start_afresh(self) -> SpoolError:
         """Replace a damaged spool, so that a worn card does not stop the station for the rest of the season."""
         self._disconnect()
+        names = (Path(f"{self.path}.damaged{f'-{number}' if number > 1 else ''}") for number in count(1))
+        aside = next(name for name in names if not name.exists())
         try:
             for suffix in ("-wal", "-shm", ""):
                 with suppress(FileNotFoundError):
-                    Path(f"{self.path}{suffix}").replace(f"{self.path}.damaged{suffix}")
+                    Path(f"{self.path}{suffix}").replace(f"{aside}{suffix}")
+            db, saved = self._connect(), 0
+            # With no room for the copy, new lines still have a spool.
+            with suppress(sqlite3.Error), closing(salvage.connect(aside)) as damaged:
+                # New ids follow the old, so a batch that is being sent now marks none of them as sent.
+                saved = _copy_lines(damaged, db, self._last_id + 1)
+            self._last_id += saved
             text = (
-                f"The spool was damaged, so a new one has been started. Lines not yet sent remain in "
-                f"{self.path}.damaged. The SD card may be wearing out."
+                f"The spool was damaged, so a new one has been started with the {saved:,} lines that could be read. "
+                f"The old one is kept as {aside}. The SD card may be wearing out."
             )
-            self._connect().execute("UPDATE state SET last_problem = ?", (text,))
+            db.execute("UPDATE state SET last_problem = ?", (text,))
         except (sqlite3.Error, OSError) as error:
             return SpoolError(f"The spool {self.path} is damaged and cannot be replaced: {error}.")
         log.error(text)
-        return SpoolError(text)
+        return SpoolReplaced(text)
 
 
 def check_version(db: sqlite3.Connection, path: Path) -> int:
@@ -296,6 +310,26 @@ def tally(db: sqlite3.Connection) -> Tally:
 
 def _is_damage(error: BaseException | None) -> bool:
     return getattr(error, "sqlite_errorcode", 0) & 0xFF in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+
+
+def _copy_lines(damaged: sqlite3.Connection, db: sqlite3.Connection, first: int) -> int:
+    """Copy what can be read into an empty spool, numbered from `first` with no hole, and say how many lines."""
+    known = {number: (name, boot_id) for number, name, boot_id in salvage.table(damaged, "streams")}
+    sent = [(start, last) for start, last in salvage.table(damaged, "sent") if type(start) is type(last) is int]
+    end = first
+    with db:
+        db.execute("PRAGMA synchronous = FULL")
+        db.execute("BEGIN IMMEDIATE")
+        runs = groupby(salvage.lines(damaged), lambda row: (row[1], any(a <= row[0] <= b for a, b in sent)))
+        for (stream, was_sent), rows in runs:
+            # Lines whose stream has lost its name are still readings, so they go out under a new one.
+            name, boot_id = known.get(stream) or (uuid.uuid4().hex,) * 2
+            db.execute("INSERT OR IGNORE INTO streams VALUES (?, ?, ?)", (stream, name, boot_id))
+            start, renumbered = end, ((number, *row[1:]) for number, row in enumerate(rows, end))
+            end += db.executemany("INSERT INTO lines VALUES (?, ?, ?, ?, ?, ?, ?)", renumbered).rowcount
+            if was_sent:
+                db.execute("INSERT INTO sent VALUES (?, ?)", (start, end - 1))
+    return end - first
 
 
 def _kept(db: sqlite3.Connection) -> range:

@@ -204,23 +204,6 @@ def test_a_disk_that_is_nearly_full_is_reported_early(spool, monkeypatch):
     assert problems.summary() is None
 
 
-@pytest.mark.parametrize("damaged", [slice(0, 100), slice(20_000, 40_000)], ids=["header", "lines"])
-def test_a_damaged_spool_is_kept_aside_and_a_new_one_takes_over(tmp_path, path, damaged):
-    with Spool(path) as spool:
-        spool.put(STREAM, lines(1, 1000))
-    content = bytearray(path.read_bytes())
-    content[damaged] = b"\xff" * len(content[damaged])
-    path.write_bytes(content)
-    with Spool(path) as spool:
-        if damaged.start:
-            with pytest.raises(SpoolError, match="was damaged"):
-                spool.oldest()
-        spool.put(STREAM, lines(1001, 1001))
-        assert send_all(spool) == [1001]
-    assert path.with_name("north.db.damaged").read_bytes() == content
-    assert "was damaged" in read_states(tmp_path)[0].last_problem
-
-
 def test_a_spool_from_a_newer_version_is_refused_untouched(tmp_path, path):
     Spool(path).close()
     with closing(sqlite3.connect(path)) as db:

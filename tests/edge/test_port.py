@@ -1,6 +1,7 @@
 import contextlib
 import grp
 import os
+import select
 import termios
 from pathlib import Path
 from types import SimpleNamespace
@@ -189,3 +190,20 @@ def test_a_sketch_that_is_known_to_be_slow_is_not_reset(station, open_port):
     clock.now = 1300
     assert port.read() == []
     assert port.opens == 1
+
+
+def test_a_second_reader_is_not_taken_for_a_missing_cable(station, open_port, monkeypatch):
+    port = open_port(station.port)
+    hears(port, station)
+    rival, wait = os.open(station.port, os.O_RDONLY | os.O_NOCTTY), select.select
+
+    def rival_comes_first(*arguments):
+        ready = wait(*arguments)
+        if ready[0]:
+            os.read(rival, 4096)
+        return ready
+
+    station.send(frame(1))
+    with monkeypatch.context() as patch, open(rival), pytest.raises(SourceError, match="Another program is reading"):
+        patch.setattr(serial.serialposix, "select", SimpleNamespace(select=rival_comes_first, error=OSError))
+        until(lambda: port.read() and False, "the rival to take the line")

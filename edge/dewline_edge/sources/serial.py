@@ -200,6 +200,13 @@ class Port:
             "If its server passes plain bytes, use socket:// instead."
         )
 
+    def _is_attached(self) -> bool:
+        """Linux answers no question about a terminal that has been unplugged."""
+        try:
+            return bool(self._serial and termios.tcgetattr(self._serial.fileno()))
+        except _FAILURES:
+            return False
+
     def _explain(self, error: Exception) -> str:
         code = None if self._serial else getattr(error, "errno", None)
         if code in (errno.EACCES, errno.EPERM):
@@ -208,6 +215,12 @@ class Port:
             return (
                 f"Another program has {self.name} open. "
                 "Close the serial monitor or the other bridge, or stop ModemManager or brltty."
+            )
+        # pyserial says this both of a port that has gone and of one whose bytes someone else took first.
+        if "returned no data" in str(error) and self._is_attached():
+            return (
+                f"Another program is reading {self.name}, and takes some of its lines. "
+                f"Close the serial monitor, screen or cat: `sudo fuser -v {self.name}` names it."
             )
         if isinstance(error, ValueError):
             return f"{self.name} cannot be opened at {self._baud} baud: {error}."

@@ -8,6 +8,7 @@ from unittest import mock
 
 import pytest
 import uvicorn
+from playwright.sync_api import expect
 
 from dewline import fields, times
 from dewline.agronomy.crops import Crops
@@ -69,6 +70,13 @@ class Site(Farm):
     def confirm(self, field, name, planted):
         self.change(fields.update, Crops(), field, name=name, planted=planted, harvest=HARVEST)
 
+    def plant(self, crop, weather, days=12, **choices):
+        """The station and field `north`, planted on the first whole day of readings."""
+        self.station("north", weather, days)
+        planted = times.to_datetime(NOW - (days - 1) * DAY, ZONE).date()
+        self.change(fields.update, Crops(), "north", crop=crop, planted=planted, harvest=HARVEST, **choices)
+        self.work()
+
     def record(self, field, kind, **values):
         self.change(records.add, Crops(), self.time, field, kind, **values)
 
@@ -106,6 +114,14 @@ class Site(Farm):
 
 def press(within, name):
     within.get_by_role("button", name=name, exact=True).click()
+
+
+def save(site, page):
+    """Saves the open form, lets the hub work, and shows the outcome without waiting for a poll."""
+    press(page, "Save")
+    expect(page.get_by_role("dialog")).to_have_count(0)
+    site.work()
+    page.reload()
 
 
 def require_dashboard():

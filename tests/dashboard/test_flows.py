@@ -187,10 +187,11 @@ def test_a_station_is_calibrated_in_fahrenheit_and_opts_in_and_out_of_the_foreca
     press(page, "Save")
     expect(page.get_by_role("button", name="Turn off")).to_be_visible()
     station = site.read(stations.get, "north")
-    assert (station.latitude, station.longitude) == (-15.79, 0)
+    assert (station.forecast, station.latitude, station.longitude) == (True, -15.79, 0)
     press(page, "Turn off")
     expect(page.get_by_role("button", name="Turn on the forecast")).to_be_visible()
-    assert site.read(stations.get, "north").latitude is None
+    station = site.read(stations.get, "north")
+    assert (station.forecast, station.latitude) == (False, -15.79)
 
 
 def test_history_shows_gaps_compares_stations_keeps_its_view_and_downloads_it(site, visit):

@@ -61,7 +61,7 @@ def test_language_units_and_theme_are_chosen_and_remembered(season, visit):
     visitor.open("/")
     # The last reading is 22.8 °C, and the reason is worded by the hub.
     expect(page.get_by_role("region", name="Agora")).to_contain_text("73 °F")
-    expect(page.get_by_text("Ferrugem-asiática:").first).to_contain_text("°F")
+    expect(visitor.open("/field/?id=north").get_by_role("region", name="Cada praga e doença")).to_contain_text("°F")
     expect(page.locator("body")).to_have_css("background-color", "rgb(14, 20, 23)")
 
 

@@ -24,9 +24,10 @@ export function TimelineCard({ field }: Props) {
   // The last day of each earlier page that has been turned to.
   const [ends, setEnds] = useState<string[]>([]);
   const to = ends.at(-1);
+  const from = to && [addDays(to, 1 - PAGE_DAYS), field.planted ?? ""].sort().at(-1);
   const query = useApi(
     "/api/v1/fields/{id}/timeline",
-    { path: { id: field.id }, query: to ? { from: addDays(to, 1 - PAGE_DAYS), to } : {} },
+    { path: { id: field.id }, query: { from, to } },
     { every: POLL.often, keep: true },
   );
   const credit = useAhead(field).data?.forecast.credit;

@@ -53,14 +53,16 @@ def test_it_has_no_default_password_or_zone(missing, tmp_path):
     assert f"Set {missing} in .env" in done.stderr
 
 
-def test_only_the_dashboard_is_published_and_only_to_this_computer(tmp_path):
-    found = services(tmp_path)
-    assert [name for name, service in found.items() if "ports" in service] == ["web"]
-    assert "127.0.0.1" in str(found["web"]["ports"])
+def test_only_the_dashboard_and_mosquitto_are_published_and_only_to_this_computer(tmp_path):
+    found = services(tmp_path, profiles=("simulated", "serial", "mqtt"))
+    published = {name: service["ports"] for name, service in found.items() if "ports" in service}
+    assert published.keys() == {"mosquitto", "web"}
+    assert all("127.0.0.1" in str(port) for ports in published.values() for port in ports)
     assert all(service["healthcheck"]["test"] and service["restart"] for service in found.values())
     assert {name: service["profiles"] for name, service in found.items() if "profiles" in service} == {
         "simulator": ["simulated"],
         "bridge": ["serial"],
+        "mosquitto": ["mqtt"],
     }
 
 

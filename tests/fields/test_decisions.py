@@ -91,6 +91,12 @@ def test_a_sum_that_stays_high_in_dry_weather_does_not_blame_the_present_weather
     assert render(grower.target("late_blight").headline).startswith("Enough infection weather has added up")
 
 
+def test_a_pests_headline_says_what_comes_next_and_its_reason_has_the_sum(grower):
+    grow(grower, "soybean", dry, 10)
+    whitefly = grower.target("whitefly")
+    assert (render(whitefly.headline)[:5], render(whitefly.reason)[:11]) == ("Next,", "Degree-days")
+
+
 def test_lesions_make_a_field_high_until_a_count_finds_none(grower):
     grow(grower, "potato", dry, 20)
     assert grower.told().level == "low"

@@ -26,7 +26,7 @@ HOURS_BY_VERSION = {
 }
 RISK_BY_VERSIONS = {
     (1, 1): "96b43aced777c0d2",
-    (2, 2): "4e4334b4a156b0c8",
+    (2, 2): "0f31ae306e64c37d",
 }
 DAYS = 60
 

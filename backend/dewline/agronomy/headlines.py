@@ -17,6 +17,7 @@ from dewline.locales import Message, message
 
 Basis = Literal["weather", "stage", "cover", "count"]
 _UNCOVERED_NAMED_FOR = 7 * times.DAY
+_ARITHMETIC = {f"risk.degree_days.{part}" for part in ("total", "completed", "range")}
 
 
 class Outside(NamedTuple):
@@ -67,7 +68,7 @@ def say(grounds: Grounds, none_since: str | None) -> Words:
         if grounds.level != "low":
             action = message("decision.action.covered", sprayed=cover.sprayed, until=cover.until)
         return Words(of_cover(cover), action, reason)
-    headline = _of_weather(grounds, none_since) or reason
+    headline = _of_weather(grounds, none_since) or _without_arithmetic(reason)
     # Whoever was told "Covered until Saturday" must hear that this no longer holds, whatever the level.
     if cover and (grounds.level != "low" or (grounds.day - date.fromisoformat(cover.sprayed)).days <= cover.days):
         is_due = grounds.level == "high" and grounds.crop.kind_of(grounds.target) == "disease"
@@ -141,6 +142,13 @@ def _of_weather(grounds: Grounds, none_since: str | None) -> Message | None:
     else:
         favours = message("decision.weather.high")
     return favours if grounds.cover else joined(favours, message("decision.cover.none"))
+
+
+def _without_arithmetic(reason: Message) -> Message:
+    """Of a reason in degree-days, what has come and what comes next."""
+    if reason.get("key") != "risk.joined":
+        return reason
+    return joined(*(part for part in reason["values"]["parts"] if part.get("key") not in _ARITHMETIC))
 
 
 def _of_count(grounds: Grounds) -> Words:

@@ -46,9 +46,12 @@ export function TimelinePlot({ timeline, zone, selected }: Props) {
   const axis = timeTicks(start, end - DAY, "UTC", format);
   const rain = new Map(timeline.rain.map(({ date }) => [date, timeline.rain.filter((each) => each.date === date)]));
   const wettest = Math.max(0, ...[...rain.values()].map((parts) => parts.reduce((sum, { depth }) => sum + depth, 0)));
+  const t = messages.timeline;
   const rainNote = !rain.size
-    ? messages.timeline.noRainData
-    : messages.timeline.wettest({ depth: format.measure(DEPTH, wettest) });
+    ? t.noRainData
+    : wettest
+      ? t.wettest({ depth: format.measure(DEPTH, wettest) })
+      : t.noRain;
 
   return (
     <div className="relative isolate select-none">
@@ -62,7 +65,7 @@ export function TimelinePlot({ timeline, zone, selected }: Props) {
         {selected && <div className="rounded-xs bg-ink/10" style={day(selected)} />}
       </div>
 
-      <Lane name={messages.records.kinds.rain} note={rainNote} className={rain.size ? "h-10" : "h-1"}>
+      <Lane name={messages.records.kinds.rain} note={rainNote} className={wettest ? "h-10" : "h-1"}>
         {[...rain].map(([date, parts]) => (
           <div key={date} data-part="rain" className="inset-y-0 flex flex-col-reverse items-center" style={day(date)}>
             {parts.map(({ depth, source }) => (

@@ -69,7 +69,7 @@ function Grounds({ field, target }: Props) {
           {seen.map(({ reason }) => reason).join(" ") || t.nothingSeen}
         </Ground>
         {models.length > 0 && (
-          <Ground icon={CloudSun} name={t.weather}>
+          <Ground icon={CloudSun} name={t.weather({ level: messages.levels.name[target.pressure] })}>
             {models.map((model) => (
               <div key={model.id} className="space-y-1 pb-1.5">
                 <p className="flex items-center justify-between gap-2">
@@ -79,7 +79,7 @@ function Grounds({ field, target }: Props) {
                     </Link>
                     {models.length > 1 && ` · ${isLead(model) ? t.leads : t.secondOpinion}`}
                   </span>
-                  {target.watched && <LevelBadge level={isLead(model) ? target.pressure : model.level} />}
+                  {target.watched && models.length > 1 && <LevelBadge level={model.level} />}
                 </p>
                 {target.watched && <Week days={model.recent} />}
                 {target.watched && model.reason !== target.headline && <p>{withCommands(model.reason)}</p>}

@@ -88,7 +88,7 @@ export function StationSettings({ station }: Props) {
   );
   return (
     <Card title={t.settings} action={edit}>
-      <Facts className="sm:grid-cols-2">
+      <Facts className="grid-cols-1 sm:grid-cols-1">
         <Fact name={t.zone}>{station.zone}</Fact>
       </Facts>
     </Card>

@@ -2,7 +2,7 @@ import Link from "next/link";
 import { type Channel, useChannels, valueOf } from "@/api/channels";
 import type { Schemas } from "@/api/client";
 import { TimeChart } from "@/charts";
-import { channelTone, color } from "@/charts/parts";
+import { channelTone } from "@/charts/parts";
 import { hasValues, presetRange, stepsOf, useSeries } from "@/history/series";
 import { useLocale } from "@/i18n/locale";
 import { MINUTE, useNow } from "@/lib/time";

@@ -45,7 +45,9 @@ def test_a_console_is_set_up_and_its_sensor_in_the_crop_is_chosen(site, visit):
     expect(arrival).to_contain_text("has no outdoor sensor, only extra ones")
     expect(arrival).to_contain_text("PASSKEY=***&dateutc=now")
     expect(arrival).not_to_contain_text("Readings are arriving.")
-    page.get_by_label("Temperature and humidity").select_option(label="Channel 2: 10.5 °C")
+    expect(page.get_by_role("option", name="Channel 2")).to_have_text("Channel 2: 10.5 °C")
+    page.get_by_label("Temperature and humidity").select_option("temp2f")
+    page.get_by_role("button", name="Use these sensors").click()
     expect(arrival).to_contain_text("Readings are arriving.")
     expect(arrival).to_contain_text("88 %")
     assert visitor.audit() == []

@@ -29,9 +29,7 @@ _PUSH = "/push/"
 # Some consoles have this path built in. They give the token as their password.
 _FIXED_PATH = "/weatherstation/updateweatherstation."
 # Firmware joins its own text to the path that was typed: with `/`, `?` or `&`, or with nothing between.
-_TOKEN_AND_REST = re.compile(
-    rf"/*push/+(\w{{{access.STATION_TOKEN_LENGTH}}})(|[/&?].*|%(?:3[Ff]|20).*|\w+=.*|\w+\.php.*)"
-)
+_TOKEN_AND_REST = re.compile(rf"/*push/+(\w{{{access.STATION_TOKEN_LENGTH}}})(|(?:[/&]|%3[Ff]|%20|\w+=|\w+\.php).*)")
 _FIRST_KEY = re.compile(rb"[\w.-]+=")
 
 

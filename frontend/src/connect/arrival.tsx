@@ -1,5 +1,6 @@
 import { Check, Hourglass } from "lucide-react";
 import Link from "next/link";
+import { useChannels, valueOf } from "@/api/channels";
 import type { Schemas } from "@/api/client";
 import { POLL, useApi } from "@/api/hooks";
 import { useLocale } from "@/i18n/locale";
@@ -10,8 +11,8 @@ import { Button } from "@/ui/button";
 import { Age, Card, Code } from "@/ui/content";
 import { Notice } from "@/ui/feedback";
 
-// The card says the first itself, and the second is of no help in setting a device up.
-const LEFT_OUT = ["no_reading", "clock_unsynced"];
+// The page says the first two in its own way, and the last is of no help in setting a device up.
+const LEFT_OUT = ["no_reading", "console_several", "clock_unsynced"];
 // With one of these, any readings that come are of no use to a model.
 const NOT_YET = ["console_choose_air", "console_no_air", "posts_not_understood", "two_sensors"];
 
@@ -25,6 +26,10 @@ export function Arrival({ station, explain }: { station: Schemas["StationNow"]; 
   const reason = arrival.data?.problem;
   const findings = station.notices.filter(({ kind }) => !LEFT_OUT.includes(kind));
   const arrived = station.state === "live" && !reason && !findings.some(({ kind }) => NOT_YET.includes(kind));
+  // The station's own list of channels follows its hours, and so can be a minute behind its first reading.
+  const channels = useChannels()
+    .map(({ id }) => id)
+    .filter((id) => station.channels.includes(id) || valueOf(station.latest ?? {}, id) !== null);
   return (
     <Card title={t.arrival}>
       <div role="status" className="space-y-2">
@@ -33,7 +38,7 @@ export function Arrival({ station, explain }: { station: Schemas["StationNow"]; 
         {reason && <Notice tone="warning">{t.notUnderstood({ reason })}</Notice>}
         <Findings findings={findings} />
       </div>
-      {arrived && <Readings station={station} maxTiles={2} />}
+      {arrived && <Readings station={{ ...station, channels }} maxTiles={2} />}
       {line && (
         <div className="space-y-1">
           <p className="caption">

@@ -96,9 +96,9 @@ function Steps({ id, way }: { id: string; way: Exclude<(typeof WAYS)[number], "f
           {way === "console" && hub && <ConsoleSetup station={id} hub={hub} />}
           {way === "mqtt" && hub && <Topic station={station} hasBroker={hub.has_mqtt} />}
           {way === "usb" && <Usb station={id} />}
+          <ConsoleSensors station={station} />
           {/* The station's findings already say why posts and messages are not understood. */}
           <Arrival station={station} explain={way === "usb"} />
-          <ConsoleSensors station={station} />
         </>
       )}
     </Loaded>

@@ -3,8 +3,8 @@ import { api, type Schemas } from "@/api/client";
 import { POLL, useApi, useMutation } from "@/api/hooks";
 import { useLocale } from "@/i18n/locale";
 import { Card } from "@/ui/content";
-import { ErrorNotice, toast } from "@/ui/feedback";
-import { Select } from "@/ui/form";
+import { toast } from "@/ui/feedback";
+import { Form, type FormValues, Select } from "@/ui/form";
 
 /** The station's `columns` with a channel read from `key`. Humidity then follows the temperature's sensor. */
 function withChoice(columns: string | null, channel: string, key: string) {
@@ -26,8 +26,12 @@ export function ConsoleSensors({ station: { id, columns } }: { station: Schemas[
   );
   const channels = useChannels(choices.map(({ channel }) => channel));
   const mutation = useMutation();
-  const choose = (channel: string, key: string) => {
-    const body = { columns: withChoice(columns, channel, key) };
+  const save = ({ text }: FormValues) => {
+    const body = { columns };
+    for (const { channel } of choices) {
+      const key = text(channel);
+      if (key) body.columns = withChoice(body.columns, channel, key);
+    }
     mutation.send(
       (query) => api.PATCH("/api/v1/stations/{id}", { params: { path: { id }, query }, body }),
       () => toast(t.saved),
@@ -37,32 +41,32 @@ export function ConsoleSensors({ station: { id, columns } }: { station: Schemas[
   if (!choices.length) return null;
   return (
     <Card title={t.sensors} note={t.sensorsNote}>
-      {choices.map(({ channel: channelId, chosen, sensors }) => {
-        const channel = channels.find((each) => each.id === channelId);
-        if (!channel) return null;
-        const nameOf = ({ kind, number, heard, value }: Schemas["ConsoleSensor"]) => {
-          const name = kind === "extra" ? t.extra({ number: number ?? 1 }) : t.kinds[kind];
-          if (!heard) return `${name}: ${t.silentSensor}`;
-          return value === null ? name : `${name}: ${format.amount(channel, value)} ${format.unit(channel)}`;
-        };
-        return (
-          <Select
-            key={channelId}
-            label={channelId === "temperature" ? t.air : channel.name}
-            value={chosen ?? ""}
-            disabled={mutation.busy}
-            onChange={(event) => choose(channelId, event.target.value)}
-          >
-            {!chosen && <option value="">{t.noSensor}</option>}
-            {sensors.map((sensor) => (
-              <option key={sensor.key} value={sensor.key}>
-                {nameOf(sensor)}
-              </option>
-            ))}
-          </Select>
-        );
-      })}
-      <ErrorNotice error={mutation.error} />
+      <Form mutation={mutation} submit={t.sensorsSave} onSubmit={save}>
+        {choices.map(({ channel: channelId, chosen, sensors }) => {
+          const channel = channels.find((each) => each.id === channelId);
+          if (!channel) return null;
+          const nameOf = ({ kind, number, heard, value }: Schemas["ConsoleSensor"]) => {
+            const name = kind === "extra" ? t.extra({ number: number ?? 1 }) : t.kinds[kind];
+            if (!heard) return `${name}: ${t.silentSensor}`;
+            return value === null ? name : `${name}: ${format.measure(channel, value)}`;
+          };
+          return (
+            <Select
+              key={`${channelId} ${chosen}`}
+              label={channelId === "temperature" ? t.air : channel.name}
+              name={channelId}
+              defaultValue={chosen ?? ""}
+            >
+              {!chosen && <option value="">{t.noSensor}</option>}
+              {sensors.map((sensor) => (
+                <option key={sensor.key} value={sensor.key}>
+                  {nameOf(sensor)}
+                </option>
+              ))}
+            </Select>
+          );
+        })}
+      </Form>
     </Card>
   );
 }

@@ -84,7 +84,7 @@ def test_rain_has_just_washed_off_a_spray_under_high_risk_wherever_and_whenever_
     assert targets["stink_bug"]["seen"][0]["value"] == 0.5
     assert field["water"]["level"] != "unknown"
     [covers] = [each["covers"] for each in timeline["targets"] if each["id"] == "soybean_rust"]
-    assert [each["ends_by"] for each in covers] == ["rain", "days", "rain"]
+    assert [each["ends_by"] for each in covers] == ["rain", "rain"]
     levels = [day["level"] for day in rust(own.data)]
     assert levels[-1] == "high"
     assert "high" not in levels[-12:-4]

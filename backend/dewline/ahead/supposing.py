@@ -53,7 +53,8 @@ def run_on(connection: Connection, field: Field, crop: Crop, supposed: pd.DataFr
         since = days.date_of(span[1] + times.HOUR, field.zone, model.wetness).isoformat()
         ahead[name] = [each for each in run if each.date >= since]
 
-    to_come = dict(supposed["rain"].dropna().items())
+    rain = supposed["rain"].dropna()
+    to_come = dict(zip(rain.index.tolist(), rain.tolist(), strict=True))
     gauge = stored_decisions.gauge(connection, field, times.start_of(first, field.zone) if previous else span[0])
     diary = _with_rain(stored_decisions.diary(field, recorded), to_come)
     return Outcome(ahead, list(decisions.run(crop, diary, judged, to_come | gauge, previous or {}, first)))

@@ -33,14 +33,12 @@ SEASON_INTERVAL = 5 * times.MINUTE
 # The only settings taken from the real hub. None leads to the user's broker, cache, phone, jobs or backups.
 _INHERITED = ("tz", "language", "units", "host", "port", "password", "log_level")
 _LATITUDE = -15.8  # for the water balance. With no longitude, no forecast is fetched.
-# By days before the season's end. Rain washes off the first spray, the second runs its days, the third is washed off by
-# the closing wet spell, and the last still covers the crop.
+# By days before the season's end. Two wet spells each wash off a spray, and the one against whitefly still holds.
 _RECORDS: "list[tuple[int, Kind, dict[str, Any]]]" = [
     (48, "stage", {"stage": "VE"}),
     (35, "irrigation", {"value": 20}),
     (30, "spray", {"targets": ["soybean_rust"], "spray_kind": "protectant", "days": 10}),
-    (23, "spray", {"targets": ["soybean_rust"], "spray_kind": "systemic"}),
-    (8, "spray", {"targets": ["soybean_rust"], "spray_kind": "protectant", "days": 14}),
+    (17, "spray", {"targets": ["soybean_rust"], "spray_kind": "protectant", "days": 21}),
     (6, "stage", {"stage": "R3"}),
     (6, "irrigation", {"value": 20}),
     (4, "count", {"targets": ["stink_bug"], "value": 0.5}),

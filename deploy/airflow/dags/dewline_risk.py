@@ -131,7 +131,7 @@ def _record(reply: dict[str, Any]) -> "Record":
     from dewline.fields.records import Record
 
     moment = {"date": date.fromisoformat(reply["date"]), "time": reply["time"] and time.fromisoformat(reply["time"])}
-    values = reply | moment | {"targets": tuple(reply["targets"])}
+    values: dict[str, Any] = reply | moment | {"targets": tuple(reply["targets"])}
     return Record(**{name: values[name] for name in Record._fields if name in values})
 
 

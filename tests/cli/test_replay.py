@@ -1,7 +1,11 @@
 import csv
 import io
 import json
+import os
+import pty
 import random
+import subprocess
+import sys
 
 import pytest
 
@@ -112,3 +116,26 @@ def test_bad_input_is_explained_and_even_the_sound_file_is_not_stored(dewline, t
     done = dewline("replay", LOGS / "hobo.csv", tmp_path / "log", *options)
     assert (done.returncode, stored(dewline)) == (2, [])
     assert complaint in done.stderr
+
+
+def test_a_summary_is_printed_under_an_ascii_locale(tmp_path):
+    command = [sys.executable, "-m", "dewline", "--data", tmp_path, "replay", LOGS / "exports/german_console.csv"]
+    ascii_only = os.environ | {"LC_ALL": "C", "PYTHONCOERCECLOCALE": "0", "PYTHONUTF8": "0"}
+    done = subprocess.run([*command, "--preview"], env=ascii_only, capture_output=True, text=True, check=False)
+    assert (done.returncode, done.stderr) == (0, "")
+    assert "Temperatur Aussen(?)" in done.stdout
+
+
+def test_at_a_terminal_a_doubtful_file_can_be_turned_down_before_it_is_stored(tmp_path):
+    (log := tmp_path / "hot.csv").write_text(
+        "time,temp,rh\n" + "".join(f"2025-03-14 0{n}:00,46,80\n" for n in range(8))
+    )
+    ours, theirs = pty.openpty()
+    os.write(ours, b"n\n")
+    command = [sys.executable, "-m", "dewline", "--data", tmp_path / "data"]
+    done = subprocess.run([*command, "replay", log], stdin=theirs, stdout=theirs, stderr=theirs, check=False)
+    said = os.read(ours, 4096).decode()
+    os.close(ours)
+    os.close(theirs)
+    assert (done.returncode, "too hot for outdoor air" in said) == (2, True)
+    assert json.loads(subprocess.check_output([*command, "imports", "list", "--json"])) == []

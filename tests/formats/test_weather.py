@@ -8,6 +8,7 @@ from dewline import times
 from dewline.channels import LATER_VALUES
 from dewline.errors import BadInput
 from dewline.formats import Decoding, Reading, decode_block, decode_live, learn, live_decoding, unread
+from dewline.formats.decoding import EDITION
 from dewline.formats.options import Options
 from tests.support.logs import asked, decoding_of, lines_of, read
 from tests.support.weather import frame
@@ -217,7 +218,7 @@ def test_a_frame_gives_its_tips_with_their_boot_on_either_path(more):
 def test_a_stream_that_the_first_release_stored_is_read_as_it_was(line):
     log = f"[2025-03-14 10:00:00] {line}"
     assert (read(log)[0].humidity, bool(later(read(log)[0]))) == (100, True)
-    stored = Decoding.from_json(replace(decoding_of(log), weather=()).to_json().replace(',"edition":2', ""))
+    stored = Decoding.from_json(replace(decoding_of(log), weather=()).to_json().replace(f',"edition":{EDITION}', ""))
     lines, live = [(1, 0, line.encode())], Decoding.from_json("{}")
     rows = (
         decode_block(stored, lines_of(log), 1, None, final=True).readings

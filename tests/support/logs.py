@@ -43,8 +43,8 @@ def lines_of(log):
 
 def decoding_of(log, name="log", station="north", **options):
     lines = lines_of(log)
-    blocks = (lines[start : start + 4096] for start in range(0, len(lines), 4096))
-    return detect(blocks, Options(**{"tz": "UTC"} | options), name=name, station=station, now=NOW).decoding
+    blocks = [lines[start : start + 4096] for start in range(0, len(lines), 4096)]
+    return detect(blocks.__iter__, Options(**{"tz": "UTC"} | options), name=name, station=station, now=NOW).decoding
 
 
 def decoded(log, **options):

@@ -107,7 +107,10 @@ def test_the_command_and_the_api_give_the_same_summary(api, dewline, tmp_path):
     (printed,) = json.loads(dewline(*command).stdout)["files"]
     ok(api.post(f"{path}/import", json=options), 202)
     assert printed == finished(api, path)["summaries"][0] | {"new_readings": 6}
-    assert (printed["station"], printed["reasons"]) == ("talhao-3", [{"line": 8, "reason": "'2x' is not a number"}])
+    assert (printed["station"], printed["reasons"]) == (
+        "talhao-3",
+        [{"line": 8, "reason": "'2x' is not a number", "text": "03/04/2024 07:00,2x,8y"}],
+    )
 
 
 @pytest.mark.parametrize(
@@ -135,3 +138,39 @@ def test_needs_summaries_and_refusals_are_in_the_requests_language(api):
         "'2x' não é um número",
     )
     assert refused(api.post(f"{upload(api, b'')}/preview?lang=pt", json={}), 400)["detail"] == "shed.csv está vazio."
+
+
+def test_columns_are_offered_with_their_values_and_chosen_by_key(api):
+    rows = b"".join(b"2024-04-03 0%d:00:00 UTC,%d,21.5,44\n" % (n, n + 1) for n in range(3))
+    path = upload(api, b"created_at,entry_id,field1,field2\n" + rows)
+    asked = ok(api.post(f"{path}/preview", json={}))
+    assert asked["needs"][0]["channels"] == ["temperature", "humidity"]
+    assert asked["columns"][2] == {"key": "field 1", "name": "field1", "values": ["21.5"] * 3, "role": None}
+
+    answered = ok(api.post(f"{path}/preview", json={"columns": "field 1=temperature,field 2=humidity"}))
+    assert [column["role"] for column in answered["columns"]] == ["time", None, "temperature", "humidity"]
+    assert [(x["temperature"], x["humidity"]) for x in answered["parts"][0]["chart"]] == [(21.5, 44)] * 3
+
+
+def test_sensors_are_offered_and_chosen_by_name(api):
+    path = upload(api, b"time,name,temp\n2024-04-03 01:00,crop,14\n2024-04-03 01:00,shed,24\n")
+    asked = ok(api.post(f"{path}/preview", json={}))
+    assert asked["sensors"][1] == {"name": "shed", "lines": 1, "first": {"temperature": "24"}}
+    (part,) = ok(api.post(f"{path}/preview", json={"sensor": "shed"}))["parts"]
+    assert (part["sensor"], [row["temperature"] for row in part["rows"]]) == ("shed", [24])
+
+
+def test_a_column_whose_unit_is_in_doubt_is_offered(api):
+    path = upload(api, b"time,temp,Wind Speed\n2024-04-03 01:00,14,3\n2024-04-03 02:00,14,4\n")
+    (offer,) = ok(api.post(f"{path}/preview", json={}))["parts"][0]["offers"]
+    answer = {"columns": f"{offer['column']}={offer['choices'][0]}"}
+    assert ok(api.post(f"{path}/preview", json=answer))["parts"][0]["rows"][0]["wind"] == 3
+
+
+def test_an_import_keeps_its_warnings_and_its_rejected_lines(api):
+    path = upload(api, TABLE + b"03/04/2024 07:00,<b>,?!\n" * 6)
+    ok(api.post(f"{path}/import", json={"date_order": "dmy"}), 202)
+    finished(api, path)
+    (listed,) = ok(api.get("/api/v1/imports"))["items"]
+    assert listed["warnings"][0].startswith("50 % of its readings are rejected")
+    assert listed["reasons"][0] == {"line": 8, "reason": "'<b>' is not a number", "text": "03/04/2024 07:00,<b>,?!"}

@@ -2,8 +2,10 @@
 
 import gc
 import math
+import sys
 import time
 from collections.abc import Callable
+from itertools import islice
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -19,10 +21,13 @@ from dewline.cli.common import Json, StationOption, Zone, group, open_hub, print
 from dewline.errors import BadInput
 from dewline.formats.options import Options
 from dewline.locales import Message, message
+from dewline.observations.replay.health import Health
 from dewline.observations.replay.importing import Importer, Pace, Summary, preview_rows
 from dewline.observations.replay.imports import Import, every, undo
 from dewline.observations.replay.plan import Plan
 from dewline.observations.replay.rereading import reread
+
+_BLOCKS_TO_JUDGE = 8
 
 imports = group("List imported files, read them again, or take one back.")
 
@@ -34,8 +39,10 @@ def _option(metavar: str, explanation: str) -> Any:
 Columns = Annotated[str | None, _option("LIST", "time,temperature,-,soil or field1=temperature,x=rain:counter:in,...")]
 Start = Annotated[str | None, _option("DATE[THH:MM:SS]", "When the first line was written.")]
 DateOrder = Annotated[str | None, _option("dmy|mdy|ymd", "How to read 03/04/25.")]
-Units = Annotated[str | None, _option("c|f", "The unit of temperature.")]
+Units = Annotated[str | None, _option("c|f|mixed", "The unit of temperature; mixed if it changes midway.")]
 Scale = Annotated[str | None, _option("counts|percent", "The scale of analog values, such as soil.")]
+Sensor = Annotated[str | None, _option("NAME,...", "The sensor to read, if there are several; or those of one place.")]
+Sheet = Annotated[str | None, _option("NAME", "The sheet of a workbook.")]
 Interval = Annotated[str | None, _option("TIME", "The spacing of readings that have no time (10s).")]
 
 
@@ -53,6 +60,8 @@ def replay(
     units: Units = None,
     scale: Scale = None,
     interval: Interval = None,
+    sensor: Sensor = None,
+    sheet: Sheet = None,
     as_json: Json = False,
 ) -> None:
     """Read recorded serial logs or weather station files, and work out their risk. A line is never stored twice."""
@@ -60,16 +69,21 @@ def replay(
         raise BadInput("replay.speed", speed=f"{speed:g}")
     hub, reports = open_hub(context), []
     given = {"tz": tz, "columns": columns, "start": start, "date_order": date_order, "units": units, "scale": scale}
-    importer = Importer(hub, fields.first_field, station=station, crop=crop, interval=interval, **given)
+    given |= {"interval": interval, "sensor": sensor, "sheet": sheet}
+    importer = Importer(hub, fields.first_field, station=station, crop=crop, **given)
     words = wording(hub.settings)
     plans = _plan_all(importer, files, words)
+    if sys.stdin and sys.stdin.isatty() and sys.stdout.isatty() and not (preview or as_json):
+        _confirm_doubtful(plans, words)
     gc.freeze()  # or each full collection among millions of readings walks all of pandas too
     for plan in plans:
         pace = Pace(speed, time.monotonic, time.sleep, hub.run_pending_jobs) if speed else None
         summary, first = importer.preview(plan) if preview else (_store(importer, plan, pace), [])
         report, rows = summary.worded(words), preview_rows(first, words)
         if not as_json:
-            _print(report, plan.decoding.zone, rows, words)
+            _print(report, plan.decoding.zone, words, is_preview=preview)
+        if rows and not as_json:
+            _print_first(rows, plan.decoding.zone)
         report |= {name: report[name] and times.iso(report[name]) for name in ("first_reading", "last_reading")}
         rows = [row | {"time": times.iso(row["time"])} for row in rows]
         reports.append(report | {"preview": rows} if preview else report)
@@ -93,6 +107,18 @@ def _plan_all(importer: Importer, files: list[Path], words: Callable[[Message], 
     return plans
 
 
+def _confirm_doubtful(plans: list[Plan], words: Callable[[Message], str]) -> None:
+    """Only the first lines of a long file are judged here. The summary judges all of it."""
+    for plan in (each for each in plans if not each.earlier):
+        health = Health(plan)
+        for piece in islice(plan.pieces(), _BLOCKS_TO_JUDGE):
+            health.add(piece)
+        if doubts := [message("summary.doubt", doubt=each) for each in health.warnings()]:
+            say(words(message("summary.doubts", file=plan.source.name, doubts=doubts)))
+            if not typer.confirm(words(message("summary.confirm")), default=True):
+                raise BadInput("summary.not_stored", problems="")
+
+
 def _store(importer: Importer, plan: Plan, pace: Pace | None) -> Summary:
     console = Console(stderr=True)
     with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
@@ -100,14 +126,13 @@ def _store(importer: Importer, plan: Plan, pace: Pace | None) -> Summary:
         return importer.store(plan, lambda done: bar.update(task, completed=done), pace)
 
 
-def _print(report: dict[str, Any], zone: str, first: list[dict[str, Any]], words: Callable[[Message], str]) -> None:
-    def local(moment: int) -> str:
-        return times.to_datetime(moment, zone).isoformat(" ", "seconds")
-
+def _print(report: dict[str, Any], zone: str, words: Callable[[Message], str], *, is_preview: bool) -> None:
     def row(key: str, **values: Any) -> None:
         say(words(message(key, **report | values)))
 
     row("summary.head", number=message("summary.import", id=report["id"]) if report["id"] else "")
+    if report["sensor"]:
+        row("summary.sensor")
     for column in report["columns"]:
         say("  {channel:<12} {label} ({unit})".format_map(column))
     if report["unused"]:
@@ -115,23 +140,31 @@ def _print(report: dict[str, Any], zone: str, first: list[dict[str, Any]], words
     for note in report["notes"]:
         row("summary.note", note=note)
     if report["readings"]:
-        row("summary.readings", first=local(report["first_reading"]), last=local(report["last_reading"]))
+        row("summary.readings", first=_local(report["first_reading"], zone), last=_local(report["last_reading"], zone))
     if report["blanked"]:
         row("summary.blanked")
-    row("summary.lines_to_store" if first else "summary.lines")
+    row("summary.lines_to_store" if is_preview else "summary.lines")
     for reason in report["reasons"]:
         row("summary.reason", **reason)
     if more := report["rejected"] - len(report["reasons"]):
         row("summary.more", more=more)
     for overlap in report["overlaps"]:
         row("summary.overlap", overlap=overlap)
+    for warning in report["warnings"]:
+        row("summary.warning", warning=warning)
     say()
-    if first:
-        shown = [name for name in SHOWN_VALUES if any(each[name] is not None for each in first)]
-        headings = [f"{name} ({CHANNELS[name].unit})" if name in CHANNELS else name for name in shown]
-        table = [(x["n"], local(x["time"]), *(x[name] for name in shown), *x["as_given"].values()) for x in first]
-        common.print_table(["line", "time", *headings, *first[0]["as_given"]], table)
-        say()
+
+
+def _print_first(first: list[dict[str, Any]], zone: str) -> None:
+    shown = [name for name in SHOWN_VALUES if any(each[name] is not None for each in first)]
+    headings = [f"{name} ({CHANNELS[name].unit})" if name in CHANNELS else name for name in shown]
+    table = [(x["n"], _local(x["time"], zone), *(x[name] for name in shown), *x["as_given"].values()) for x in first]
+    common.print_table(["line", "time", *headings, *first[0]["as_given"]], table)
+    say()
+
+
+def _local(moment: int, zone: str) -> str:
+    return times.to_datetime(moment, zone).isoformat(" ", "seconds")
 
 
 @imports.command("list")
@@ -156,6 +189,7 @@ def reread_imports(
     units: Units = None,
     scale: Scale = None,
     interval: Interval = None,
+    sensor: Sensor = None,
     as_json: Json = False,
 ) -> None:
     """Read an import again from its stored lines, to gain what was not read before, such as rain.
@@ -163,7 +197,14 @@ def reread_imports(
     It keeps the options that it was imported with, except those given here. It is safe to interrupt and to repeat.
     """
     given = Options(
-        tz=tz, columns=columns, start=start, date_order=date_order, units=units, scale=scale, interval=interval
+        tz=tz,
+        columns=columns,
+        start=start,
+        date_order=date_order,
+        units=units,
+        scale=scale,
+        interval=interval,
+        sensor=sensor,
     )
     if number is None and (force or given != Options()):
         raise BadInput("reread.which")

@@ -2,6 +2,7 @@
 
 import csv
 import re
+from bisect import bisect
 from collections.abc import Iterable
 from functools import lru_cache
 
@@ -77,6 +78,15 @@ def split(text: str, delimiter: str) -> list[str] | None:
     except csv.Error:
         return None
     return cells if reader.line_num == 1 else None
+
+
+def split_at(text: str, cuts: tuple[int, ...]) -> list[str]:
+    """The cells of a row of fixed width. A word is in the column of its middle, so it may overhang a little."""
+    cells = [""] * (len(cuts) + 1)
+    for word in re.finditer(r"\S+", text):
+        index = bisect(cuts, (word.start() + word.end() - 1) / 2)
+        cells[index] = f"{cells[index]} {word[0]}".lstrip()
+    return cells
 
 
 def filled(cells: list[str]) -> int:

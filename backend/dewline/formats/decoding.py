@@ -11,7 +11,7 @@ from dewline.errors import Failure
 from dewline.locales import Message
 from dewline.times import HOUR, SECOND
 
-Payload = Literal["any", "frame", "json", "text", "table", "console", "mqtt"]
+Payload = Literal["any", "frame", "json", "form", "text", "table", "console", "mqtt"]
 Prefix = Literal["stamp", "epoch", "elapsed"]
 # What a bare number means in a time field.
 Numbers = Literal["epoch", "serial", "hhmm", "ms", "s", "min"]
@@ -19,11 +19,18 @@ Numbers = Literal["epoch", "serial", "hhmm", "ms", "s", "min"]
 DEFAULT_INTERVAL = 10 * SECOND
 # Raised whenever the same decoding would read the same lines differently, as a stored stream must not change.
 # The second edition reads the channels after the first four, and takes humidity just over 100 for 100.
-EDITION = 2
+# The third reads the rarer forms of time in `odd_stamps`, and translates a header that changes midway.
+EDITION = 3
 # Real sensors pass 100 % in fog, by up to this much.
 _FOGGIEST = 105
 # The highest value of each form that is neither a channel nor counts.
 _HIGHEST = {"rain_counter": 1e6, "rain_tips": 2**32, "boot": 2**32, "rain_rate": 900, "leaf_wetness_minutes": 1440}
+
+# Roles besides VALUES and "station".
+TIME_ROLES = ("time", "date", "year", "month", "day", "hour", "minute", "second")
+DEGREES = "degrees"  # the unit of the line's temperatures
+SENSOR = "sensor "  # with a digit after it: one of the keys that together name the line's sensor
+NAME, VALUE, UNIT = "name", "value", "unit"  # of a line that has one value, and says which it is
 
 # One for each of VALUES, in the channel's unit or in counts, and None where the source gave none.
 Values = tuple[Any, ...]
@@ -37,7 +44,7 @@ _NamedRow = cast(Any, namedtuple)("_NamedRow", ("n", "time", *VALUES), defaults=
 class Column(NamedTuple):
     position: int
     label: str
-    role: str  # a channel, a part of the time, or "station"
+    role: str  # one of VALUES, or one of the roles above
     unit: str | None
 
 
@@ -66,9 +73,13 @@ class Decoding:
     only: str | None = None  # the station to keep, when lines name several, or the MQTT filter of the device to keep
     weather: tuple[Source, ...] = ()
     keys: tuple[str, ...] = ()  # the optional keys that a file's first frames have
+    aliases: tuple[tuple[str, str], ...] = ()  # labels in other words than Dewline's, each with what it means
+    only_sensors: tuple[str, ...] = ()  # those to keep, when lines name several
+    on_change: bool = False  # a value is written only when it changes
 
     # Tables
     delimiter: str = ","
+    cuts: tuple[int, ...] = ()  # where columns of fixed width begin, after the first
     preamble: int = 0  # how many lines come before the first row
     header: tuple[str, ...] = ()  # each row of the header, as plain words
     columns: tuple[Column, ...] = ()
@@ -76,6 +87,7 @@ class Decoding:
 
     # Values that do not state their unit
     units: str | None = None  # "c" or "f"
+    unit_changes: tuple[tuple[int, str], ...] = ()  # each unit of temperature, with the line from which it holds
     scale: str | None = None  # the user's "counts" or "percent"
     counts: tuple[str, ...] = ()  # the analog channels that are in counts
     beyond: tuple[str, ...] = ()  # those that are on some other scale, and so not read
@@ -106,6 +118,17 @@ class Decoding:
     @property
     def reads_weather(self) -> bool:
         return self.edition > 1
+
+    @property
+    def reads_odd_stamps(self) -> bool:
+        return self.edition > 2
+
+    @property
+    def roles(self) -> list[str]:
+        return [*(column.role for column in self.columns), *(role for _, role in self.labels)]
+
+    def has(self, role: str) -> bool:
+        return role in self.roles
 
     def to_json(self) -> str:
         """Only what differs from the defaults."""

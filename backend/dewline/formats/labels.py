@@ -104,13 +104,16 @@ def named_role(label: str, names: Names) -> str | None:
     return None
 
 
-def choose(labels: Sequence[str], names: Names) -> tuple[list[str], list[list[str]]]:
-    """The role of each label, or SKIP; and the sets of labels that have an equal claim to one role."""
+def choose(labels: Sequence[str], names: Names, meant: Sequence[str] = ()) -> tuple[list[str], list[list[int]]]:
+    """The role of each label, or SKIP; and, by index, the sets of labels that have an equal claim to one role.
+
+    The user's `names` are of the labels as written. Otherwise they are taken as `meant`, if that is given.
+    """
     taken = {role for _, role in names}
     roles = [SKIP] * len(labels)
     claims: dict[str, list[tuple[tuple[int, int], int]]] = {}
     for index, label in enumerate(labels):
-        role, found = named_role(label, names), meaning(label)
+        role, found = named_role(label, names), meaning((meant or labels)[index])
         if role and channel_of(role) in CHANNELS:
             claims.setdefault(role, []).append((Meaning(role, unit_of(label, role), 0).rank, index))
         elif role:
@@ -123,7 +126,7 @@ def choose(labels: Sequence[str], names: Names) -> tuple[list[str], list[list[st
         if len(best) == 1 or role == "station":
             roles[best[0]] = role
         else:
-            ties.append([labels[index] for index in best])
+            ties.append(best)
     return roles, ties
 
 

@@ -25,11 +25,13 @@ class Options:
     units: str | None = None
     scale: str | None = None
     interval: str | None = None
+    sensor: str | None = None
+    sheet: str | None = None
 
     def __post_init__(self) -> None:
         parse_columns(self.columns)
         check_choice("--date-order", self.date_order, ("dmy", "mdy", "ymd"))
-        check_choice("--units", self.units, ("c", "f"))
+        check_choice("--units", self.units, ("c", "f", "mixed"))
         check_choice("--scale", self.scale, ("counts", "percent"))
         if self.interval is not None:
             parse_interval(self.interval)
@@ -47,15 +49,36 @@ class Need(NamedTuple):
     reason: Message
     example: str
     choices: tuple[str, ...] = ()  # for `columns`, the file's own labels; they are empty if it has none
+    channels: tuple[str, ...] = ()  # for `columns`, those that are in question
+    column: str | None = None  # the key of a column whose unit is in question; `choices` are then its roles
+
+
+class FileColumn(NamedTuple):
+    """A column, a JSON key or a label, for the user to choose from."""
+
+    key: str  # what to call it in the `columns` option
+    name: str  # as written; empty in a table with no header
+    values: tuple[str, ...]  # the first few
+    role: str | None  # the channel that it is read as, or "time"
+
+
+class Sensor(NamedTuple):
+    """One of several in a file."""
+
+    name: str
+    lines: int
+    first: dict[str, str]  # by channel, its first value as written
 
 
 class Undecided(BadInput):
     """The file could be read in more than one way. Nothing has been stored."""
 
-    def __init__(self, name: str, needs: Sequence[Need]) -> None:
+    def __init__(
+        self, name: str, needs: Sequence[Need], columns: Sequence[FileColumn] = (), sensors: Sequence[Sensor] = ()
+    ) -> None:
         lines = [message("need.line", flag=flag(n.option), example=n.example, reason=n.reason) for n in needs]
         super().__init__("need.undecided", name=name, needs=lines)
-        self.needs = list(needs)
+        self.needs, self.columns, self.sensors = list(needs), list(columns), list(sensors)
 
 
 def flag(option: str) -> str:

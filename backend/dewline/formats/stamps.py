@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from dewline.formats.decoding import DEFAULT_INTERVAL, Numbers, Prefix
+from dewline.formats.odd_stamps import usual_form
 from dewline.formats.synonyms import MONTHS
 from dewline.times import DAY, HOUR, MINUTE, SECOND
 
@@ -49,6 +50,9 @@ _CELL = re.compile(_stamp(_CELL_CLOCK, rf" ?\(?(?:{_NAME}|{_OFFSET})\)?(?: UTC)?
 _TIME_FIRST = re.compile(rf"({_CLOCK}(?:{_HALF})?){_JOIN}({_DATE})", _FLAGS)
 _DAY_ONLY = re.compile(rf"{_WEEKDAY}({_DATE})", _FLAGS)
 _COMPACT = re.compile(r"((?:19|20)\d{6})(\d{4}|\d{6})", _FLAGS)
+# As Unix time this would be after 2030.
+_TO_THE_HOUR = re.compile(r"((?:19[89]|20[0-4])\d(?:0[1-9]|1[0-2])[0-3]\d)([01]\d|2[0-4])", _FLAGS)
+_TWO_NUMBERS = re.compile(r"\d[-:._ /]{1,3}\d")
 _NUMBER = re.compile(r"\d{1,19}(?:[.,]\d{1,20})?(?:e\+?\d\d?)?", _FLAGS)
 _PREFIXES = {
     "stamp": re.compile(
@@ -122,25 +126,33 @@ def read_stamp(text: str, numbers: Numbers = "epoch") -> Stamp | None:
     return _assemble(*match.groups()) if match else None
 
 
+def read_any_stamp(text: str, numbers: Numbers = "epoch") -> Stamp | None:
+    """As `read_stamp`, with the forms that a stream of an earlier edition must not begin to read."""
+    if len(text) == 10 and (match := _TO_THE_HOUR.fullmatch(text)):
+        return _assemble(match[1], match[2])
+    return read_stamp(text, numbers) or (read_stamp(usual_form(text)) if _TWO_NUMBERS.search(text) else None)
+
+
 def read_day(text: str) -> Day | None:
     """The date in a cell that has no time."""
     match = _DAY_ONLY.fullmatch(text.strip()) if ":" not in text else None
     return _day(match[1]) if match else None
 
 
-def stamp_of(fields: Mapping[str, str], numbers: Numbers) -> Stamp | None:
+def stamp_of(fields: Mapping[str, str], numbers: Numbers, *, odd: bool = True) -> Stamp | None:
     """The stamp that a draft's time fields make together."""
+    read = read_any_stamp if odd else read_stamp
     if "year" in fields:
         year, month, day, hour, minute, second = (
             fields.get(part, "0").strip() for part in ("year", "month", "day", "hour", "minute", "second")
         )
-        return read_stamp(f"{year}-{month}-{day} {fields.get('time') or f'{hour}:{minute}:{second}'}")
+        return read(f"{year}-{month}-{day} {fields.get('time') or f'{hour}:{minute}:{second}'}")
     time = fields.get("time", "").strip()
     if "date" not in fields:
-        return read_stamp(time, numbers)
+        return read(time, numbers)
     # A spreadsheet may have given the date a midnight, and dropped the zeros from 0030.
     date = re.sub(r"[ T]00?:00(?::00)?$", "", fields["date"].strip())
-    return read_stamp(f"{date} {time.zfill(4) if numbers == 'hhmm' else time}") if date and time else None
+    return read(f"{date} {time.zfill(4) if numbers == 'hhmm' else time}") if date and time else None
 
 
 def stated_offset(label: str) -> int | None:

@@ -9,9 +9,11 @@ from dewline.formats import frame
 from dewline.formats.options import Undecided
 from dewline.locales import render
 from dewline.observations import streams
-from dewline.observations.replay import files, importing, imports
+from dewline.observations.replay import importing, imports
 from dewline.observations.replay.importing import Pace
 from tests.support.logs import NOW
+
+pytestmark = pytest.mark.usefixtures("small_blocks")
 
 HEADER = "time,temp,rh,soil\n"
 
@@ -19,24 +21,6 @@ HEADER = "time,temp,rh,soil\n"
 def rows(start, stop, soil=40):
     begin = datetime.fromisoformat("2025-03-14")
     return "".join(f"{begin + timedelta(minutes=5 * i)},{18 + i % 3},{80 + i % 5},{soil}\n" for i in range(start, stop))
-
-
-@pytest.fixture(autouse=True)
-def _small_blocks(monkeypatch):
-    monkeypatch.setattr(files, "BLOCK_LINES", 16)
-
-
-@pytest.fixture
-def load(farm, tmp_path):
-    farm.time = NOW
-
-    def load(text, name="log.csv", station="north", progress=lambda _: None, pace=None, **options):
-        (tmp_path / name).write_bytes(text if isinstance(text, bytes) else text.encode())
-        importer = importing.Importer(farm.hub, first_field, station=station, **{"tz": "UTC"} | options)
-        done = [importer.store(each, progress, pace) for each in importer.plan(tmp_path / name)]
-        return done[0] if len(done) == 1 else done
-
-    return load
 
 
 def account(summary):
@@ -60,7 +44,11 @@ def test_the_summary_accounts_for_every_line(load):
     summary = load(f"{HEADER}{rows(0, 20)}\n{rows(19, 20)}2165-01-01 00:00:00,18,80,40\n{rows(20, 21, soil=-1)}")
     assert account(summary) == (21, 1, 2, 1)
     assert summary.worded(render)["reasons"] == [
-        {"line": 24, "reason": "2165-01-01 is in the future; was the clock set?"}
+        {
+            "line": 24,
+            "reason": "2165-01-01 is in the future; was the clock set?",
+            "text": "2165-01-01 00:00:00,18,80,40",
+        }
     ]
     assert (summary.blanked, times.iso(summary.last_reading)) == (1, "2025-03-14T01:40:00+00:00")
 

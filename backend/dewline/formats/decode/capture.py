@@ -5,12 +5,13 @@ import re
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import Any
+from urllib.parse import parse_qsl
 
 from dewline.channels import CHANNELS, FIRST_VALUES, VALUES
 from dewline.formats import frame, stamps
 from dewline.formats.cells import ANY_UNIT, LONGEST_LINE, NUMBER, UNIT, quoted, text_of
 from dewline.formats.decode.values import Draft
-from dewline.formats.decoding import EDITION, Decoding, Source, Unreadable
+from dewline.formats.decoding import EDITION, VALUE, Decoding, Source, Unreadable
 from dewline.formats.labels import SKIP, Names, channel_of, meaning, named_role, unit_of
 from dewline.formats.stamps import Stamp, strip_prefix
 from dewline.formats.synonyms import KIND, STATES
@@ -36,7 +37,7 @@ def _value(unit: str) -> str:
 
 
 # Each by the edition of the decoding.
-_VALUES = {1: _value(UNIT), 2: _value(ANY_UNIT)}
+_VALUES = {1: _value(UNIT)} | dict.fromkeys(range(2, EDITION + 1), _value(ANY_UNIT))
 _AFTER_SIGN = {n: re.compile(rf"""(?:[:=]|->|=>)\s*["']?{value}""") for n, value in _VALUES.items()}
 _AFTER_BLANK = {n: re.compile(rf"(?<=[^\s,;])[\s,;]++{value}(?!\s+[-\d])") for n, value in _VALUES.items()}
 # What is left of the previous value: its other unit, or a remark in brackets.
@@ -48,6 +49,8 @@ _PLACE = re.compile(r"(?i)(\D+\d+|in(?:door|side))\s+(\D+)")
 _BROKEN_VALUE = re.compile(r"[:=]\s*-?\d")
 # The SimpleDHT library's examples print units and no labels: `Sample OK: 18 *C, 88 H`.
 _UNITS_ALONE = re.compile(rf"Sample OK: ({NUMBER}) \*C, ({NUMBER}) (?:H|RH%)")
+# What a console uploads, alone or within a web server's record of the request.
+_FORM = re.compile(r"(?<![\w.%-])(?:[\w.%-]++=[^&\s]*+&)++[\w.%-]++=[^&\s\"]*+")
 _MAY_BE_STAMP = re.compile(r"\d[:/-]\d")
 PROTOTYPE_KEYS = ("temperatura", "umidade_ar", "umidade_solo", "luminosidade")
 
@@ -69,7 +72,8 @@ def read_line(decoding: Decoding, n: int, line: bytes) -> tuple[Draft, bool]:
         if len(text) > LONGEST_LINE:
             raise Unreadable("rejected.too_long")
         pairs, whole = pairs_in(decoding, text)
-        chosen, units = _roles(tuple([label for label, _ in pairs]), decoding.labels, decoding.names, decoding.weather)
+        labels = tuple([label for label, _ in pairs])
+        chosen, units = _roles(labels, decoding.labels, decoding.names, decoding.weather, decoding.aliases)
     except Unreadable as error:
         return Draft(n, 1, stamp, {}, {}, problem=error.message), True
     if not chosen:
@@ -82,7 +86,9 @@ def read_line(decoding: Decoding, n: int, line: bytes) -> tuple[Draft, bool]:
 
 
 def pairs_in(decoding: Decoding, text: str) -> tuple[list[Pair], bool]:
-    """The labelled values in a payload that is not a frame, and whether they are JSON."""
+    """The labelled values in a payload that is not a frame, and whether they are all that the reading has."""
+    if decoding.payload == "form":
+        return form_pairs(text), True
     if is_json(text):
         return json_pairs(text), True
     is_doubted = decoding.frames or (decoding.payload != "text" and not decoding.names)
@@ -96,35 +102,38 @@ def pairs_in(decoding: Decoding, text: str) -> tuple[list[Pair], bool]:
 
 @lru_cache(maxsize=512)
 def _roles(
-    labels: tuple[str, ...], known: Names, names: Names, weather: tuple[Source, ...]
+    labels: tuple[str, ...], known: Names, names: Names, weather: tuple[Source, ...], aliases: Names
 ) -> tuple[dict[str, int], dict[str, str | None]]:
     """Which of a line's labels fills each role, and the units that they state."""
     chosen: dict[str, int] = {}
     sources = {plain(source.label): source.role for source in weather}
+    meant = [dict(aliases).get(plain(label), label) for label in labels]
     for index, label in enumerate(labels):
-        role = sources.get(plain(label)) or _role(label, known, names)
+        role = sources.get(plain(label)) or _role(label, known, names, aliases)
         if role not in chosen:
             chosen[role] = index
         elif role in VALUES and role not in CHANNEL_OF:
-            ours, theirs = (found.rank if (found := meaning(labels[i])) else None for i in (index, chosen[role]))
+            ours, theirs = (found.rank if (found := meaning(meant[i])) else None for i in (index, chosen[role]))
             if ours == theirs:
                 raise Unreadable("rejected.twice", label=quoted(label))
             if ours and theirs and ours > theirs:
                 chosen[role] = index
     chosen.pop(SKIP, None)
-    return chosen, {role: unit_of(labels[index], role) for role, index in chosen.items() if role not in CHANNEL_OF}
+    return chosen, {role: unit_of(meant[index], role) for role, index in chosen.items() if role not in CHANNEL_OF}
 
 
-def _role(label: str, known: Names, names: Names) -> str:
+def _role(label: str, known: Names, names: Names, aliases: Names) -> str:
     if role := dict(known).get(plain(label)) or named_role(label, names):
         return SKIP if role in CHANNEL_OF else role  # those are read only as the decoding's `weather` says
+    if label.startswith("value ") and ("value", VALUE) in known:  # with its unit, as `_flatten` gives it
+        return VALUE
     found = meaning(label)
     if not found or found.role == "station" or any(role == channel_of(found.role) for _, role in names):
         return SKIP
     # Skip a label that is less clear than the known one for its role: it is probably that label, damaged.
     # Skip one with other digits too, as `temp2` after `temp1` is another sensor.
     for other, role in known:
-        usual = meaning(other) if role == found.role else None
+        usual = meaning(dict(aliases).get(other, other)) if role == found.role else None
         if usual and (usual.rank > found.rank or re.sub(r"\D", "", other) != re.sub(r"\D", "", label)):
             return SKIP
     return found.role
@@ -166,6 +175,12 @@ def _is_pause(before: Stamp | None, after: Stamp | None) -> bool:
     if before.day != after.day or (after.day is None and gap < -DAY // 2):
         gap += DAY
     return abs(gap) > PAUSE
+
+
+def form_pairs(text: str) -> list[Pair]:
+    # A console may leave the blank in its date unescaped.
+    match = _FORM.search(re.sub(r"(?<=\d\d-\d\d) (?=\d\d?(?::|%3A))", "+", text)) if "&" in text else None
+    return parse_qsl(match[0], keep_blank_values=True) if match else []
 
 
 def is_json(text: str) -> bool:

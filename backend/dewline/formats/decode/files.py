@@ -11,13 +11,14 @@ from typing import Any
 from dewline.channels import VALUES
 from dewline.formats.cells import quoted, text_of
 from dewline.formats.decode import capture
+from dewline.formats.decode.sensors import Held, refined, stamp_for
 from dewline.formats.decode.table import Table
 from dewline.formats.decode.timeline import Timeline
 from dewline.formats.decode.values import Draft, assumed_units, convert
-from dewline.formats.decoding import NO_VALUES, Decoded, Decoding, Unreadable
+from dewline.formats.decoding import NO_VALUES, TIME_ROLES, Decoded, Decoding, Unreadable
 from dewline.formats.frame import COUNTS, NO_LATER, USUAL, air_values, later_values
 from dewline.formats.labels import station_ids
-from dewline.formats.stamps import Day, Stamp, read_stamp, stamp_of
+from dewline.formats.stamps import Day, Stamp, read_stamp
 from dewline.times import HOUR, MINUTE, SECOND
 
 _BANNER = re.compile(r"(?:=~=~.{0,40}PuTTY log|Script started on) (\S+ [\d:]+(?:[-+][\d:]+)?)")
@@ -34,22 +35,30 @@ def decode_block(decoding: Decoding, lines: Sequence[bytes], first: int, state: 
     """
     saved = json.loads(state or "{}")
     timeline, table = Timeline(decoding, saved.get("time")), Table(decoding, saved.get("header"))
-    block = _Block(decoding, timeline, lines, first)
-    if decoding.payload == "table":
-        block.take(table.drafts(lines, first, final=final), final=final)
-    elif decoding.payload == "frame" and decoding.clock == "prefix" and decoding.prefix == "stamp":
+    held = Held(saved.get("held")) if decoding.on_change else None
+    block = _Block(decoding, timeline, held, lines, first)
+    if decoding.payload == "frame" and decoding.clock == "prefix" and decoding.prefix == "stamp":
         index = 0
         while (index := block.take_frames(index)) < len(lines):
             block.take(captured(decoding, lines[index : index + 1], first + index), final=True)
             index += 1
     else:
-        block.take(captured(decoding, lines, first), final=final)
+        block.take(refined(decoding, read_drafts(decoding, table, lines, first, final=final)), final=final)
     decoded = block.decoded
     block.follow_banners(decoded.consumed)
     decoded.ignored = decoded.consumed - block.in_readings - len(decoded.rejected)
     saved = {"time": timeline.state} | ({"header": table.state} if table.state else {})
+    saved |= {"held": held.state} if held else {}
     decoded.state = json.dumps(saved, separators=(",", ":"))
     return decoded
+
+
+def read_drafts(
+    decoding: Decoding, table: Table, lines: Sequence[bytes], first: int, *, final: bool = True
+) -> Iterator[tuple[Draft, bool]]:
+    if decoding.payload == "table":
+        return table.drafts(lines, first, final=final)
+    return captured(decoding, lines, first)
 
 
 def captured(decoding: Decoding, lines: Sequence[bytes], first: int) -> Iterator[tuple[Draft, bool]]:
@@ -64,16 +73,15 @@ def banners(lines: Sequence[bytes]) -> Iterator[tuple[int, Stamp]]:
             yield index, stamp
 
 
-def stamp_for(decoding: Decoding, draft: Draft) -> Stamp | None:
-    return stamp_of(draft.fields, decoding.numbers) if decoding.clock == "fields" else draft.stamp
-
-
 class _Block:
     """Gives each draft its time and values, and accounts for its lines."""
 
-    def __init__(self, decoding: Decoding, timeline: Timeline, lines: Sequence[bytes], first: int) -> None:
+    def __init__(
+        self, decoding: Decoding, timeline: Timeline, held: Held | None, lines: Sequence[bytes], first: int
+    ) -> None:
         self._decoding, self._timeline, self._lines, self._first = decoding, timeline, lines, first
         self.decoded, self._assumed = Decoded(consumed=len(lines)), assumed_units(decoding)
+        self._held = held
         self.in_readings = 0  # lines
         self._banners = deque(banners(lines) if decoding.banners else ())
 
@@ -130,6 +138,10 @@ class _Block:
             return
         values, blanked = convert(draft, self._assumed, self._decoding)
         self.decoded.blanked += blanked
+        if self._held:
+            self.decoded.readings += (found := self._held.readings(draft, self._time(draft), values))
+            self.in_readings += draft.lines if found else 0
+            return
         if values == NO_VALUES:
             with suppress(Unreadable):
                 self._time(draft)
@@ -151,6 +163,6 @@ class _Block:
             return self._timeline.tick()
         stamp = stamp_for(self._decoding, draft)
         if stamp is None:
-            written = " ".join(text for role, text in draft.fields.items() if role not in (*VALUES, "station")).strip()
+            written = " ".join(text for role, text in draft.fields.items() if role in TIME_ROLES).strip()
             raise Unreadable("rejected.not_a_time" if written else "rejected.no_time", text=quoted(written))
         return self._timeline.at(stamp, distinct=True)

@@ -3,9 +3,21 @@
 from collections.abc import Iterator, Sequence
 
 from dewline.channels import VALUES
-from dewline.formats.cells import BLANKS, LONGEST_LINE, are_values, filled, is_missing, quantity, quoted, split, text_of
+from dewline.formats.cells import (
+    BLANKS,
+    LONGEST_LINE,
+    are_values,
+    filled,
+    is_missing,
+    quantity,
+    quoted,
+    split,
+    split_at,
+    text_of,
+)
 from dewline.formats.decode.values import Draft
-from dewline.formats.decoding import Column, Decoding, Source
+from dewline.formats.decoding import SENSOR, VALUE, Column, Decoding, Source
+from dewline.formats.glossary import translated
 from dewline.formats.labels import SKIP, choose, unit_of
 from dewline.formats.stamps import Stamp, read_stamp, strip_prefix
 from dewline.formats.weather.names import claim
@@ -17,8 +29,8 @@ MOST_LINES_IN_A_ROW = 50
 WATCHED = "?"  # begins the role of a column that detection has yet to decide on
 
 
-def columns_for(labels: Sequence[str], roles: Sequence[str]) -> tuple[Column, ...]:
-    return tuple(Column(i, labels[i], role, unit_of(labels[i], role)) for i, role in enumerate(roles) if role != SKIP)
+def columns_for(labels: Sequence[str], meant: Sequence[str], roles: Sequence[str]) -> tuple[Column, ...]:
+    return tuple(Column(i, labels[i], role, unit_of(meant[i], role)) for i, role in enumerate(roles) if role != SKIP)
 
 
 def rows(
@@ -29,7 +41,9 @@ def rows(
     while index < len(lines):
         stamp, text = strip_prefix(text_of(lines[index]), decoding.prefix)
         cells, count = split(text, decoding.delimiter) if len(text) <= LONGEST_LINE else None, 1
-        if cells is None and len(text) <= LONGEST_LINE:
+        if decoding.cuts and len(text) <= LONGEST_LINE:
+            cells = split_at(text, decoding.cuts)
+        elif cells is None and len(text) <= LONGEST_LINE:
             following = lines[index + 1 : index + MOST_LINES_IN_A_ROW]
             cells, count = _rest_of_row(text, following, decoding.delimiter)
             if not count and not final and len(following) < MOST_LINES_IN_A_ROW - 1:
@@ -74,8 +88,12 @@ class Table:
         self.state = state
         self._may_be_chatter = decoding.clock != "fields"
         self._widths, self._columns = decoding.widths, decoding.columns
+        # Where lines are of several sensors, what counts as a value may be any of theirs.
+        is_keyed = any(role == VALUE or role.startswith(SENSOR) for role in decoding.roles)
+        self._measured = {*VALUES, VALUE, *(role for role in decoding.roles if is_keyed and role.startswith(WATCHED))}
+        self._is_long = decoding.has(VALUE)
         self._units = {column.role: column.unit for column in self._columns}
-        if state:
+        if state and not decoding.cuts:
             self._adopt(state[0])
 
     def drafts(self, lines: Sequence[bytes], first: int, *, final: bool) -> Iterator[tuple[Draft, bool]]:
@@ -87,10 +105,12 @@ class Table:
                 continue
             width = len(cells)
             fields = {role: cells[position] for position, _, role, _ in self._columns if position < width}
-            used = [cell for role, cell in fields.items() if role in VALUES]
-            if not (are_values(used) if self._may_be_chatter else any(map(quantity, used))):
+            used = [cell for role, cell in fields.items() if role in self._measured]
+            if self._decoding.cuts and self._is_under_other_header(cells):
+                yield Draft(n, count, stamp, {}, {}, problem=message("rejected.other_header")), True
+            elif not self._is_long and not (are_values(used) if self._may_be_chatter else any(map(quantity, used))):
                 yield self._without_numbers(Draft(n, count, stamp, fields, {}), text, cells), True
-            elif text.startswith("#"):
+            elif text.startswith("#") or (self._is_long and not any(map(str.isdigit, text))):
                 yield Draft(n, count, stamp, {}, {}), True
             elif width < self._widths[0] or (width > self._widths[1] and filled(cells) > self._widths[1]):
                 problem = message("rejected.width", cells=width, usual=self._widths[width > self._widths[0]])
@@ -98,11 +118,22 @@ class Table:
             else:
                 yield Draft(n, count, stamp, fields, self._units), True
 
+    def _is_under_other_header(self, cells: list[str]) -> bool:
+        """Columns of fixed width have moved if a later header differs, and nothing says where to."""
+        words = plain(" ".join(cells)).split() if not cells[0][:1].isdigit() else []
+        if words and words[0] in plain(self._decoding.columns[0].label).split():
+            self.state = None if " ".join(words) in self._decoding.header else [words]
+        return self.state is not None
+
     def _without_numbers(self, draft: Draft, text: str, cells: list[str]) -> Draft:
         """A row of missing values, a damaged row, a header or a remark."""
         written = [cell for role, cell in draft.fields.items() if role in VALUES and not is_missing(cell)]
         if not any(quantity(cell) or read_stamp(cell) for cell in cells):
-            if plain(" ".join(cells)) not in self._decoding.header and self._decoding.header:
+            if (
+                plain(" ".join(cells)) not in self._decoding.header
+                and self._decoding.header
+                and not self._decoding.cuts
+            ):
                 self._adopt([cell.strip() for cell in cells])
             is_failed_read = not written and len(cells) >= self._widths[0] and any(map(str.isalpha, text))
             return draft if is_failed_read and self._widths[0] > 1 else draft._replace(fields={})
@@ -116,7 +147,8 @@ class Table:
     def _adopt(self, labels: list[str]) -> None:
         """Follow a new header, if it has the same time columns as the first and names some channel."""
         decoding = self._decoding
-        roles, _ = choose(labels, decoding.names)
+        meant = [translated(label) for label in labels] if decoding.edition > 2 else labels
+        roles, _ = choose(labels, decoding.names, meant)
         words = [plain(label) for label in labels]
         roles = [SKIP if role in CHANNEL_OF else role for role in roles]
         weather = {found.position: found for each in decoding.weather if (found := _moved(each, labels, roles))}
@@ -130,7 +162,7 @@ class Table:
                 roles[words.index(plain(column.label))] = column.role
         if all(column.role in VALUES for column in decoding.columns) and sum(role in VALUES for role in roles) < 2:
             return
-        self._columns = tuple(weather.get(each.position, each) for each in columns_for(labels, roles))
+        self._columns = tuple(weather.get(each.position, each) for each in columns_for(labels, meant, roles))
         self._units = {column.role: column.unit for column in self._columns}
         self._widths = (self._columns[-1].position + 1, len(labels))
         self.state = [list(labels)]

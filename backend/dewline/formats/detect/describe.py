@@ -4,9 +4,9 @@ from collections.abc import Callable
 from typing import Any
 
 from dewline import times
-from dewline.channels import ANALOG, CHANNELS, VALUES
+from dewline.channels import ANALOG, CHANNELS
 from dewline.formats import frame
-from dewline.formats.decoding import Decoding, Source
+from dewline.formats.decoding import DEGREES, TIME_ROLES, Decoding, Source
 from dewline.formats.labels import SKIP, UNIT_NAMES, channel_of, unit_of
 from dewline.formats.options import Options
 from dewline.formats.weather.units import CHANNEL_OF, ENERGIES, FACTORS
@@ -26,13 +26,18 @@ _SYMBOLS = {name: symbol for symbol, name in UNIT_NAMES.items()}
 def describe(decoding: Decoding, options: Options, say: Callable[[Message], str]) -> dict[str, Any]:
     """The `format`, the `time` and the `zone`, and the source and unit of each channel in `columns`."""
     form = message(f"format.{_DELIMITERS[decoding.delimiter] if decoding.payload == 'table' else decoding.payload}")
+    form = message("format.fixed_width") if decoding.cuts else form
+    form = message("format.on_change", format=form) if decoding.on_change else form
     form = message(f"format.after.{decoding.prefix}", format=form) if decoding.prefix else form
     found = [
         (c.label or say(message("format.column", n=c.position + 1)), c.role, c.unit)
         for c in decoding.columns
         if c.role not in CHANNEL_OF
     ]
-    found += [(label, role, unit_of(label, role)) for label, role in decoding.labels if role != SKIP]
+    aliases = dict(decoding.aliases)
+    found += [
+        (label, role, unit_of(aliases.get(label, label), role)) for label, role in decoding.labels if role != SKIP
+    ]
     places = {c.role: say(message("format.column", n=c.position + 1)) for c in decoding.columns}
     sources = [each._replace(label=each.label or places[each.role]) for each in decoding.weather]
     if decoding.payload == "frame":
@@ -53,7 +58,7 @@ def describe(decoding: Decoding, options: Options, say: Callable[[Message], str]
         {"channel": CHANNEL_OF[each.role], "label": each.label, "unit": say(_form(each, decoding.step))}
         for each in sources
     ]
-    clock = [label for label, role, _ in found if role not in (*VALUES, "station")]
+    clock = [label for label, role, _ in found if role in TIME_ROLES]
     time = message(f"format.clock.{decoding.clock}", labels=clock, seconds=decoding.interval / times.SECOND)
     for order in filter(None, (decoding.date_order, "newest_first" * decoding.newest_first)):
         time = message(f"format.order.{order}", time=time)
@@ -80,9 +85,11 @@ def _own(channel: str) -> str:
 def _unit(decoding: Decoding, options: Options, channel: str, stated: str | None) -> Message:
     if channel == "humidity" or channel in decoding.beyond:
         stated = "beyond" if channel != "humidity" else "fraction" if decoding.fraction else "percent"
+    if channel == "temperature" and not stated and (decoding.has(DEGREES) or decoding.unit_changes):
+        return message("format.unit.changing" if decoding.unit_changes else "format.unit.each_line")
     stated = stated or ("counts" if channel in decoding.counts else None)
     told = options.units if channel == "temperature" else options.scale if channel in ANALOG else None
-    unit = stated or told or _own(channel)
+    unit = stated or (decoding.units if channel == "temperature" else told) or _own(channel)
     is_word = unit in ("percent", "counts", "foreign", "fraction", "beyond")
     shown = message(f"format.unit.{unit}" if is_word else _SYMBOLS.get(unit, unit))  # what is no key is shown as it is
     return shown if stated or told else message("format.unit.assumed", unit=shown)

@@ -1,24 +1,23 @@
-"""Which of a file's columns or labels hold the time, and when to ask the user about the others.
+"""Which of a file's columns or labels hold the time, and what is known of a file so far.
 
 A column is taken for the time by what is in it, more than by what it is called.
 """
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import pairwise
 from statistics import median
 from typing import NamedTuple
 
-from dewline.channels import VALUES
-from dewline.errors import BadInput
 from dewline.formats.cells import is_missing, quantity, quoted
 from dewline.formats.decoding import DEFAULT_INTERVAL, Decoding, Numbers
-from dewline.formats.labels import SKIP, Names, channel_of, is_time_label, meaning, named_role, unit_of
-from dewline.formats.options import Need
-from dewline.formats.stamps import Stamp, read_day, read_stamp, stamp_of, stated_offset
+from dewline.formats.detect.columns import Field
+from dewline.formats.detect.makers import UNREAD
+from dewline.formats.labels import SKIP, is_time_label, meaning
+from dewline.formats.options import FileColumn, Need, Sensor
+from dewline.formats.stamps import Stamp, read_any_stamp, read_day, stamp_of, stated_offset
 from dewline.formats.synonyms import DURATIONS, TIME_PARTS
-from dewline.formats.weather.names import claim, unit_beside
-from dewline.formats.weather.units import WEATHER
 from dewline.formats.words import plain
 from dewline.locales import Message, message
 from dewline.times import SECOND
@@ -35,7 +34,12 @@ class Detected(NamedTuple):
     doubt: Message | None = None  # why something that is called a time is not used as one
     unused: tuple[str, ...] = ()  # labels with numbers that are not read
     lines: int = 0  # in the whole file
-    labels: Sequence[str] = ()  # all of them, as written
+    fields: Sequence[Field] = ()  # every column or label
+    roles: Sequence[str] = ()  # of the fields
+    columns: tuple[FileColumn, ...] = ()  # the fields, for the user to choose from
+    sensors: tuple[Sensor, ...] = ()  # if there are several
+    chosen: tuple[str, ...] = ()  # the names of those that are read
+    offers: tuple[Need, ...] = ()  # questions that the user may leave, about columns that are then not read
     degrees: str | None = None  # the unit that follows the temperatures
     notes: tuple[Message, ...] = ()  # why a channel that the file seems to have is not read
 
@@ -56,12 +60,11 @@ class _Candidate(NamedTuple):
     is_named: bool  # by its label, or by the user
 
 
-def choose_clock(
-    labels: list[str], cells: list[list[str]], roles: list[str], told: int
-) -> tuple[Clock, Message | None]:
+def choose_clock(fields: Sequence[Field], roles: list[str], told: int) -> tuple[Clock, Message | None]:
     """The clock, or else what is wrong with the column that should have been it. The user `told` the first roles."""
+    labels, cells = [each.meant for each in fields], [each.cells for each in fields]
     named = [i for i, role in enumerate(roles) if role == "time"]
-    free = named or [i for i, role in enumerate(roles) if role == SKIP and i >= told]
+    free = named or [i for i, role in enumerate(roles) if role == SKIP and i >= told and labels[i] != UNREAD]
     candidates = [
         _Candidate(i, labels[i], written, bool(named) or is_time_label(labels[i]))
         for i in free
@@ -118,7 +121,7 @@ def _counted_clocks(candidates: list[_Candidate], of_day: list[_Candidate]) -> I
 def _written_stamp(cell: str) -> Stamp | None:
     """A stamp that could not as well be a measurement."""
     is_number = quantity(cell) is not None and not (len(cell) in (8, 12, 14) and read_day(cell[:8]))
-    return None if is_number else read_stamp(cell)
+    return None if is_number else read_any_stamp(cell)
 
 
 def _duration(label: str) -> Numbers | None:
@@ -136,36 +139,18 @@ def _counts_default_interval(cells: list[str]) -> bool:
     return any(abs(step * unit / DEFAULT_INTERVAL - 1) < 0.02 for unit in (1, SECOND))
 
 
-def degrees_of(cells: Sequence[Sequence[str]], roles: Sequence[str]) -> str | None:
-    """The unit that is written after the first temperature that has one."""
-    written = (cell for column, role in zip(cells, roles, strict=True) if role == "temperature" for cell in column)
-    return next((unit_of(found[1], "temperature") for found in map(quantity, written) if found and found[1]), None)
+def with_labels(decoding: Decoding, fields: Sequence[Field], roles: Sequence[str]) -> Decoding:
+    """A label that could pass for a channel is kept even if it is not read, so that decoding does not take it up."""
+    pairs = [(plain(each.label), role, each) for each, role in zip(fields, roles, strict=True)]
+    kept = [(label, role, each) for label, role, each in pairs if role != SKIP or meaning(label) or each.channel]
+    return replace(
+        decoding,
+        labels=(*decoding.labels, *((label, role) for label, role, _ in kept)),
+        aliases=(*decoding.aliases, *((label, each.meant) for label, _, each in kept if plain(each.meant) != label)),
+    )
 
 
-def check_names(names: Names, labels: list[str]) -> None:
-    for name in names:
-        if not any(named_role(label, (name,)) for label in labels):
-            key = "replay.columns.unknown_name" if any(labels) else "replay.columns.no_header"
-            raise BadInput(key, name=quoted(name[0]), labels=some(labels))
-
-
-def column_needs(labels: list[str], roles: list[str], ties: list[list[str]], is_told: bool) -> list[Need]:
-    if ties:
-        channel = channel_of(found.role) if (found := meaning(ties[0][0])) else "temperature"
-        reason = message("risk.joined", parts=[message("need.tie", labels=some(tie)) for tie in ties])
-        way = "by position" if len(set(map(plain, ties[0]))) == 1 else f"'{plain(ties[0][0])}={channel}'"
-        return [Need("columns", reason, way, tuple(labels))]
-    # A file without temperature and humidity is in order, unless it has unknown numbers that may be those two.
-    weather = [label for label in labels if claim(plain(label))]
-    others = [label for label in labels if not any(unit_beside(plain(label), channel) for channel in WEATHER)]
-    is_clear = is_told or len(labels) <= 1 or all(meaning(x) or is_time_label(x) or x in weather for x in others)
-    if (weather and is_clear) or set(roles).intersection(VALUES if is_clear else ("temperature", "humidity")):
-        return []
-    reason = message("need.unknown_labels", labels=some(labels) or ["?"])
-    return [Need("columns", reason, "NAME=temperature,NAME=humidity", tuple(labels))]
-
-
-def some(labels: Sequence[str], show: Callable[[str], str] = quoted) -> list[str | Message]:
-    """The first dozen, for a list in a message."""
-    shown = [show(label) for label in labels if label]
-    return [*shown[:12], *[message("need.more")] * (len(shown) > 12)]
+def offset_of(fields: Sequence[Field], clock: Clock) -> int | None:
+    """From UTC, if the label of a time states it."""
+    labels = (label for position in clock.roles for label in fields[position][:2])
+    return next((offset for label in labels if (offset := stated_offset(label)) is not None), None)

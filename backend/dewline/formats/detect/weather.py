@@ -12,7 +12,8 @@ from dewline.formats.cells import quoted
 from dewline.formats.decode.capture import PAUSE
 from dewline.formats.decode.table import WATCHED
 from dewline.formats.decode.values import Draft
-from dewline.formats.decoding import Column, Decoding
+from dewline.formats.decoding import DEGREES, VALUE, Column, Decoding
+from dewline.formats.detect.columns import numbered
 from dewline.formats.detect.roles import Detected
 from dewline.formats.labels import SKIP, named_role, parse_told_columns, station_ids
 from dewline.formats.options import Need, Options
@@ -40,27 +41,28 @@ class WeatherSurvey:
     def __init__(self, guessed: Detected, options: Options) -> None:
         self._guessed, self._options = guessed, options
         decoding, told = guessed.decoding, {each.channel: each for each in parse_told_columns(options.columns)}
-        is_table = decoding.payload == "table"
-        roles = {c.position: c.role for c in decoding.columns}
+        self._is_table = decoding.payload == "table" and not decoding.has(VALUE)
         self._watched: dict[str, tuple[int, Candidate]] = {}  # by a role that only the survey uses
-        for position, label in enumerate(guessed.labels if decoding.reads_weather else ()):
-            role = roles.get(position) if is_table else dict(decoding.labels).get(plain(label))
-            is_free = role in (None, SKIP) and not decoding.positions and not named_role(label, decoding.names)
-            if role in CHANNEL_OF or (is_free and is_telling(label)):
+        for position, ((label, meant, _), role) in enumerate(zip(guessed.fields, guessed.roles, strict=True)):
+            is_named = named_role(label, decoding.names) or named_role(numbered(position), decoding.names)
+            if role == DEGREES:
+                self._watched[DEGREES] = position, Candidate(label, Shape())
+            elif role in CHANNEL_OF or (role == SKIP and not decoding.positions and not is_named and is_telling(meant)):
                 said = told[CHANNEL_OF[role]] if role in CHANNEL_OF else None
-                self._watched[f"{WATCHED}{position}"] = position, Candidate(label, Shape(), said)
+                self._watched[f"{WATCHED}{position}"] = position, Candidate(label, Shape(), said, meant)
         self._shapes: dict[str, dict[str, Shape]] = {}  # by station, as a file may have several
         self._rain = [
-            role for role, (_, each) in self._watched.items() if (c := claim(plain(each.label))) and c.channel == "rain"
+            role for role, (_, each) in self._watched.items() if (c := claim(each.words)) and c.channel == "rain"
         ]
 
     def watching(self, decoding: Decoding) -> Decoding:
         """The decoding that puts the watched columns in each draft."""
         decoding = _without_weather(decoding)
-        if decoding.payload == "table":
-            more = (Column(position, each.label, role, None) for role, (position, each) in self._watched.items())
+        watched = [(role, *each) for role, each in self._watched.items() if role != DEGREES]
+        if self._is_table:
+            more = (Column(position, each.label, role, None) for role, position, each in watched)
             return replace(decoding, columns=(*decoding.columns, *more))
-        labels = ((plain(each.label), role) for role, (_, each) in self._watched.items())
+        labels = ((plain(each.label), role) for role, _, each in watched)
         return replace(decoding, labels=(*decoding.labels, *labels))
 
     def add(self, draft: Draft) -> None:
@@ -75,6 +77,13 @@ class WeatherSurvey:
         shapes = (each[role] for each in self._shapes.values() for role in self._rain)
         return bool(self._rain) and all(shape.count - shape.zeros < _ENOUGH_RAIN for shape in shapes)
 
+    def is_in_us_units(self) -> bool:
+        """Whether the file's other columns are in °F, inches, mph and the like, and none is metric."""
+        shapes = next(iter(self._shapes.values()), defaultdict(Shape))
+        candidates = [each._replace(shape=shapes[role]) for role, (_, each) in self._watched.items()]
+        labels = [each.meant for each in self._guessed.fields]
+        return context_of(labels, candidates, degrees=None, is_cool=False, step=0, scale=None).system == "us"
+
     def finish(self, decoding: Decoding, stamps: Sequence[Stamp], is_cool: bool, needs: list[Need]) -> Detected:
         if not self._watched:
             return self._guessed._replace(decoding=decoding)
@@ -86,31 +95,39 @@ class WeatherSurvey:
         candidates = [each._replace(shape=shapes[role]) for role, (_, each) in self._watched.items()]
         step = decoding.interval if decoding.clock == "interval" else _usual_step(stamps)
         degrees, scale = self._guessed.degrees or self._options.units, self._options.scale
-        context = context_of(self._guessed.labels, candidates, degrees=degrees, is_cool=is_cool, step=step, scale=scale)
+        labels = [each.meant for each in self._guessed.fields]
+        context = context_of(labels, candidates, degrees=degrees, is_cool=is_cool, step=step, scale=scale)
         chosen, doubts = choose(candidates, context)
 
         decoding = _without_weather(decoding)
-        if decoding.payload == "table":
+        if self._is_table:
             more = (Column(positions[i], each.label, each.role, each.unit) for i, each in chosen.items())
             decoding = replace(decoding, columns=tuple(sorted((*decoding.columns, *more))))
         is_energy = any(each.unit in ENERGIES for each in chosen.values())
         decoding = replace(decoding, weather=tuple(chosen.values()), step=step if is_energy else decoding.step)
 
         # A file is not held up for a column that nobody asked for, unless it has nothing else.
-        roles = [*(column.role for column in decoding.columns), *(role for _, role in decoding.labels)]
-        has_values = bool(chosen) or not set(roles).isdisjoint(FIRST_VALUES)
+        has_values = bool(chosen) or not set(decoding.roles).isdisjoint(FIRST_VALUES)
         told = {each.told.channel for each in candidates if each.told}
-        notes = []
+        notes, offers = list(self._guessed.notes), []
+        keys = {column.name: column.key for column in self._guessed.columns}
         for doubt in doubts:
             reason = message(f"weather.doubt.{doubt.reason}", label=quoted(doubt.label))
             ways = [self._columns_with(doubt, role) for role in self._roles_for(doubt)]
+            roles = tuple(self._roles_for(doubt))
+            need = Need("columns", reason, " | ".join(ways), roles, (doubt.channel,), keys.get(doubt.label))
             if has_values and doubt.channel not in told:
+                offers.append(need)
                 notes.append(message("weather.unread", reason=reason, ways=[f"--columns {way}" for way in ways]))
-            elif not any(need.option == "columns" for need in needs):
-                needs.append(Need("columns", reason, " | ".join(ways)))
+            elif not any(each.option == "columns" for each in needs):
+                needs.append(need)
         read = {each.label for each in chosen.values()}
         unused = [label for label in self._guessed.unused if label not in read]
-        return self._guessed._replace(decoding=decoding, unused=tuple(unused), notes=tuple(notes))
+        channels = {positions[i]: CHANNEL_OF[each.role] for i, each in chosen.items()}
+        columns = (each._replace(role=channels.get(i, each.role)) for i, each in enumerate(self._guessed.columns))
+        return self._guessed._replace(
+            decoding=decoding, unused=tuple(unused), notes=tuple(notes), offers=tuple(offers), columns=tuple(columns)
+        )
 
     @staticmethod
     def _roles_for(doubt: Doubt) -> Sequence[str]:

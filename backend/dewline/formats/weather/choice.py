@@ -33,11 +33,12 @@ class Candidate(NamedTuple):
     label: str
     shape: Shape
     told: Told | None = None  # if the user gave it its role
+    meant: str = ""  # the label in words that Dewline knows, if it is not so already
 
     @property
     def words(self) -> str:
         """The label, with any unit that its values have after them."""
-        return plain(" ".join([self.label, *(unit for unit, _ in self.shape.units.most_common(1))]))
+        return plain(" ".join([self.meant or self.label, *(unit for unit, _ in self.shape.units.most_common(1))]))
 
 
 class Context(NamedTuple):

@@ -143,6 +143,10 @@ def unit_beside(label: str, channel: str) -> str | None:
     return unit_in(label, channel) if is_about else None
 
 
+def is_known(word: str) -> bool:
+    return word in _KNOWN
+
+
 def is_unit(words: list[str]) -> bool:
     return all(_KIND.get(word) == "unit" or word in ("2", "s") for word in words)
 

@@ -23,6 +23,7 @@ from dewline.formats.decode.capture import PROTOTYPE_KEYS
 from dewline.formats.detect import which_station
 from dewline.formats.options import Undecided
 from dewline.observations.lines import BLOCK_LINES
+from dewline.observations.replay import workbooks
 
 MOST_BYTES = 4 * 2**30  # once unpacked
 
@@ -56,8 +57,12 @@ def take_block(begun: list[bytes], lines: Iterator[bytes]) -> list[bytes]:
     return block
 
 
-def sources_in(path: Path, name: str, station: str, most_bytes: int) -> list[Source]:
-    """The file itself; or, if it is an export of raw lines, each of the station's streams in it."""
+def sources_in(path: Path, name: str, station: str, most_bytes: int, sheet: str | None = None) -> list[Source]:
+    """The file itself, or a workbook's sheet; or, if it is an export of raw lines, each of the station's streams."""
+    if workbooks.is_workbook(path):
+        return [Source(name, workbooks.read_sheet(path, name, sheet).lines)]
+    if sheet is not None:
+        raise BadInput("replay.sheet.none", name=name)
     whole = Source(name, lambda: chain.from_iterable(read_lines(path, name, most_bytes)))
     header = text_of(next(whole.lines(), b""))
     if header.startswith("field,model,date,value,total,level"):

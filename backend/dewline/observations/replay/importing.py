@@ -10,7 +10,7 @@ from dewline.agronomy.crops import Crops
 from dewline.channels import SHOWN_VALUES
 from dewline.db import Database
 from dewline.errors import BadInput
-from dewline.formats import Decoded, Decoding, Reading, decode_block
+from dewline.formats import Decoding, Reading, decode_block
 from dewline.formats.detect.describe import describe
 from dewline.formats.labels import station_ids
 from dewline.formats.options import Options
@@ -18,12 +18,13 @@ from dewline.formats.words import unaccented
 from dewline.locales import Message, message
 from dewline.observations import derive, overlaps
 from dewline.observations.replay import files, imports
+from dewline.observations.replay.health import Health
+from dewline.observations.replay.ordering import in_order_of_time
 from dewline.observations.replay.plan import Piece, Plan, find_earlier, plan_source
 from dewline.settings import Settings
 from dewline.text import encodable
 from dewline_edge.event import station_id_from
 
-MOST_REASONS = 5
 PREVIEW_ROWS = 10
 # A job holds its results in memory until it commits, so the jobs also run after so much of a long file.
 RUN_JOBS_EVERY = 90 * times.DAY
@@ -49,11 +50,15 @@ class Summary:
     duplicate: int = 0
     ignored: int = 0
     rejected: int = 0
-    reasons: list[tuple[int, Message]] = field(default_factory=list)  # for the first few rejected lines
     channels: set[str] = field(default_factory=set)
     overlaps: list[Message] = field(default_factory=list)  # with what the station has from elsewhere
 
-    def count(self, decoded: Decoded, new_readings: int) -> None:
+    def __post_init__(self) -> None:
+        self.health = Health(self.plan)
+
+    def count(self, piece: Piece, new_readings: int) -> None:
+        self.health.add(piece)
+        decoded = piece.decoded
         if decoded.readings:
             start, stop = derive.range_of(decoded.readings)
             self.first_reading = min(start, self.first_reading or start)
@@ -72,16 +77,16 @@ class Summary:
         self.duplicate += in_readings - stored
         self.ignored += decoded.ignored
         self.rejected += len(decoded.rejected)
-        self.reasons += decoded.rejected[: MOST_REASONS - len(self.reasons)]
 
     def worded(self, say: Callable[[Message], str]) -> dict[str, Any]:
         """What the command and the API both report. Times are still in milliseconds."""
         plan = (counts := vars(self).copy()).pop("plan")
-        del counts["channels"]
+        del counts["channels"], counts["health"]
         names = {"file": plan.source.name, "station": plan.station, "unused": plan.detected.unused}
-        reasons = [{"line": line, "reason": say(reason)} for line, reason in self.reasons]
+        names |= {"sensor": ", ".join(plan.detected.chosen) or None}
         said = {
-            "reasons": reasons,
+            "reasons": [each._asdict() | {"reason": say(each.reason)} for each in self.health.reasons],
+            "warnings": list(map(say, self.health.warnings())),
             "overlaps": list(map(say, self.overlaps)),
             "notes": list(map(say, plan.detected.notes)),
         }
@@ -133,14 +138,16 @@ class Importer:
             ids = [self._station] if self._station else [station_ids(unaccented(stem))[1], station_id_from(stem)]
             known = next(filter(None, (stations.find(connection, each) for each in ids)), None)
         station, zone = (known.id, known.zone) if known else (ids[-1], hub.settings.tz)
-        sources = files.sources_in(path, name, station, most_bytes)
-        return [plan_source(hub.db, source, station, self._options, zone, hub.now()) for source in sources]
+        sources = files.sources_in(path, name, station, most_bytes, self._options.sheet)
+        return [
+            plan_source(hub.db, in_order_of_time(source), station, self._options, zone, hub.now()) for source in sources
+        ]
 
     def preview(self, plan: Plan) -> tuple[Summary, list[Reading]]:
         """The summary that storing would give if nothing were a duplicate, and the first readings."""
         summary, first = Summary(plan), list[Reading]()
         for piece in plan.pieces():
-            summary.count(piece.decoded, len(piece.decoded.readings))
+            summary.count(piece, len(piece.decoded.readings))
             first += map(Reading._make, piece.decoded.readings[: PREVIEW_ROWS - len(first)])
         self._find_overlaps(summary, plan.earlier.id if plan.earlier else None)
         return summary, first
@@ -162,9 +169,9 @@ class Importer:
             for part in [] if writer.has(piece) else pace.parts(plan.decoding, piece) if pace else [piece]:
                 added += writer.put(part, summary.rejected)
                 progress(part.first + len(part.lines) - 1)
-            summary.count(piece.decoded, added)
+            summary.count(piece, added)
             progress(summary.lines)
-        summary.id = writer.finish()
+        summary.id = writer.finish(summary.health.report())
         derive.finish(db, self._on_first_reading)
         self._find_overlaps(summary, summary.id)
         return summary

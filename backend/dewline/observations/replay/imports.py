@@ -25,7 +25,8 @@ _IS_USED = """SELECT EXISTS (SELECT 1 FROM streams WHERE station = :id)
     OR EXISTS (SELECT 1 FROM exclusions WHERE station = :id)
     OR EXISTS (SELECT 1 FROM field_moves WHERE station = :id)
     OR EXISTS (SELECT 1 FROM records JOIN fields ON fields.id = records.field WHERE station = :id)
-    OR EXISTS (SELECT 1 FROM fields WHERE station = :id AND (coalesce(harvest, soil, maturity_group) NOTNULL OR name != :id))"""
+    OR EXISTS (SELECT 1 FROM fields
+        WHERE station = :id AND (coalesce(harvest, soil, maturity_group) NOTNULL OR name != :id))"""
 
 
 class Import(NamedTuple):
@@ -131,11 +132,11 @@ class Writer:
                 _announce(connection, Change(station.id, start, stop))
         return added
 
-    def finish(self) -> int | None:
+    def finish(self, report: str) -> int | None:
         """Flush the blocks to the disk, and return the import's id."""
         if self._stream and not self._plan.is_part:
             with self._db.write() as connection:
-                streams.update(connection, streams.get(connection, self._stream.id), received=self._now)
+                streams.update(connection, streams.get(connection, self._stream.id), received=self._now, report=report)
         return self._stream.id if self._stream else None
 
     def _open(self, connection: sqlite3.Connection, piece: Piece) -> Stream:

@@ -1,7 +1,7 @@
 """What is decided about an import before anything is stored: how to read it, and which stream it continues."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import asdict, replace
 from typing import NamedTuple
 
@@ -9,13 +9,14 @@ from dewline.db import Database
 from dewline.errors import BadInput
 from dewline.formats import Decoded, Decoding, decode_block
 from dewline.formats.decoding import EDITION
-from dewline.formats.detect import detect
+from dewline.formats.detect import LEEWAY, detect
 from dewline.formats.detect.roles import Detected
+from dewline.formats.labels import SKIP
 from dewline.formats.options import Options, Undecided, flag
 from dewline.formats.weather.names import claim
 from dewline.formats.words import plain
 from dewline.locales import Message, message
-from dewline.observations import lines, packing, streams
+from dewline.observations import lines, streams
 from dewline.observations.replay.files import Source, take_block
 from dewline.observations.streams import Stream
 
@@ -56,29 +57,48 @@ def plan_source(db: Database, source: Source, station: str, given: Options, zone
     earlier, is_part = find_earlier(db, source, station)
     before = options_of(earlier) if earlier else Options(tz=zone)
     options = with_given(before, given)
-    # An import that grows is still read as it was, until the user asks for it to be read again.
-    edition = Decoding.from_json(earlier.decoding).edition if earlier else EDITION
+    stored = Decoding.from_json(earlier.decoding) if earlier else None
+    is_old = stored is not None and stored.edition < EDITION
 
     def read_with(these: Options) -> Detected:
         # The name may hold the date, so a renamed copy is read under its first name.
-        return detect(source.blocks(), these, name=(earlier or source).name, station=station, now=now, edition=edition)
+        return detect(source.blocks, these, name=(earlier or source).name, station=station, now=now)
 
-    if earlier and is_part:
+    if earlier and stored and is_part:
         # Fewer lines may prove less, so this copy is read as the whole was.
         _refuse_change(source, earlier, before, options)
-        detected = Detected(Decoding.from_json(earlier.decoding), lines=sum(map(len, source.blocks())))
+        detected = Detected(stored, lines=sum(map(len, source.blocks())))
         return Plan(source, station, before, detected, earlier, True)
-    detected = read_with(options)
     if earlier and options != before:
         try:
-            is_same = read_with(before).decoding == detected.decoding
+            is_same = read_with(before).decoding == read_with(options).decoding
         except Undecided:  # the new lines raise a question, which the new options answer
-            is_same = all(value in (None, getattr(options, option)) for option, value in asdict(before).items())
+            is_added = all(value in (None, getattr(options, option)) for option, value in asdict(before).items())
+            is_same = is_added and not is_old
         if not is_same:
             _refuse_change(source, earlier, before, options)
-    if earlier and edition < EDITION and any(claim(plain(label)) for label in detected.unused):
+    if not (earlier and stored and is_old):
+        return _with_a_reading(Plan(source, station, options, read_with(options), earlier, False))
+    detected = _as_it_was(stored, source, now, lambda: read_with(options))
+    if not stored.reads_weather and any(claim(plain(label)) for label in detected.unused):
         detected = detected._replace(notes=(message("weather.earlier_import", id=str(earlier.id)),))
     return _with_a_reading(Plan(source, station, options, detected, earlier, False))
+
+
+def _as_it_was(stored: Decoding, source: Source, now: int, read: Callable[[], Detected]) -> Detected:
+    """An earlier release's import that grows is still read as it was, until the user has it read again.
+
+    Only what new lines can prove is taken from them, such as that soil is in counts.
+    """
+    decoding = replace(stored, until=now + LEEWAY)
+    try:
+        found = read()
+    except BadInput:  # a question or a refusal that the earlier release did not have
+        return Detected(decoding, lines=sum(map(len, source.blocks())))
+    proven = {name: getattr(found.decoding, name) for name in ("counts", "beyond", "date_order", "newest_first")}
+    read_labels = {plain(column.label) for column in stored.columns} | {x for x, role in stored.labels if role != SKIP}
+    unused = tuple(each.label for each in found.fields if each.numbers and plain(each.label) not in read_labels)
+    return found._replace(decoding=replace(decoding, **proven), unused=unused, notes=(), offers=(), columns=())
 
 
 def options_of(stream: Stream) -> Options:
@@ -113,7 +133,9 @@ def _compare(db: Database, stream: Stream, source: Source, first_line: bytes) ->
     while n <= stream.last:
         if (block := block_at(db, stream, n)) is None:
             return None
-        stored = packing.unpack_file(block.data)
+        stored = lines.of_file(block)
+        if not stored:
+            return None
         if n == 1 and not (first_line.startswith(stored[0]) or stored[0].startswith(first_line)):
             return None
         for theirs in stored:

@@ -4,10 +4,9 @@ Nothing is written until the new readings have been compared with the old. The n
 then commit together, so after an interruption the hub or the next command finishes the work.
 """
 
-import json
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from dewline import stations, times
@@ -23,6 +22,7 @@ from dewline.locales import Message, message
 from dewline.observations import derive, lines, overlaps, packing, streams
 from dewline.observations.replay import imports
 from dewline.observations.replay.files import Source
+from dewline.observations.replay.health import Health
 from dewline.observations.replay.plan import Plan, block_at, options_of, with_given
 from dewline.observations.streams import Stream
 
@@ -76,12 +76,13 @@ def reread(
     plan = _plan(db, stream, given)
     result = Reread(stream.id, stream.name, stream.station, unused=plan.detected.unused)
     blocks: list[lines.Block] = []
-    rejected, interval = 0, stream.interval
+    rejected, interval, health = 0, stream.interval, Health(plan)
 
     def new_readings() -> Iterator[Row]:
         nonlocal rejected, interval
         for piece in plan.pieces():
             blocks.append(imports.block_of(piece))
+            health.add(piece)
             rejected += len(piece.decoded.rejected)
             interval = imports.interval_of(piece, plan) if piece.first == 1 else interval
             yield from piece.decoded.readings
@@ -99,7 +100,7 @@ def reread(
         connection.execute("DELETE FROM blocks WHERE stream = ?", (stream.id,))
         for block in blocks:
             lines.put_block(connection, stream, block)
-        how = {"decoding": plan.decoding.to_json(), "report": json.dumps({"options": asdict(plan.options)})}
+        how = {"decoding": plan.decoding.to_json(), "report": health.report()}
         streams.update(connection, stream, **how, rejected=rejected, interval=interval, start=start, stop=stop)
         if ends := [end for end in (start, stop, stream.start, stream.stop) if end is not None]:
             derive.add_stale(connection, Change(stream.station, min(ends), max(ends)))
@@ -110,7 +111,7 @@ def reread(
 def _plan(db: Database, stream: Stream, given: Options) -> Plan:
     source = Source(stream.name, lambda: (line for _, raw in _stored(db, stream) for line in raw))
     options = with_given(options_of(stream), given)
-    detected = detect(source.blocks(), options, name=stream.name, station=stream.station, now=stream.received)
+    detected = detect(source.blocks, options, name=stream.name, station=stream.station, now=stream.received)
     # A line that was dated in the future when it was imported is no truer now.
     decoding = replace(detected.decoding, until=Decoding.from_json(stream.decoding).until)
     return Plan(source, stream.station, options, detected._replace(decoding=decoding), stream, False)

@@ -1,14 +1,18 @@
 """Importing a file: upload, preview, store, read again, and undo."""
 
-from typing import Annotated, Literal
+from collections.abc import Iterable, Sequence
+from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
-from dewline import fields
+from dewline import fields, times
 from dewline.channels import SHOWN_VALUES
+from dewline.formats import options
 from dewline.formats.options import Options, Undecided
-from dewline.observations.replay import imports, rereading
+from dewline.observations import streams
+from dewline.observations.replay import health, imports, rereading
 from dewline.observations.replay.importing import Importer, preview_rows
+from dewline.observations.replay.plan import Plan
 from dewline.web import uploads
 from dewline.web.channel_fields import with_keys
 from dewline.web.routing import Call, Routes
@@ -16,6 +20,8 @@ from dewline.web.schemas import Body, Limit, Name, Number, Offset, Page, Reply, 
 from dewline.web.uploads import Uploads
 
 routes = Routes("Imports")
+
+_CHART_POINTS = 500
 
 
 class ReadingOptions(Body):
@@ -25,9 +31,10 @@ class ReadingOptions(Body):
     columns: Annotated[str, Field(max_length=2000)] | None = None
     start: When | None = None
     date_order: Literal["dmy", "mdy", "ymd"] | None = None
-    units: Literal["c", "f"] | None = None
+    units: Literal["c", "f", "mixed"] | None = None
     scale: Literal["counts", "percent"] | None = None
     interval: Name | None = None
+    sensor: Annotated[str, Field(max_length=2000)] | None = None
 
 
 class RereadOptions(ReadingOptions):
@@ -41,6 +48,7 @@ class ImportOptions(ReadingOptions):
 
     station: Name | None = None
     crop: Name | None = None
+    sheet: Name | None = None
 
     def importer(self, call: Call) -> Importer:
         return Importer(call.hub, fields.first_field, **self.model_dump())
@@ -52,7 +60,26 @@ class Need(Reply):
     option: str = about("One of the import's options.")
     reason: str
     example: str
-    choices: list[str] = about("For `columns`, the file's own labels, which are empty if it has none.")
+    choices: list[str] = about("The option's possible values. For `columns`: the labels, or the roles for `column`.")
+    channels: list[str] = about("For `columns`, the channels that are in question.")
+    column: str | None = about("The key of a column whose unit is in question. Answer with `KEY=CHOICE` in `columns`.")
+
+
+class FileColumn(Reply):
+    """A column of a table, a JSON key or a label."""
+
+    key: str = about("Its name in `columns`, as in `KEY=temperature,KEY=humidity,KEY=-`.")
+    name: str = about("As written. It is empty in a table with no header.")
+    values: list[str] = about("The first few, as written.")
+    role: str | None = about("The channel that it is read as, or `time`.")
+
+
+class FileSensor(Reply):
+    """One of several in a file."""
+
+    name: str = about("Its name in `sensor`, which may list several with commas.")
+    lines: int
+    first: dict[str, str] = about("By channel, its first value as written.")
 
 
 class ColumnSource(Reply):
@@ -64,6 +91,7 @@ class ColumnSource(Reply):
 class Rejection(Reply):
     line: int
     reason: str
+    text: str = about("The raw line, or its beginning.")
 
 
 class ImportSummary(Reply):
@@ -72,6 +100,7 @@ class ImportSummary(Reply):
     id: int | None = about("The import, once it is stored.")
     file: str
     station: str
+    sensor: str | None = about("The one that is read, if the file names it.")
     format: str
     columns: list[ColumnSource]
     unused: list[str] = about("The labels of numbers that are not read.")
@@ -88,6 +117,7 @@ class ImportSummary(Reply):
     ignored: int
     rejected: int
     reasons: list[Rejection] = about("For the first few rejected lines.")
+    warnings: list[str] = about("Why it may not be outdoor weather, or may be misread.")
     overlaps: list[str] = about("What the station already has for the same days, and which source is used there.")
 
 
@@ -98,15 +128,28 @@ class PreviewRow(Reply):
     as_given: dict[str, float | None] = about("By label, the values in another form, such as a rain counter.")
 
 
+class ChartPoint(Reply):
+    time: Time
+    temperature: float | None
+    humidity: float | None
+
+
 class PreviewPart(ImportSummary):
     """Its counts are those that storing would give if nothing were a duplicate."""
 
     tz: str = about("The zone to show its times in.")
     rows: list[PreviewRow]
+    assumed_interval: float | None = about(
+        "The seconds between readings, if neither the file nor `interval` gives them."
+    )
+    offers: list[Need] = about("Questions that may be left open. Their columns are then not read, as `notes` say.")
+    chart: list[ChartPoint] = about("Some hundreds of readings from all over the file, in order of time.")
 
 
 class Preview(Reply):
     needs: list[Need]
+    columns: list[FileColumn] = about("None until any sensor or sheet has been chosen.")
+    sensors: list[FileSensor] = about("None unless there are several.")
     parts: list[PreviewPart] = about("None while there are `needs`. Then one, or several for an export of raw lines.")
 
 
@@ -130,6 +173,8 @@ class Import(Reply):
     last_reading: Time | None
     lines: int
     rejected: int
+    reasons: list[Rejection] = about("For the first few rejected lines.")
+    warnings: list[str] = about("Why it may not be outdoor weather, or may be misread.")
 
 
 class Reread(Reply):
@@ -169,13 +214,9 @@ def preview_upload(call: Call, id: Name, body: ImportOptions) -> Preview:
     try:
         plans = kept.plan(kept.get(id), importer)
     except Undecided as undecided:
-        needs = [need._asdict() | {"reason": call.say(need.reason)} for need in undecided.needs]
-        return Preview.model_validate({"needs": needs, "parts": []})
-    parts = []
-    for plan in plans:
-        summary, rows = importer.preview(plan)
-        parts.append(summary.worded(call.say) | {"tz": plan.decoding.zone, "rows": preview_rows(rows, call.say)})
-    return Preview.model_validate({"needs": [], "parts": parts})
+        return _preview(call, undecided.needs, undecided.columns, undecided.sensors, [])
+    first = plans[0].detected
+    return _preview(call, [], first.columns, first.sensors, [_part(call, importer, plan) for plan in plans])
 
 
 @routes.post("/api/internal/uploads/{id}/import", status=202)
@@ -189,7 +230,9 @@ def import_upload(call: Call, id: Name, body: ImportOptions) -> Upload:
 def list_imports(call: Call, station: Name | None = None, offset: Offset = 0, limit: Limit = 50) -> Page[Import]:
     """The imported files, newest first."""
     with call.hub.db.read() as connection:
-        return Page[Import].of(imports.every(connection, station)[::-1], offset, limit, Import.model_validate)
+        reports = {stream.id: stream.report for stream in streams.every(connection, station)}
+        found = imports.every(connection, station)[::-1]
+    return Page[Import].of(found, offset, limit, lambda each: _import(call, each, reports[each.id]))
 
 
 @routes.post("/api/v1/imports/{id}/reread")
@@ -208,6 +251,40 @@ def undo_import(call: Call, id: Number) -> None:
     with call.keep(Uploads).alone():
         imports.undo(call.hub.db, id, call.hub.on_first_reading)
     call.run_pending_jobs()
+
+
+def _preview(
+    call: Call,
+    needs: Sequence[options.Need],
+    columns: Sequence[options.FileColumn],
+    sensors: Sequence[options.Sensor],
+    parts: list[dict[str, Any]],
+) -> Preview:
+    listed = {"columns": [each._asdict() for each in columns], "sensors": [each._asdict() for each in sensors]}
+    return Preview.model_validate(listed | {"needs": _worded(call, needs), "parts": parts})
+
+
+def _part(call: Call, importer: Importer, plan: Plan) -> dict[str, Any]:
+    summary, rows = importer.preview(plan)
+    is_assumed = plan.decoding.clock == "interval" and not plan.options.interval
+    return summary.worded(call.say) | {
+        "tz": plan.decoding.zone,
+        "rows": preview_rows(rows, call.say),
+        "assumed_interval": plan.decoding.interval / times.SECOND if is_assumed else None,
+        "offers": _worded(call, plan.detected.offers),
+        "chart": [each._asdict() for each in summary.health.check.sample(_CHART_POINTS)],
+    }
+
+
+def _worded(call: Call, said: Iterable[options.Need | health.Rejection]) -> list[dict[str, Any]]:
+    return [each._asdict() | {"reason": call.say(each.reason)} for each in said]
+
+
+def _import(call: Call, found: imports.Import, report: str | None) -> Import:
+    warnings, reasons = health.stored(report)
+    return Import.model_validate(
+        found._asdict() | {"reasons": _worded(call, reasons), "warnings": [*map(call.say, warnings)]}
+    )
 
 
 def _upload(call: Call, upload: uploads.Upload) -> Upload:

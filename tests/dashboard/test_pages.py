@@ -10,7 +10,7 @@ from tests.support.browser import DESKTOP, PHONE
 
 # Each page's title, and something that only its data can put there, in English and in Portuguese.
 PAGES = {
-    "/": [("Today", "Scout for rust now."), ("Hoje", "Procure ferrugem agora.")],
+    "/": [("Today", "The crop is not covered."), ("Hoje", "A cultura está sem proteção.")],
     "/field/?id=north": [("River field", "High from 6"), ("River field", "Alto a partir de 6")],
     "/field/?id=north&day=2025-04-19": [("River field", "Wet from 90 %"), ("River field", "Molhado a partir de 90 %")],
     "/field/report/?id=north": [
@@ -22,7 +22,7 @@ PAGES = {
     "/station/?id=north": [("north", "$DEW,v=1"), ("north", "-47,93")],
     "/import/": [("Import", "Nothing yet."), ("Importar", "Nada por enquanto.")],
     "/pipeline/": [("Pipeline", "waiting for"), ("Processamento", "aguardando")],
-    "/alerts/": [("Alerts", "Scout for rust now."), ("Alertas", "Procure ferrugem agora.")],
+    "/alerts/": [("Alerts", "The crop is not covered."), ("Alertas", "A cultura está sem proteção.")],
     "/settings/": [("Settings", "America/Sao_Paulo"), ("Ajustes", "America/Sao_Paulo")],
 }
 

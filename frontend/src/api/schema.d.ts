@@ -1140,6 +1140,13 @@ export interface components {
             /** @description For `two_points`: where to read the counts at 0 % and at 100 %. */
             points: components["schemas"]["Named"][];
         };
+        /** ChartPoint */
+        ChartPoint: {
+            /** Format: date-time */
+            time: string;
+            temperature: number | null;
+            humidity: number | null;
+        };
         /** ColumnSource */
         ColumnSource: {
             channel: string;
@@ -1345,6 +1352,33 @@ export interface components {
             maturity_group?: number | null;
             soil?: string | null;
         };
+        /**
+         * FileColumn
+         * @description A column of a table, a JSON key or a label.
+         */
+        FileColumn: {
+            /** @description Its name in `columns`, as in `KEY=temperature,KEY=humidity,KEY=-`. */
+            key: string;
+            /** @description As written. It is empty in a table with no header. */
+            name: string;
+            /** @description The first few, as written. */
+            values: string[];
+            /** @description The channel that it is read as, or `time`. */
+            role: string | null;
+        };
+        /**
+         * FileSensor
+         * @description One of several in a file.
+         */
+        FileSensor: {
+            /** @description Its name in `sensor`, which may list several with commas. */
+            name: string;
+            lines: number;
+            /** @description By channel, its first value as written. */
+            first: {
+                [key: string]: string;
+            };
+        };
         /** Forecast */
         Forecast: {
             /** @enum {string} */
@@ -1521,6 +1555,10 @@ export interface components {
             last_reading: string | null;
             lines: number;
             rejected: number;
+            /** @description For the first few rejected lines. */
+            reasons: components["schemas"]["Rejection"][];
+            /** @description Why it may not be outdoor weather, or may be misread. */
+            warnings: string[];
         };
         /**
          * ImportOptions
@@ -1536,15 +1574,19 @@ export interface components {
             /** @default null */
             date_order?: ("dmy" | "mdy" | "ymd") | null;
             /** @default null */
-            units?: ("c" | "f") | null;
+            units?: ("c" | "f" | "mixed") | null;
             /** @default null */
             scale?: ("counts" | "percent") | null;
             /** @default null */
             interval?: string | null;
             /** @default null */
+            sensor?: string | null;
+            /** @default null */
             station?: string | null;
             /** @default null */
             crop?: string | null;
+            /** @default null */
+            sheet?: string | null;
         };
         /**
          * ImportSummary
@@ -1555,6 +1597,8 @@ export interface components {
             id: number | null;
             file: string;
             station: string;
+            /** @description The one that is read, if the file names it. */
+            sensor: string | null;
             format: string;
             columns: components["schemas"]["ColumnSource"][];
             /** @description The labels of numbers that are not read. */
@@ -1577,6 +1621,8 @@ export interface components {
             rejected: number;
             /** @description For the first few rejected lines. */
             reasons: components["schemas"]["Rejection"][];
+            /** @description Why it may not be outdoor weather, or may be misread. */
+            warnings: string[];
             /** @description What the station already has for the same days, and which source is used there. */
             overlaps: string[];
         };
@@ -1764,8 +1810,12 @@ export interface components {
             option: string;
             reason: string;
             example: string;
-            /** @description For `columns`, the file's own labels, which are empty if it has none. */
+            /** @description The option's possible values. For `columns`: the labels, or the roles for `column`. */
             choices: string[];
+            /** @description For `columns`, the channels that are in question. */
+            channels: string[];
+            /** @description The key of a column whose unit is in question. Answer with `KEY=CHOICE` in `columns`. */
+            column: string | null;
         };
         /** NewCalibration */
         NewCalibration: {
@@ -2050,6 +2100,10 @@ export interface components {
         /** Preview */
         Preview: {
             needs: components["schemas"]["Need"][];
+            /** @description None until any sensor or sheet has been chosen. */
+            columns: components["schemas"]["FileColumn"][];
+            /** @description None unless there are several. */
+            sensors: components["schemas"]["FileSensor"][];
             /** @description None while there are `needs`. Then one, or several for an export of raw lines. */
             parts: components["schemas"]["PreviewPart"][];
         };
@@ -2062,6 +2116,8 @@ export interface components {
             id: number | null;
             file: string;
             station: string;
+            /** @description The one that is read, if the file names it. */
+            sensor: string | null;
             format: string;
             columns: components["schemas"]["ColumnSource"][];
             /** @description The labels of numbers that are not read. */
@@ -2084,11 +2140,19 @@ export interface components {
             rejected: number;
             /** @description For the first few rejected lines. */
             reasons: components["schemas"]["Rejection"][];
+            /** @description Why it may not be outdoor weather, or may be misread. */
+            warnings: string[];
             /** @description What the station already has for the same days, and which source is used there. */
             overlaps: string[];
             /** @description The zone to show its times in. */
             tz: string;
             rows: components["schemas"]["PreviewRow"][];
+            /** @description The seconds between readings, if neither the file nor `interval` gives them. */
+            assumed_interval: number | null;
+            /** @description Questions that may be left open. Their columns are then not read, as `notes` say. */
+            offers: components["schemas"]["Need"][];
+            /** @description Some hundreds of readings from all over the file, in order of time. */
+            chart: components["schemas"]["ChartPoint"][];
         };
         /** PreviewRow */
         PreviewRow: {
@@ -2217,6 +2281,8 @@ export interface components {
         Rejection: {
             line: number;
             reason: string;
+            /** @description The raw line, or its beginning. */
+            text: string;
         };
         /**
          * Reread
@@ -2259,11 +2325,13 @@ export interface components {
             /** @default null */
             date_order?: ("dmy" | "mdy" | "ymd") | null;
             /** @default null */
-            units?: ("c" | "f") | null;
+            units?: ("c" | "f" | "mixed") | null;
             /** @default null */
             scale?: ("counts" | "percent") | null;
             /** @default null */
             interval?: string | null;
+            /** @default null */
+            sensor?: string | null;
             /**
              * @description Go ahead even if readings are lost or move in time.
              * @default false

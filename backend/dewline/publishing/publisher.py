@@ -7,6 +7,7 @@ while the hub was down is removed like any other. The broker itself announces a 
 import logging
 import threading
 import time
+from collections.abc import Iterator
 
 from dewline.hub import Hub
 from dewline.publishing import states
@@ -62,17 +63,18 @@ class Publisher:
                 began = time.thread_time()
                 # The status goes last, or the values from before an outage would show as present for a moment.
                 wanted = self._messages.of(states.every(self._hub)) | {self._messages.status_topic: ONLINE}
-                _replace(connection, retained, wanted)
+                for topic, payload in _changes(retained, wanted):
+                    if stop.is_set():  # thousands of sensors take minutes, and the watchdog counts these checks
+                        return
+                    connection.publish(topic, payload, retain=True)
                 retained = dict(wanted)
                 due = time.monotonic() + max(self._pause, (time.thread_time() - began) / _MOST_OF_A_CORE)
                 self._failures = 0
                 self._problems.end("publish", f"Publishing to {self._broker.address} again.")
 
 
-def _replace(connection: Connection, retained: dict[str, str | None], wanted: dict[str, str]) -> None:
+def _changes(retained: dict[str, str | None], wanted: dict[str, str]) -> Iterator[tuple[str, str]]:
     # An empty payload deletes a retained message. Sensors go before the state that they read.
     for topic in sorted(retained.keys() - wanted.keys(), key=lambda topic: not topic.endswith("/config")):
-        connection.publish(topic, "", retain=True)
-    for topic, payload in wanted.items():
-        if retained.get(topic) != payload:
-            connection.publish(topic, payload, retain=True)
+        yield topic, ""
+    yield from ((topic, payload) for topic, payload in wanted.items() if retained.get(topic) != payload)

@@ -105,7 +105,7 @@ class MqttSource:
     def _line(self, delivered: MQTTMessage, has_waited: bool) -> bytes | None:
         """None for a message that is already kept, or that comes too fast."""
         queued = has_waited and self._is_rush_old and not delivered.retain
-        message = Message(_topic_of(delivered), delivered.payload, delivered.mid, delivered.retain, queued)
+        message = Message(_topic_of(delivered), bytes(delivered.payload), delivered.mid, delivered.retain, queued)
         line = topics.to_line(message)
         message = topics.from_line(line) or message  # perhaps cut, as `resume` will find it
         identity = _identity(message)

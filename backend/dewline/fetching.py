@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from dewline.errors import Failure
+from dewline_edge import certificates
 
 TIMEOUT_SECONDS = 20.0
 MOST_BYTES = 4 * 2**20
@@ -54,6 +55,8 @@ def request(method: str, url: str, ca_file: Path | None, **options: Any) -> tupl
 
 def _cause(error: BaseException) -> str:
     """The system's own words, such as "Connection refused". The errors that wrap them quote the address."""
+    if refusal := certificates.refusal_in(error):
+        return f"The server {certificates.explain(refusal)}"
     while not getattr(error, "strerror", None) and (inner := error.__cause__ or error.__context__):
         error = inner
     return getattr(error, "strerror", None) or type(error).__name__

@@ -17,7 +17,7 @@ from pika.adapters.utils.connection_workflow import AMQPConnectionWorkflowFailed
 from pika.channel import Channel
 from pika.spec import Basic
 
-from dewline_edge import BridgeError
+from dewline_edge import BridgeError, certificates
 from dewline_edge.event import RawEvent, encode
 
 EXCHANGE = "dewline"
@@ -250,8 +250,7 @@ def _explain(error: BaseException) -> str:
         case AMQPConnectorPhaseErrorBase():
             return _explain(error.exception)
         case ssl.SSLCertVerificationError():
-            cause = error.verify_message.rstrip(".")
-            return f"has a certificate that cannot be trusted ({cause}). For a private authority, set ca_file"
+            return certificates.explain(error)
         case ssl.SSLError():
             return "did not complete the TLS handshake. Check that this is its amqps port"
         case socket.gaierror():

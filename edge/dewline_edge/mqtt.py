@@ -18,7 +18,7 @@ from paho.mqtt.client import Client, ConnectFlags, MQTTMessage
 from paho.mqtt.enums import CallbackAPIVersion
 from paho.mqtt.reasoncodes import ReasonCode
 
-from dewline_edge import BridgeError
+from dewline_edge import BridgeError, certificates
 
 KEEPALIVE_SECONDS = 30
 ANSWER_SECONDS = 10
@@ -164,8 +164,7 @@ class Connection:
         try:
             self._client.connect(broker.host, broker.port, KEEPALIVE_SECONDS)
         except ssl.SSLCertVerificationError as error:
-            cause = f"{self._name} has a certificate that cannot be trusted ({error.verify_message.rstrip('.')})"
-            raise MqttError(f"{cause}. Check the host name, and set ca_file for a private authority.") from None
+            raise MqttError(f"{self._name} {certificates.explain(error)}.") from None
         except (ssl.SSLError, ConnectionResetError):
             raise self._misunderstood() from None
         except (OSError, UnicodeError) as error:

@@ -204,6 +204,6 @@ def test_a_second_reader_is_not_taken_for_a_missing_cable(station, open_port, mo
         return ready
 
     station.send(frame(1))
-    with monkeypatch.context() as patch, open(rival), pytest.raises(SourceError, match="Another program is reading"):
-        patch.setattr(serial.serialposix, "select", SimpleNamespace(select=rival_comes_first, error=OSError))
+    monkeypatch.setattr(serial.serialposix, "select", SimpleNamespace(select=rival_comes_first, error=OSError))
+    with os.fdopen(rival), pytest.raises(SourceError, match="Another program is reading"):
         until(lambda: port.read() and False, "the rival to take the line")

@@ -1,6 +1,3 @@
-import sqlite3
-from contextlib import closing
-
 import pytest
 
 from dewline_edge import bridge
@@ -8,6 +5,7 @@ from dewline_edge.event import Line
 from dewline_edge.spool import PAGE_BYTES, Spool, SpoolReplaced, Stream, spool_path
 from dewline_edge.state import read_states
 from tests.support.bridges import Recorder
+from tests.support.damage import zero_page
 
 STREAM = Stream("first", "boot-1")
 COUNT = 3000
@@ -25,15 +23,6 @@ def path(tmp_path):
     return spool.path
 
 
-def zero(path, table, place, kind="leaf"):
-    with closing(sqlite3.connect(path)) as db:
-        query = "SELECT pageno FROM dbstat WHERE name = ? AND pagetype = ? ORDER BY path"
-        (page,) = db.execute(query, (table, kind)).fetchall()[place]
-    with path.open("r+b") as file:
-        file.seek((page - 1) * PAGE_BYTES)
-        file.write(bytes(PAGE_BYTES))
-
-
 def cut(path):
     path.write_bytes(path.read_bytes()[:-PAGE_BYTES])
 
@@ -46,7 +35,7 @@ def drained(path):
 
 @pytest.mark.parametrize("place", [0, 100, -1, "cut short"])
 def test_one_bad_page_costs_only_its_own_lines(tmp_path, path, place):
-    cut(path) if place == "cut short" else zero(path, "lines", place)
+    cut(path) if place == "cut short" else zero_page(path, "lines", place=place)
     content = path.read_bytes()
     sent = set(drained(path))
     assert sent < set(lines(1, COUNT))
@@ -57,7 +46,7 @@ def test_one_bad_page_costs_only_its_own_lines(tmp_path, path, place):
 
 
 def test_the_lines_beyond_a_bad_inner_page_are_all_found(path):
-    zero(path, "lines", 1, "internal")
+    zero_page(path, "lines", "internal", 1)
     numbers = [line.n for line in drained(path)]
     assert 0 < len(numbers) < COUNT
     assert numbers == list(range(COUNT - len(numbers) + 1, COUNT + 1))
@@ -82,7 +71,7 @@ def test_a_spool_with_no_header_is_kept_and_a_new_one_takes_over(path):
 
 
 def test_what_was_sent_stays_sent_and_a_batch_under_way_marks_no_other_line(path):
-    zero(path, "lines", -3)
+    zero_page(path, "lines", place=-3)
     with Spool(path) as spool:
         spool.mark_sent(spool.oldest())
         under_way = spool.oldest()
@@ -95,5 +84,5 @@ def test_what_was_sent_stays_sent_and_a_batch_under_way_marks_no_other_line(path
 
 
 def test_lines_whose_stream_has_lost_its_name_are_still_sent(path):
-    zero(path, "streams", 0)
+    zero_page(path, "streams", place=0)
     assert drained(path) == lines(1, COUNT)

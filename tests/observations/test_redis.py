@@ -167,3 +167,15 @@ def test_a_malformed_address_is_refused_without_being_quoted(url):
     with pytest.raises(BadInput, match="must look like") as refusal:
         RedisLive(url)
     assert "s3cret" not in str(refusal.value)
+
+
+def test_a_station_with_its_conditions_fits_a_plan_of_half_a_million_commands_a_month(hub, client, clock):
+    hub.live.store([event(2)])
+    before = commands(client)
+    for n in range(3, 123):  # 20 minutes
+        clock.now += 10
+        hub.live.store([event(n)])
+        if n % 6 == 0:
+            hub.recent()
+    assert (commands(client) - before) * 3 * 24 * 31 < 350_000
+    assert client.ttl(client.keys()[0]) > 0

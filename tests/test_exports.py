@@ -40,3 +40,8 @@ def test_an_export_that_its_reader_has_paused_blocks_neither_ingestion_nor_the_c
     with closing(sqlite3.connect(farm.hub.db.path, timeout=0)) as connection:
         assert connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone() == (0, 0, 0)
     assert (begun + "".join(pieces)).count("\n") == 1 + 49 * 60
+
+
+def test_a_carriage_return_in_a_line_stays_inside_its_cell(farm):
+    farm.send(farm.lines([(START, b"hello\r=1+1\r"), (START + 1, b"next")]))
+    assert [row["line"] for row in farm.export("raw")] == ["hello\r=1+1", "next"]

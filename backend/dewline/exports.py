@@ -2,13 +2,13 @@
 
 import csv
 import heapq
-import io
 import math
 import sqlite3
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import islice
 from operator import itemgetter
+from types import SimpleNamespace
 from typing import Any, Literal
 
 import numpy as np
@@ -19,7 +19,7 @@ from dewline.channels import CHANNELS, FIRST_VALUES
 from dewline.db import Database
 from dewline.fields import decisions, record_text, risk, water
 from dewline.formats.cells import safe_text
-from dewline.observations import hours, lines, packing, readings, streams
+from dewline.observations import hours, lines, readings, streams
 from dewline.observations.streams import Stream
 from dewline.stations import Station
 
@@ -66,10 +66,11 @@ def batches(db: Database, table: Table, chosen: Sequence[Station], start: int, s
 def as_csv(db: Database, table: Table, chosen: Sequence[Station], start: int, stop: int) -> Iterator[str]:
     yield ",".join(HEADERS[table]) + "\n"
     for batch in batches(db, table, chosen, start, stop):
-        text = io.StringIO()
+        rows: list[str] = []
         columns = map(_cells, HEADERS[table], zip(*batch, strict=True))
-        csv.writer(text, lineterminator="\n").writerows(zip(*columns, strict=True))
-        yield text.getvalue()
+        # The writer quotes only the line breaks that its rows end with. So they end with both, and then lose the CR.
+        csv.writer(SimpleNamespace(write=rows.append), lineterminator="\r\n").writerows(zip(*columns, strict=True))
+        yield "".join(f"{row[:-2]}\n" for row in rows)
 
 
 def _cells(column: str, values: Sequence[Any]) -> Iterable[str]:
@@ -148,13 +149,13 @@ def _file_lines(db: Database, stream: Stream, start: int, stop: int) -> Iterator
     first = 1
     while True:
         with db.read() as connection:
-            block = next(iter(list(lines.blocks(connection, stream, first, first))), None)
+            block = lines.block_from(connection, stream, first)
         if block is None:
             return
         if everything or (
             block.start is not None and block.stop is not None and start < block.stop and block.start < stop
         ):
-            yield from ((None, n, data) for n, data in enumerate(packing.unpack_file(block.data), block.first))
+            yield from ((None, n, data) for n, data in enumerate(lines.of_file(block), block.first))
         first = block.last + 1
 
 

@@ -12,10 +12,10 @@ from dewline.ahead import forecasts
 from dewline.alerts import delivery
 from dewline.assets import Engine, operations
 from dewline.assets.operations import JobInfo
-from dewline.db import Database
+from dewline.db import Database, backup, loss
 from dewline.fields import outdated
 from dewline.locales import Message
-from dewline.observations import consumers, derive, mqtt_findings
+from dewline.observations import consumers, damaged_blocks, derive, mqtt_findings
 from dewline.observations.live import LiveStore
 from dewline.settings import Settings
 from dewline_edge.state import BridgeState, read_states
@@ -47,11 +47,13 @@ def check(
         repairing = derive.first_stale(connection)
         targets = delivery.targets(connection, settings)
         others = [*forecasts.findings(connection, now), *outdated.findings(connection)]
+        damaged = damaged_blocks.findings(connection, now)
         with_topics = stations.with_topics(connection)
     bridges, jobs = read_states(settings.data), operations.jobs(engine)
     wal, free = _size(Path(f"{db.path}-wal")), shutil.disk_usage(settings.data).free
 
-    findings = [finding("job_file", problem=problem) for problem in broken_job_files]
+    findings = [*_loss(db, settings), *damaged]
+    findings += [finding("job_file", problem=problem) for problem in broken_job_files]
     for job in jobs:
         if job.failures and job.last_run:
             error = job.last_run.reason
@@ -84,6 +86,12 @@ def check(
         jobs=jobs,
         findings=findings,
     )
+
+
+def _loss(db: Database, settings: Settings) -> list[Finding]:
+    if (noticed := loss.noticed(db.path)) is None:
+        return []
+    return [finding("database_lost", since=times.iso(noticed, settings.tz), remedy=backup.remedy_for_loss(settings))]
 
 
 def _size(path: Path) -> int:

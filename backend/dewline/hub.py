@@ -8,7 +8,7 @@ from dewline import changes, fields, health, jobs, stations, stores, times, user
 from dewline.agronomy.crops import Crops
 from dewline.assets import Engine
 from dewline.changes import Change
-from dewline.db import Database, database
+from dewline.db import Database, backup, damage, database
 from dewline.errors import Failure
 from dewline.fields import outdated
 from dewline.observations import derive
@@ -28,7 +28,7 @@ class Hub(AbstractContextManager["Hub"]):
         self.crops = Crops(settings.data)
         self.on_first_reading = fields.first_field(settings.crop)
         with ExitStack() as stack:
-            self.db = stack.enter_context(Database(settings.data / database.FILE_NAME))
+            self.db = stack.enter_context(Database(settings.data / database.FILE_NAME, backup.folder_of(settings)))
             self.live = _live_store(settings)
             stack.callback(self.live.close)
             built_in = jobs.built_in(
@@ -71,6 +71,11 @@ class Hub(AbstractContextManager["Hub"]):
         What remains to do is in the database from the first commit on, and each range is replaced in one transaction.
         So an interrupted rebuild leaves nothing missing, and the next command or the running hub finishes it.
         """
+        with self.db.read() as connection:
+            # A range that can never be derived would hold the station's alerts back for good.
+            if problem := damage.in_structure(connection):
+                raise Failure("error.database.damaged", problem=problem)
+        derive.mend_blocks(self.db, backup.every(backup.folder_of(self.settings)))
         with self.db.write() as connection:
             chosen = [stations.get(connection, station)] if station else stations.every(connection)
             everything = [Change(each.id) for each in chosen]

@@ -1,6 +1,8 @@
 """The jobs: what each runs on, and what it updates."""
 
+import sqlite3
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial, update_wrapper
 from typing import Any
 
@@ -16,7 +18,7 @@ from dewline.db import Database, backup
 from dewline.errors import Failure
 from dewline.fields import advice_job, outdated, risk_jobs, water_job
 from dewline.locales import message
-from dewline.observations import conditions, hourly, lines
+from dewline.observations import conditions, derive, hourly, lines
 from dewline.observations.live import LiveStore
 from dewline.settings import Settings
 
@@ -83,8 +85,7 @@ def back_up(db: Database, settings: Settings, now: Now, run: Run) -> None:
 
     newest = backup.nightly_path(folder, now())
     if not newest.exists():
+        with suppress(sqlite3.DatabaseError):  # worse damage, of which `create` gives the better account
+            derive.mend_blocks(db, backup.every(folder))
         backup.create(settings.data, newest)
-    # Old backups go only after the new one is made, and never the new one, even if a wrong clock dates it first.
-    others = [path for path in backup.nightly_backups(folder) if path != newest]
-    for path in others[: max(len(others) - (keep - 1), 0)]:
-        path.unlink()
+    backup.delete_old(folder, newest, keep)

@@ -169,16 +169,24 @@ def variable(key: str) -> str:
 def load(data: Path | None = None, environ: Mapping[str, str] = os.environ, **flags: Any) -> Settings:
     """Read the settings, creating the data folder on first use. A flag that is None was not given."""
     settings = read(data, environ, **flags)
-    try:
-        settings.data.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise BadInput("error.setting.data", folder=settings.data, problem=error.strerror) from None
+    make_folder(settings.data)
     return settings
+
+
+def data_folder(data: Path | None, environ: Mapping[str, str] = os.environ) -> Path:
+    return Path(data or environ.get("DEWLINE_DATA") or platformdirs.user_data_path("dewline")).expanduser().absolute()
+
+
+def make_folder(data: Path) -> None:
+    try:
+        data.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise BadInput("error.setting.data", folder=data, problem=error.strerror) from None
 
 
 def read(data: Path | None, environ: Mapping[str, str] = os.environ, **flags: Any) -> Settings:
     """Like `load`, but creates nothing."""
-    folder = Path(data or environ.get("DEWLINE_DATA") or platformdirs.user_data_path("dewline")).expanduser().absolute()
+    folder = data_folder(data, environ)
     path = folder / FILE_NAME
     given: dict[str, tuple[Any, object]] = {  # each value, and where the user gave it
         key: (value, message("error.setting.in_file", name=key, path=path)) for key, value in _from_file(path)

@@ -136,6 +136,14 @@ def test_an_unconfirmed_clock_is_a_warning(pi):
     assert says(pi.check("clock"), "warning", "real-time clock")
 
 
+def test_a_pi_5_is_told_that_its_clock_chip_needs_a_battery(pi):
+    pi.clock.is_synced = False
+    pi.put("/sys/class/rtc/rtc0/battery_voltage", "4000\n")
+    assert says(pi.check("clock"), "warning", "no working battery")
+    pi.put("/sys/class/rtc/rtc0/battery_voltage", "2964099\n")
+    assert "power cut" not in pi.check("clock")[1]
+
+
 @pytest.mark.parametrize(("limits", "state"), [(["LOW_DISK"], "warning"), (["LOW_DISK", "FULL_DISK"], "problem")])
 def test_a_filling_disk_is_reported(pi, limits, state, monkeypatch):
     for limit in limits:

@@ -10,7 +10,10 @@ from dewline.assets import operations
 from dewline.formats import frame
 from dewline.observations import lines
 from dewline.observations.derive import configure
+from dewline.observations.streams import Stream
 from dewline.times import DAY, HOUR, MINUTE, SECOND
+from dewline_edge.event import Line, RawEvent
+from tests.support.consumers import Consumers, event
 from tests.support.farm import START, Farm, fair
 
 
@@ -134,3 +137,26 @@ def test_any_batching_and_order_of_lines_gives_what_a_rebuild_gives(tmp_path_fac
                 tidy(farm)
         assert farm.derived() == farm.rebuilt()
         assert farm.notices()["was_stuck"] == "hint"
+
+
+def test_readings_stored_before_the_hubs_first_start_get_their_hours(tmp_path):
+    with Consumers(tmp_path) as bridge_alone:
+        bridge_alone.history.store([event(*range(1, 720))])
+    with Farm(tmp_path) as farm:
+        farm.hub.engine.run_pending(only=["rederive"])
+        assert len(farm.export("hourly")) == 2
+
+
+def test_an_event_of_a_sketch_that_prints_several_lines_costs_no_more_as_its_stream_grows(tmp_path, monkeypatch):
+    looked_at, time_of = [], Stream.time_of
+    monkeypatch.setattr(Stream, "time_of", lambda stream, line: looked_at.append(line.n) or time_of(stream, line))
+    texts, costs = (b"Humidity: 80 %", b"Temperature: 21.5 C"), []
+    with Consumers(tmp_path) as hub:
+        for first in range(1, 6000, 200):
+            stamps = {n: (n + 1) // 2 * 10_000 + (n + 1) % 2 for n in range(first, first + 200)}
+            new = [Line(n, START + mono, mono, True, texts[n % 2]) for n, mono in stamps.items()]
+            looked_at.clear()
+            hub.history.store([RawEvent("north", "first", "boot", new)])
+            costs.append(len(looked_at))
+        assert hub.query("SELECT count(*) FROM readings WHERE temperature = 2150 AND humidity = 8000") == [(3000,)]
+    assert max(costs[-10:]) <= 1.1 * max(costs[:10])

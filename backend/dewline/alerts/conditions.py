@@ -13,7 +13,7 @@ from dewline.alerts.state import Alert, Assessment, Kind
 from dewline.db import Database
 from dewline.fields import Field, advice
 from dewline.locales import Message, message
-from dewline.observations import health, hours
+from dewline.observations import health, hours, misdated, readings
 from dewline.settings import Settings
 from dewline.stations import Station
 
@@ -33,7 +33,7 @@ def assess(
     """How each watched thing stands, and the stations whose alerts are frozen while their history changes."""
     of_hub = [each for each in hub_findings if each.severity == "warning"]
     with db.read() as connection:
-        standing, heard = _standing(connection), _last_heard(connection)
+        standing, heard = _standing(connection), _last_heard(connection, now)
         found: list[Assessment] = []
         for key, last in heard.items():
             station = stations.get(connection, key)
@@ -56,7 +56,7 @@ def assess_again(
     standing, frozen = _standing(connection), _frozen(connection, now)
     alerts = (alert for station, own in standing.items() if station not in frozen for alert in own.values())
     chosen = {alert.field for alert in alerts if alert.field and alert.field in changed}
-    heard, found = _last_heard(connection) if chosen else {}, []
+    heard, found = _last_heard(connection, now) if chosen else {}, []
     for field in filter(None, (fields.find(connection, key) for key in sorted(chosen))):
         if field.station in frozen:
             chosen.remove(field.id)
@@ -72,9 +72,13 @@ def _standing(connection: Connection) -> dict[str | None, dict[str, Alert]]:
     return standing
 
 
-def _last_heard(connection: Connection) -> dict[str, int]:
+def _last_heard(connection: Connection, now: int) -> dict[str, int]:
     """By live station."""
-    return dict(connection.execute("SELECT station, max(stop) FROM streams WHERE boot_id IS NOT NULL GROUP BY 1"))
+    heard = dict(connection.execute("SELECT station, max(stop) FROM streams WHERE boot_id IS NOT NULL GROUP BY 1"))
+    for station in [stations.get(connection, key) for key, last in heard.items() if (last or 0) > now]:
+        if ahead := misdated.first_ahead(connection, station, now):
+            heard[station.id] = readings.last_time(connection, station, ahead)
+    return heard
 
 
 def _frozen(connection: Connection, now: int) -> set[str]:
@@ -112,6 +116,7 @@ def _of_station(
     # Only live readings count here, since importing a file that reaches the present does not bring a station back.
     if heard and health.is_silent(now - heard, state.interval or 0):
         causes = [finding("silent", since=times.iso(heard, station.zone)), *bridge]
+        causes += [each for each in warnings if each.kind == "dated_ahead"]
         yield Assessment(f"silent:{station.id}", "silent", "high", name, [each.message for each in causes], station.id)
         yield from _of_findings("sensor", station.id, name, [], own, "unknown")
     else:

@@ -116,7 +116,9 @@ def _explain(error: Exception) -> Message:
         case OSError() | BridgeError():
             return message(str(error))
         case sqlite3.Error():
-            return message("error.database.failed", problem=str(error))
+            from dewline.db.damage import is_damage  # not at the top, so that --help starts fast
+
+            return message(f"error.database.{'damaged' if is_damage(error) else 'failed'}", problem=str(error))
     return message("error.command.unexpected", kind=type(error).__name__, problem=str(error))
 
 

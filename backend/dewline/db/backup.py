@@ -3,6 +3,7 @@
 import fcntl
 import os
 import re
+import shlex
 import shutil
 import sqlite3
 import tempfile
@@ -13,9 +14,9 @@ from pathlib import Path
 from filelock import FileLock
 
 from dewline import settings, times
-from dewline.db import Database, database
+from dewline.db import Database, damage, database, holdings, loss
 from dewline.errors import BadInput, Failure
-from dewline.locales import message
+from dewline.locales import Message, message
 
 # What people write in the data folder: settings, crops and jobs. Spools are left out: they belong to their bridges.
 _FILES = (settings.FILE_NAME, "crops/*.toml", "*.py", "jobs/*.py")
@@ -26,7 +27,7 @@ SPARE_BYTES = 200 * 2**20
 
 
 def folder_of(deployment: settings.Settings) -> Path:
-    return deployment.data / (deployment.backup.folder or Path("backups")).expanduser()
+    return deployment.data / (deployment.backup.folder or Path(database.BACKUP_FOLDER)).expanduser()
 
 
 def stamp(time: int) -> str:
@@ -43,10 +44,40 @@ def nightly_backups(folder: Path) -> list[Path]:
     return sorted(folder.glob("nightly-????????T??????Z.db"))
 
 
+def every(folder: Path) -> list[Path]:
+    """The nightly ones and those made by hand, oldest first by their names."""
+    return sorted(folder.glob("*-????????T??????Z.db"), key=lambda path: path.name.rpartition("-")[2])
+
+
+def best(deployment: settings.Settings) -> Path | None:
+    """The backup to offer. After a loss that is one from before it, however much the later ones have gathered."""
+    lost = loss.noticed(deployment.data / database.FILE_NAME)
+    found = every(folder_of(deployment))
+    earlier = [path for path in found if lost and path.stat().st_mtime * times.SECOND < lost + times.SECOND]
+    return holdings.fullest(earlier if lost else found)
+
+
+def remedy_for_loss(deployment: settings.Settings) -> Message:
+    if found := best(deployment):
+        return message("loss.restore", backup=shlex.quote(str(found)))
+    return message("loss.no_backup", folder=str(folder_of(deployment)))
+
+
+def delete_old(folder: Path, newest: Path, keep: int) -> None:
+    """Leave `keep` nightly backups, and any older one that holds what they lack.
+
+    `newest` is always among them, even if a wrong clock has dated it first.
+    """
+    others = [path for path in nightly_backups(folder) if path != newest]
+    old = others[: max(len(others) - (keep - 1), 0)]
+    for path in set(old).difference(holdings.irreplaceable(old, [newest, *others[len(old) :]])):
+        path.unlink()
+
+
 def create(data: Path, target: Path) -> None:
     """Copy one moment of a hub, running or not. `target` appears only when it is whole and has been checked."""
     source = data / database.FILE_NAME
-    if not source.exists():
+    if database.is_empty(source):
         raise BadInput("error.backup.no_database", folder=data)
     if target.exists():
         raise BadInput("error.backup.exists", path=target)
@@ -58,8 +89,10 @@ def create(data: Path, target: Path) -> None:
             with closing(sqlite3.connect(source, database.BUSY_SECONDS)) as live, closing(sqlite3.connect(draft)) as db:
                 live.backup(db)
                 db.execute("PRAGMA journal_mode = DELETE")
-                if damage := find_damage(db):
-                    raise Failure("error.backup.damaged", path=source, problem=damage)
+                if problem := damage.in_structure(db):
+                    raise Failure("error.backup.damaged", path=source, problem=problem)
+                if count := sum(last - first + 1 for _, first, last in damage.in_blocks(db)):
+                    raise Failure("error.backup.damaged_blocks", path=source, count=count)
                 with db:
                     db.execute("CREATE TABLE backup_files (name TEXT PRIMARY KEY, data BLOB NOT NULL)")
                     files = ((str(path.relative_to(data)), path.read_bytes()) for path in _existing(data, _FILES))
@@ -86,19 +119,11 @@ def restore(backup: Path, data: Path, now: int) -> Path | None:
                     _put(path, aside / path.relative_to(data))
             for name in (*names, database.FILE_NAME):
                 _put(scratch / name, data / name)
+            loss.note_made(data / database.FILE_NAME)
+            loss.forget(data / database.FILE_NAME)
             return aside
     except OSError as error:
         raise Failure("error.backup.restore_failed", source=backup, target=data, problem=_cause(error)) from None
-
-
-def find_damage(connection: sqlite3.Connection) -> str | None:
-    try:
-        (verdict,) = connection.execute("PRAGMA quick_check(1)").fetchone()
-    except sqlite3.DatabaseError as error:
-        if isinstance(error, sqlite3.OperationalError):  # busy or unreadable, which says nothing of the contents
-            raise
-        return str(error)
-    return None if verdict == "ok" else str(verdict).splitlines()[-1]
 
 
 def _unpack(backup: Path, folder: Path) -> list[str]:
@@ -112,8 +137,9 @@ def _unpack(backup: Path, folder: Path) -> list[str]:
                 raise BadInput("error.backup.unsound", path=backup, problem=message("error.backup.foreign"))
             if version > max(database.migrations()):
                 raise BadInput("error.backup.newer", path=backup)
-            if damage := find_damage(db):
-                raise sqlite3.DatabaseError(damage)
+            # A damaged block is no reason to refuse what may be the only backup: the hub sets it aside.
+            if problem := damage.in_structure(db):
+                raise sqlite3.DatabaseError(problem)
             files = dict(db.execute("SELECT CAST(name AS TEXT), CAST(data AS BLOB) FROM backup_files"))
             if not all(map(_FILE_NAME.fullmatch, files)):
                 raise BadInput("error.backup.unsound", path=backup, problem=message("error.backup.outside"))

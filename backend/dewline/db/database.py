@@ -11,9 +11,11 @@ from contextlib import AbstractContextManager, contextmanager
 from importlib import resources
 from pathlib import Path
 
+from dewline.db import damage, loss
 from dewline.errors import Failure
 
 FILE_NAME = "dewline.db"
+BACKUP_FOLDER = "backups"
 APPLICATION_ID = 0x4445574C  # "DEWL"
 BUSY_SECONDS = 30
 # A commit writes whole pages and a reading touches several tables, so small pages spare the SD card.
@@ -41,15 +43,21 @@ def wake_workers() -> None:
 class Database(AbstractContextManager["Database"]):
     """Safe to share between threads: each transaction borrows a connection."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, backups: Path | None = None) -> None:
+        """`backups` is the backup folder, if it is not the usual one."""
         self.path = path
         self._closed = False
         # Threads queue here rather than in SQLite's busy handler, which sleeps and is not fair.
         self._writing = threading.Lock()
         try:
+            # In this order, since another process may be making the first database at this moment.
+            if loss.is_expected(path, backups or path.with_name(BACKUP_FOLDER)) and is_empty(path):
+                loss.note_lost(path)
             self._idle = [open_migrated(path, hub=True)]
         except sqlite3.Error as error:
-            raise Failure("error.database.open", path=path, problem=str(error)) from None
+            key = "error.database.open_damaged" if damage.is_damage(error) else "error.database.open"
+            raise Failure(key, path=path, problem=str(error)) from None
+        loss.note_made(path)
 
     @contextmanager
     def read(self) -> Iterator[sqlite3.Connection]:
@@ -90,6 +98,11 @@ class Database(AbstractContextManager["Database"]):
             self._idle.append(connection)
             if self._closed:
                 self.close()
+
+
+def is_empty(path: Path) -> bool:
+    """Whether SQLite would take the file for a new database, as it does one of a single byte."""
+    return not path.exists() or path.stat().st_size <= 1
 
 
 def connect(

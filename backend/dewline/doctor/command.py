@@ -4,17 +4,17 @@ import shutil
 import sqlite3
 import tempfile
 from collections.abc import Iterator
-from contextlib import closing
+from pathlib import Path
 
 import typer
 
 from dewline import times
 from dewline.cli.common import Json, Serial, load_settings, print_json, say
-from dewline.db import Database, backup, database
-from dewline.doctor import connections, mqtt, push
+from dewline.db import Database, database
+from dewline.doctor import connections, mqtt, push, storage
 from dewline.doctor.connections import Check
 from dewline.errors import Failure
-from dewline.health import LARGE_WAL, LOW_DISK, MEGABYTE
+from dewline.health import LOW_DISK, MEGABYTE
 from dewline.install import service
 from dewline.install.machine import Machine
 from dewline.locales import render
@@ -24,6 +24,7 @@ from dewline_edge.clock import Clock, SystemClock
 
 MOST_STATIONS = 10
 FULL_DISK = 50 * MEGABYTE
+FLAT_BATTERY_MICROVOLTS = 1_500_000  # half of what a sound one gives
 
 
 def doctor(context: typer.Context, serial: Serial = None, as_json: Json = False) -> None:
@@ -56,7 +57,7 @@ def examine(settings: Settings, machine: Machine, clock: Clock) -> Iterator[Chec
     if not (service.is_bridge_only(machine) and service.installed_data(machine) == settings.data):
         parts |= {
             "database": _database(settings, now),
-            "backups": _backups(settings, now),
+            "backups": storage.backups(settings, now),
             "mqtt": mqtt.check(settings, now),
             "http": push.check(settings, now),
             "redis": connections.redis(settings),
@@ -89,9 +90,19 @@ def _clock(machine: Machine, clock: Clock) -> Iterator[Check]:
         yield Check("clock", "ok", f"It is {shown}, by a time server.")
         return
     fix = "Join a network and run `sudo timedatectl set-ntp true`. This boot's readings are then re-timed."
-    if not any(machine.at("/sys/class/rtc").glob("rtc*")):
+    if not (chips := list(machine.at("/sys/class/rtc").glob("rtc*"))):
         fix += " With no network, fit a real-time clock, or the time is wrong after each power cut."
+    elif all(map(_lacks_battery, chips)):
+        fix += " This Pi's clock chip has no working battery. Fit one, or the time is wrong after each power cut."
     yield Check("clock", "warning", f"It says {shown}, and no time server has confirmed that.", fix)
+
+
+def _lacks_battery(chip: Path) -> bool:
+    """A Pi 5 is sold with none, and its driver gives the voltage. Other chips do not say."""
+    try:
+        return int((chip / "battery_voltage").read_text()) < FLAT_BATTERY_MICROVOLTS
+    except (OSError, ValueError):
+        return False
 
 
 def _disk(settings: Settings) -> Iterator[Check]:
@@ -111,26 +122,12 @@ def _disk(settings: Settings) -> Iterator[Check]:
 
 
 def _database(settings: Settings, now: int) -> Iterator[Check]:
-    path = settings.data / database.FILE_NAME
-    if not path.exists():
-        yield Check("database", "skipped", f"There is none in {settings.data} yet.")
-        return
-    with closing(sqlite3.connect(path, database.BUSY_SECONDS)) as connection:
-        damage = backup.find_damage(connection)
-    if damage:
-        newest = ["FILE", *backup.nightly_backups(backup.folder_of(settings))][-1]
-        fix = f"Stop Dewline and run `dewline restore {newest}`. The card may be wearing out."
-        yield Check("database", "problem", f"{path} is damaged: {damage}.", fix)
-        return
-    with Database(path) as db, db.read() as connection:
-        stations = health.every(connection, now)
-        wal = path.with_name(f"{path.name}-wal").stat().st_size
-    if wal > LARGE_WAL:
-        fix = "Close any other program that has the database open, then restart Dewline."
-        yield Check("database", "warning", f"Its write-ahead log has grown to {wal // MEGABYTE:,} MiB.", fix)
-    else:
-        yield Check("database", "ok", f"{path} is sound ({path.stat().st_size / MEGABYTE:,.1f} MiB).")
-    yield from _stations(stations, settings)
+    checks = list(storage.database_file(settings, now))
+    yield from checks
+    if all(check.state in ("ok", "warning") for check in checks):
+        with Database(settings.data / database.FILE_NAME) as db, db.read() as connection:
+            stations = health.every(connection, now)
+        yield from _stations(stations, settings)
 
 
 def _stations(stations: list[health.StationHealth], settings: Settings) -> Iterator[Check]:
@@ -146,18 +143,3 @@ def _stations(stations: list[health.StationHealth], settings: Settings) -> Itera
         yield Check("station", "warning", f"And {len(troubled) - MOST_STATIONS:,} more.", "`dewline status` lists all.")
     elif not troubled and (live := sum(station.state == "live" for station in stations)):
         yield Check("station", "ok", f"Readings are arriving from {live:,} of {len(stations):,} stations.")
-
-
-def _backups(settings: Settings, now: int) -> Iterator[Check]:
-    folder = backup.folder_of(settings)
-    if not settings.backup.keep:
-        yield Check("backups", "skipped", "Nightly backups are off, as backup.keep is 0.")
-    elif not folder.parent.is_dir():
-        yield Check("backups", "warning", f"{folder.parent} is missing.", "Mount the drive, or correct backup.folder.")
-    elif not (found := backup.nightly_backups(folder)):
-        yield Check("backups", "skipped", f"There is no nightly backup in {folder} yet.")
-    elif found[-1] < backup.nightly_path(folder, now - 2 * times.DAY):
-        fix = "`dewline jobs why backup` says why. `dewline backup` makes one now."
-        yield Check("backups", "warning", f"The newest, {found[-1]}, is over two days old.", fix)
-    else:
-        yield Check("backups", "ok", f"The newest is {found[-1]}.")

@@ -33,8 +33,7 @@ def repair_times(connection: sqlite3.Connection, stream: Stream, arrived: Sequen
 def _correct(connection: sqlite3.Connection, stream: Stream, offset: int) -> Stream:
     if stream.clock_offset is not None and abs(offset - stream.clock_offset) <= CLOCK_JUMP:
         return stream
-    derive.mark_stale(connection, stream)
-    stream = streams.update(connection, stream, clock_offset=offset)
+    stream = streams.update(connection, derive.mark_stale(connection, stream), clock_offset=offset)
     if stream.lines:
         start, stop = lines.measure_live(connection, stream)
         stream = streams.update(connection, stream, start=start, stop=stop)

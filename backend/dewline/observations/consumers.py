@@ -14,10 +14,10 @@ from typing import NamedTuple
 
 from dewline import changes, formats, stations, stores, times
 from dewline.changes import Change
-from dewline.db import Database
+from dewline.db import Database, damage
 from dewline.formats import Reading, frame
 from dewline.formats.decoding import DEFAULT_INTERVAL
-from dewline.observations import clock, derive, lines, streams
+from dewline.observations import clock, damaged_blocks, derive, lines, streams
 from dewline.observations.live import LiveStore
 from dewline.observations.streams import Stream
 from dewline.settings import Settings
@@ -29,6 +29,7 @@ log = logging.getLogger(__name__)
 
 # How long one call may spend on repairs before it lets new readings in.
 CATCH_UP_SECONDS = 0.25
+DAMAGE_REST_SECONDS = 600
 CONTEXT_LINES = 24
 
 
@@ -41,6 +42,7 @@ class HistoryConsumer:
         now: Callable[[], int] = times.now,
     ) -> None:
         self._on_first_reading = on_first_reading
+        self._rest_until = 0.0
         self._db = db
         self._settings = settings
         self._now = now
@@ -66,9 +68,16 @@ class HistoryConsumer:
     def catch_up(self) -> bool:
         """Work for a moment on the ranges that a clock repair or the like left stale. Is there more to do?"""
         deadline = time.monotonic() + CATCH_UP_SECONDS
-        while derive.step(self._db, self._on_first_reading):
-            if time.monotonic() > deadline:
-                return True
+        try:
+            while deadline > self._rest_until and derive.step(self._db, self._on_first_reading):
+                if time.monotonic() > deadline:
+                    return True
+        except sqlite3.DatabaseError as error:
+            if not damage.is_damage(error):
+                raise
+            # Damage to old pages must not keep new lines out.
+            log.error("Cannot derive readings again, as the database is damaged (%s). Run `dewline doctor`.", error)
+            self._rest_until = deadline + DAMAGE_REST_SECONDS
         return False
 
     def _store(self, connection: sqlite3.Connection, event: RawEvent) -> list[Change]:
@@ -84,6 +93,9 @@ class HistoryConsumer:
             return []
 
         stream = clock.repair_times(connection, stream, event.lines)
+        if (first := min(event.lines).n) <= stream.last:  # sent again, so they can replace a damaged block
+            held = lines.blocks(connection, stream, first, max(event.lines).n)
+            stream = damaged_blocks.set_aside(connection, stream, held)
         new = lines.add_live(connection, stream, event.lines)
         if not new:
             return []
@@ -101,6 +113,9 @@ class HistoryConsumer:
         )
 
         if decoded.grouped:
+            # Each event reads the stream's loose lines again, so they cannot wait for the `tidy` job.
+            if stream.lines % lines.MOST_LOOSE < len(new):
+                lines.merge(connection, stream)
             # These lines may complete a reading that earlier ones began, or begin one that later ones complete.
             start, stop = lines.range_of(stream, new)
             around = Change(station.id, start - derive.READING_SPAN, stop + derive.READING_SPAN)
@@ -123,7 +138,7 @@ def _learn(connection: sqlite3.Connection, stream: Stream, new: Sequence[Line]) 
     if learnt == known:
         return stream
     if replace(learnt, unread=known.unread) != known:
-        derive.mark_stale(connection, stream)
+        stream = derive.mark_stale(connection, stream)
     return streams.update(connection, stream, decoding=learnt.to_json())
 
 

@@ -10,14 +10,15 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 from operator import itemgetter
+from pathlib import Path
 from typing import Any
 
 from dewline import changes, formats, stations, stores, times
 from dewline.changes import Change
-from dewline.db import Database
+from dewline.db import Database, damage
 from dewline.formats import Decoded, Decoding
 from dewline.formats.decoding import Row
-from dewline.observations import lines, packing, readings, streams
+from dewline.observations import damaged_blocks, lines, packing, readings, streams
 from dewline.observations.streams import Stream
 from dewline.stations import Station
 from dewline_edge.event import Line
@@ -86,11 +87,13 @@ def configure(connection: sqlite3.Connection, station: str, **values: Any) -> St
     return after
 
 
-def mark_stale(connection: sqlite3.Connection, stream: Stream) -> None:
+def mark_stale(connection: sqlite3.Connection, stream: Stream) -> Stream:
+    """For a stream whose times or decoding have changed. Returns it as it then is."""
     # Even with no line stored yet, the live side may have cached some.
     stations.expire_cache(connection, stream.station)
     if stream.start is not None and stream.stop is not None:
         add_stale(connection, Change(stream.station, stream.start, stream.stop))
+    return damaged_blocks.give_up_readings(connection, stream)
 
 
 def add_stale(connection: sqlite3.Connection, change: Change) -> None:
@@ -106,8 +109,13 @@ def first_stale(connection: sqlite3.Connection) -> tuple[int, Change] | None:
 def redo(connection: sqlite3.Connection, change: Change, on_first_reading: OnFirstReading) -> None:
     """Replace a range's readings with what the station's streams give. The caller announces the change."""
     station = stations.get(connection, change.station)
+    overlapping = streams.overlapping(connection, station.id, change.start, change.stop)
+    for stream in overlapping:  # first, so that what a damaged block gave is not deleted
+        damaged_blocks.set_aside(
+            connection, stream, lines.blocks_between(connection, stream, change.start, change.stop)
+        )
     readings.delete(connection, station, change.start, change.stop)
-    for stream in streams.overlapping(connection, station.id, change.start, change.stop):
+    for stream in overlapping:
         for found in _decode_range(connection, stream, change.start, change.stop):
             inside = [each for each in found if change.start <= each[1] < change.stop]
             store(connection, station, stream, inside, on_first_reading)
@@ -135,6 +143,18 @@ def step(db: Database, on_first_reading: OnFirstReading) -> Change | None:
 def finish(db: Database, on_first_reading: OnFirstReading) -> None:
     while step(db, on_first_reading):
         pass
+
+
+def mend_blocks(db: Database, backups: Sequence[Path]) -> None:
+    """Check every block. Set the damaged ones aside, and take their lines from the backups if those have them."""
+    with db.read() as connection:
+        damaged = damage.in_blocks(connection)
+    with db.write() as connection:
+        for number, first, last in damaged:
+            if stream := streams.find_by_id(connection, number):
+                damaged_blocks.set_aside(connection, stream, lines.blocks(connection, stream, first, last))
+        for change in damaged_blocks.bring_back(connection, backups):
+            add_stale(connection, change)
 
 
 def _decode_range(connection: sqlite3.Connection, stream: Stream, start: int, stop: int) -> Iterator[Sequence[Row]]:

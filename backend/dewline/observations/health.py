@@ -10,7 +10,7 @@ from typing import Any, Literal
 from dewline import formats, stations, times
 from dewline.agronomy.findings import Finding, finding
 from dewline.formats import Decoding
-from dewline.observations import derive, hours, mqtt_findings, push_findings, readings, streams
+from dewline.observations import derive, hours, misdated, mqtt_findings, push_findings, readings, streams
 from dewline.observations.streams import Stream
 from dewline.stations import Station
 
@@ -50,12 +50,13 @@ def every(connection: sqlite3.Connection, now: int) -> list[StationHealth]:
 
 
 def of(connection: sqlite3.Connection, station: Station, now: int) -> StationHealth:
-    found = streams.every(connection, station.id)
+    ahead = misdated.first_ahead(connection, station, now)
+    last = readings.last_time(connection, station, ahead)
+    found = [_cut(stream, last) if ahead else stream for stream in streams.every(connection, station.id)]
     live = [stream for stream in found if stream.live]
-    heard = max(live, key=lambda stream: (stream.received, stream.id), default=None)
+    heard = max(live, key=lambda each: (each.received < now + times.DAY, each.received, each.id), default=None)
     newest = max((stream for stream in live or found if stream.stop), key=lambda stream: stream.stop or 0, default=None)
     report = json.loads(heard.report) if heard and heard.report else None
-    last = readings.last_time(connection, station)
     interval = _recent_interval(connection, station, newest) if newest else None
 
     state: State = "waiting" if last is None else "imported"
@@ -63,6 +64,7 @@ def of(connection: sqlite3.Connection, station: Station, now: int) -> StationHea
         state = "silent" if is_silent(now - last, interval or 0) else "live"
     findings = [
         *_silence(state, last, now, station.zone),
+        *misdated.findings(connection, station, ahead, state == "live"),
         *(_line_findings(connection, newest) if newest and newest.live else ()),
         *_bridge(report or {}),
         *_streams([stream for stream in live if now - stream.received < _REMEMBERED], report or {}, now),
@@ -82,6 +84,17 @@ def of(connection: sqlite3.Connection, station: Station, now: int) -> StationHea
         channels=hours.channels(connection, station),
         unread=list(formats.unread(Decoding.from_json(newest.decoding))) if newest and newest.live else [],
         findings=sorted(findings, key=lambda each: each.severity != "warning"),
+    )
+
+
+def _cut(stream: Stream, last: int | None) -> Stream:
+    """Without the part of its range that lies after the station's last true reading."""
+    if last is None or stream.start is None or stream.stop is None:
+        return stream
+    return (
+        stream._replace(stop=min(stream.stop, last + 1))
+        if stream.start <= last
+        else stream._replace(start=None, stop=None)
     )
 
 

@@ -15,7 +15,7 @@ from dewline.assets import Run, Skip
 from dewline.changes import Change
 from dewline.db import Database
 from dewline.locales import message
-from dewline.observations import hours, readings, sources, wet_hours
+from dewline.observations import hours, misdated, readings, sources, wet_hours
 from dewline.stations import Station
 
 log = logging.getLogger(__name__)
@@ -29,6 +29,7 @@ class _Result(NamedTuple):
     gone: list[int]
     new: list[Hour]
     findings: list[Finding] | None  # None when they stay as they are
+    believed: misdated.Range | None  # likewise
 
 
 def update(db: Database, run: Run) -> None:
@@ -39,32 +40,37 @@ def update(db: Database, run: Run) -> None:
             by_station[change.station].append(change)
     edits = changes.from_events({stores.records: run.triggering_asset_events.get(stores.records, ())})
     edited = {change.station for change in edits if change.field is None}
-    results = [result for name, each in by_station.items() if (result := _redo(db, name, each, edited=name in edited))]
+    redone = (_redo(db, name, each, run.time, edited=name in edited) for name, each in by_station.items())
+    results = list(filter(None, redone))
     changed = [
         Change(result.station.id, time, time + times.HOUR)
         for result in results
         for time in (*result.gone, *(hour.time for hour in result.new))
     ]
-    if not changed and all(result.findings is None for result in results):
+    if not changed and all(result.findings is None and result.believed is None for result in results):
         raise Skip(message("skip.no_hour"))
 
     def write(connection: sqlite3.Connection) -> None:
-        for station, gone, new, found in results:
+        for station, gone, new, found, believed in results:
             # An undo may have removed the station meanwhile, and even given its number to another.
             if (now := stations.find(connection, station.id)) and now.number == station.number:
                 hours.replace(connection, station, gone, new)
                 if found is not None:
                     hours.replace_findings(connection, station.id, found)
+                if believed is not None:
+                    misdated.store(connection, station, believed)
 
     run.on_commit(write)
     run.outlet_events[stores.hourly].extra = changes.to_extra(changed)
 
 
-def _redo(db: Database, name: str, changed: Sequence[Change], *, edited: bool) -> _Result | None:
+def _redo(db: Database, name: str, changed: Sequence[Change], now: int, *, edited: bool) -> _Result | None:
     """What must be written for one station: only the hours that differ from those stored."""
     with db.read() as connection:
         if not (station := stations.find(connection, name)):
             return None
+        stored, believed = misdated.believed(connection, station), misdated.work_out(connection, station, now)
+        changed = [*changed, *misdated.moved(station, stored, believed)]
         wide = (sources.widen(connection, station, change.start, change.stop) for change in changed)
         hour_of = partial(times.hour_of, zone=station.zone)
         ranges = changes.merge(Change(name, hour_of(start), hour_of(stop) + times.HOUR) for start, stop in wide)
@@ -72,7 +78,7 @@ def _redo(db: Database, name: str, changed: Sequence[Change], *, edited: bool) -
     error = None
     try:
         for change in ranges:
-            made += _summarise(db, station, change.start, change.stop)
+            made += _summarise(db, station, change.start, change.stop, believed)
     except (ArithmeticError, LookupError, TypeError, ValueError) as cause:
         # The hours that are not worked out are removed, which makes their risk unknown. Other stations go on.
         log.error("Cannot work out the hours of station %s: %r", name, cause)
@@ -86,15 +92,16 @@ def _redo(db: Database, name: str, changed: Sequence[Change], *, edited: bool) -
         gone = sorted(before.keys() - after.keys())
         new = [hour for time, hour in after.items() if before.get(time) != hour]
         is_growing = not (gone or error) and _only_grows(hours.span(connection, station), ranges, new, before)
-        return _Result(station, gone, new, None if is_growing else _findings(connection, station, gone, new, error))
+        found = None if is_growing else _findings(connection, station, gone, new, error)
+        return _Result(station, gone, new, found, None if believed == stored else believed)
 
 
-def _summarise(db: Database, station: Station, start: int, stop: int) -> Iterator[Hour]:
+def _summarise(db: Database, station: Station, start: int, stop: int, believed: misdated.Range) -> Iterator[Hour]:
     while start < stop:
         with db.read() as connection:
             ahead = readings.first_time(connection, station, start, PASS_READINGS, before=stop)
             end = stop if ahead is None else times.hour_of(ahead, station.zone) + times.HOUR
-            found = sources.read(connection, station, start, end)
+            found = sources.read(connection, station, start, end, believed)
         yield from (hour for hour in summarise(found) if start <= hour.time < end)
         start = end
 

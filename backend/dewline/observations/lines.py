@@ -1,20 +1,26 @@
 """Raw lines, kept for ever in compressed blocks. A live line is a row of its own until the `tidy` job merges it."""
 
 import heapq
+import logging
 import sqlite3
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from itertools import groupby
 from typing import NamedTuple
 
 from dewline import times
 from dewline.assets import Run, Skip
 from dewline.db import Database
+from dewline.db.damage import DamagedBlock
 from dewline.locales import message
 from dewline.observations import packing, streams
 from dewline.observations.streams import Stream
 from dewline_edge.event import Line
 
+log = logging.getLogger(__name__)
+
 BLOCK_LINES = 4096
+MOST_LOOSE = BLOCK_LINES // 4  # in a stream, before they are worth merging
 # A backlog comes in batches this large, which are worth compressing at once.
 _WORTH_A_BLOCK = 256
 
@@ -44,8 +50,15 @@ def blocks(connection: sqlite3.Connection, stream: Stream, first: int = 1, last:
     return map(Block._make, connection.execute(query, (stream.id, stream.id, first, last, first)))
 
 
+def block_from(connection: sqlite3.Connection, stream: Stream, first: int) -> Block | None:
+    """The first block that begins at this line or later."""
+    row = connection.execute(f"{_BLOCKS} AND first >= ? ORDER BY first LIMIT 1", (stream.id, first)).fetchone()
+    return Block._make(row) if row else None
+
+
 def blocks_between(connection: sqlite3.Connection, stream: Stream, start: int, stop: int) -> Iterator[Block]:
-    query = f"{_BLOCKS} AND start < ? AND stop > ? ORDER BY first"
+    inside = "SELECT first FROM blocks WHERE stream = ?1 AND start < ?2 AND stop > ?3"
+    query = f"{_BLOCKS} AND first IN ({inside}) ORDER BY first"
     return map(Block._make, connection.execute(query, (stream.id, stop, start)))
 
 
@@ -80,8 +93,11 @@ def live_after(connection: sqlite3.Connection, stream: Stream, after: int) -> li
     """Up to a block's worth of the lines that follow line `after`, past a hole of any size. Empty at the end."""
     query = """SELECT min(n) FROM (SELECT min(n) AS n FROM lines WHERE stream = ?1 AND n > ?2
                UNION ALL SELECT max(min(first), ?2 + 1) FROM blocks WHERE stream = ?1 AND last > ?2)"""
-    (first,) = connection.execute(query, (stream.id, after)).fetchone()
-    return [] if first is None else live_numbered(connection, stream, first, first + BLOCK_LINES - 1)
+    while (first := connection.execute(query, (stream.id, after)).fetchone()[0]) is not None:
+        after = first + BLOCK_LINES - 1
+        if found := live_numbered(connection, stream, first, after):  # a damaged block gives none
+            return found
+    return []
 
 
 def live_numbered(connection: sqlite3.Connection, stream: Stream, first: int, last: int) -> list[Line]:
@@ -118,7 +134,7 @@ def untidy(connection: sqlite3.Connection, now: int) -> list[int]:
     """The streams with enough loose lines for a block, or whose bridge has moved on."""
     query = """SELECT stream FROM (SELECT stream, count(*) AS loose FROM lines GROUP BY stream)
                JOIN streams ON id = stream WHERE loose >= ? OR received < ?"""
-    return [stream for (stream,) in connection.execute(query, (BLOCK_LINES // 4, now - times.DAY))]
+    return [stream for (stream,) in connection.execute(query, (MOST_LOOSE, now - times.DAY))]
 
 
 def merge(connection: sqlite3.Connection, stream: Stream) -> int:
@@ -135,7 +151,24 @@ def _live_block(stream: Stream, lines: Sequence[Line]) -> Block:
 
 
 def _unpacked(found: Iterator[Block]) -> Iterator[Line]:
-    return (line for block in found for line in packing.unpack_live(block.data, block.first))
+    for block in found:
+        with _skipping_damage(block):
+            yield from packing.unpack_live(block.data, block.first)
+
+
+def of_file(block: Block) -> list[bytes]:
+    with _skipping_damage(block):
+        return packing.unpack_file(block.data)
+    return []
+
+
+@contextmanager
+def _skipping_damage(block: Block) -> Iterator[None]:
+    """One who only reads cannot set a block aside, and goes on without it."""
+    try:
+        yield
+    except DamagedBlock:
+        log.error("Raw lines %d to %d are damaged, and are left out. Run `dewline doctor`.", block.first, block.last)
 
 
 def _unbroken(lines: Sequence[Line]) -> Iterator[list[Line]]:

@@ -49,7 +49,14 @@ def count_new(connection: sqlite3.Connection, station: Station, rows: Sequence[R
 
 
 def delete(connection: sqlite3.Connection, station: Station, start: int, stop: int) -> None:
-    connection.executemany(f"DELETE {_RANGE}", [(station.number, name, start, stop) for name in LATER_VALUES])
+    query = f"DELETE {_RANGE} AND {replaceable('more_readings')}"
+    connection.executemany(query, [(station.number, name, start, stop) for name in LATER_VALUES])
+
+
+def replaceable(table: str) -> str:
+    """SQL for the rows that can be derived again, as those of a damaged block cannot."""
+    spared = f"stream = {table}.stream AND {table}.n BETWEEN first AND last AND keeps_readings"
+    return f"NOT EXISTS (SELECT 1 FROM damaged_blocks WHERE {spared})"
 
 
 def attach(connection: sqlite3.Connection, station: Station, found: Columns) -> None:

@@ -10,6 +10,7 @@ import zlib
 from collections.abc import Sequence
 from itertools import accumulate, pairwise
 
+from dewline.db import damage
 from dewline_edge.event import Line
 
 _FILE, _LIVE = 1, 2
@@ -46,7 +47,7 @@ def _pack(layout: int, lines: Sequence[bytes], stamps: bytes) -> bytes:
 
 
 def _unpack(block: bytes) -> tuple[list[bytes], bytes]:
-    body = zlib.decompress(block)
+    body = damage.inflate(block)
     layout, count = _HEAD.unpack_from(body)
     lengths = struct.unpack_from(f"<{count}I", body, _HEAD.size)
     stamps = _HEAD.size + 4 * count

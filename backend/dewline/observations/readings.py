@@ -53,7 +53,7 @@ def add(connection: sqlite3.Connection, station: Station, stream: int, readings:
 
 
 def delete(connection: sqlite3.Connection, station: Station, start: int, stop: int) -> None:
-    connection.execute(f"DELETE {_RANGE}", (station.number, start, stop))
+    connection.execute(f"DELETE {_RANGE} AND {more_readings.replaceable('readings')}", (station.number, start, stop))
     more_readings.delete(connection, station, start, stop)
 
 
@@ -70,10 +70,11 @@ def first_time(
     return row[0] if row else None
 
 
-def last_time(connection: sqlite3.Connection, station: Station) -> int | None:
-    last: int | None = connection.execute(
-        "SELECT max(time) FROM readings WHERE station = ?", (station.number,)
-    ).fetchone()[0]
+def last_time(connection: sqlite3.Connection, station: Station, before: int | None = None) -> int | None:
+    """By default, of the last reading that is not misdated."""
+    query = """SELECT max(time) FROM readings
+        WHERE station = ?1 AND time < coalesce(?2, (SELECT stop FROM believed_ranges WHERE station = ?1), ?3)"""
+    last: int | None = connection.execute(query, (station.number, before, times.LATEST + 1)).fetchone()[0]
     return last
 
 

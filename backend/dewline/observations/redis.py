@@ -12,7 +12,7 @@ import time
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 
 import redis
@@ -25,18 +25,30 @@ from dewline.assets import events
 from dewline.channels import LATER_VALUES
 from dewline.errors import BadInput
 from dewline.formats import Reading
-from dewline.observations import readings
+from dewline.observations import misdated, readings
 from dewline.stations import Station
+from dewline_edge import certificates
 
 log = logging.getLogger(__name__)
 
 # An hour, at a reading every 5 s or more.
 KEPT = 720
 KEPT_SECONDS = 3600
+# Hosted plans count every command, so a set is trimmed and its life renewed only after this long, or so many readings.
+UPKEEP_SECONDS = 600
+UPKEEP_READINGS = 120
 TIMEOUT_SECONDS = 1.0
 # After a failure Redis is left alone, or every request would wait for the timeout or use up a quota.
 REST_SECONDS = 10.0
 REMEMBERED = 2048
+
+
+class _Upkeep(NamedTuple):
+    """When a station's set was last trimmed, and how many readings it has had since."""
+
+    key: str = ""
+    time: float = -math.inf
+    readings: int = 0
 
 
 class RedisLive:
@@ -45,6 +57,7 @@ class RedisLive:
         self._now = now
         self._problem: str | None = None
         self._rest_until = -math.inf
+        self._upkeep: dict[str, _Upkeep] = {}  # by station
         self._remembered = lru_cache(REMEMBERED)(self._fetch)
 
     def put(self, station: Station, new: Sequence[Reading]) -> None:
@@ -52,21 +65,29 @@ class RedisLive:
             return
         key = _key(station)
         newest = sorted(new, key=lambda reading: reading.time)[-KEPT:]
+        # Taken out, so that after a failure the next put does the upkeep: Redis may have restarted empty.
+        last = self._upkeep.pop(station.id, _Upkeep())
+        upkeep = last._replace(readings=last.readings + len(newest))
         try:
             with self._redis.pipeline(transaction=False) as pipeline:
                 pipeline.zadd(key, {_pack(reading): reading.time for reading in newest})
-                pipeline.zremrangebyrank(key, 0, -KEPT - 1)
-                pipeline.expire(key, KEPT_SECONDS)
+                if key != last.key or self._now() - last.time >= UPKEEP_SECONDS or upkeep.readings > UPKEEP_READINGS:
+                    pipeline.zremrangebyrank(key, 0, -KEPT - 1)
+                    pipeline.expire(key, KEPT_SECONDS)
+                    upkeep = _Upkeep(key, self._now())
                 pipeline.execute()
         except (redis.RedisError, OSError) as error:
             self._fail(error)
         else:
+            self._upkeep[station.id] = upkeep
             self._recover()
         self._remembered.cache_clear()
 
     def recent(self, connection: sqlite3.Connection, station: Station, span: int) -> list[Reading]:
         stored = readings.last_time(connection, station)
         ahead = self._ahead(_key(station), times.EARLIEST if stored is None else stored, events.last_id(connection))
+        stop = misdated.believed(connection, station).stop
+        ahead = [reading for reading in ahead if reading.time < stop]
         last = ahead[-1].time if ahead else stored
         if last is None:
             return []
@@ -173,6 +194,6 @@ def _explain(error: Exception, password: str | None) -> str:
             return f"refused a command: {(text.replace(password, '***') if password else text)[:200].rstrip('.')}"
         case ValueError() | TypeError():
             return "holds something else under one of Dewline's keys"
-    if "CERTIFICATE_VERIFY_FAILED" in str(error):
-        return "has a certificate that cannot be trusted, or is for another name. For a private authority, set ca_file"
+    if refusal := certificates.refusal_in(error):
+        return certificates.explain(refusal)
     return "cannot be reached"

@@ -13,7 +13,7 @@ from dewline import times
 from dewline.agronomy import coverage, quality
 from dewline.agronomy.calibration import Columns
 from dewline.channels import CHANNELS
-from dewline.observations import exclusions, readings, streams
+from dewline.observations import exclusions, misdated, readings, streams
 from dewline.observations.streams import Stream
 from dewline.stations import Station
 
@@ -33,9 +33,13 @@ def widen(connection: sqlite3.Connection, station: Station, start: int, stop: in
     return first, last
 
 
-def read(connection: sqlite3.Connection, station: Station, start: int, stop: int) -> Columns:
+def read(
+    connection: sqlite3.Connection, station: Station, start: int, stop: int, believed: misdated.Range | None = None
+) -> Columns:
     """The range's calibrated readings and their neighbours, with the columns that `agronomy.hours.summarise` takes."""
     first, last = widen(connection, station, start, stop)
+    believed = believed or misdated.believed(connection, station)
+    first, last = max(first, believed.start), min(last, believed.stop)
     found = readings.columns(connection, station, first, last)
     known = sorted(streams.overlapping(connection, station.id, first, last), key=lambda stream: stream.rank)
     found["hour"] = times.hour_of(found["time"], station.zone)

@@ -10,6 +10,7 @@ from flask import Response
 from pydantic import Field, ValidationError
 from werkzeug.exceptions import HTTPException
 
+from dewline.db.damage import is_damage
 from dewline.errors import BadInput, Failure, NotFound
 from dewline.locales import message, render
 from dewline.web.schemas import Reply
@@ -58,6 +59,9 @@ def respond(error: Exception, language: str) -> Response:
         case HTTPException(code=int(status)):
             code = HTTPStatus(status).name.lower()
             headers = {name: value for name, value in error.get_headers() if name == "Allow"}
+        case sqlite3.Error() if is_damage(error):
+            log.error("A request failed: %s", error)
+            status, code, error = 503, "storage", Failure("refusal.damaged")
         case sqlite3.OperationalError() | OSError():
             log.error("A request failed: %s", error)
             return respond(Refusal(503, "storage"), language)

@@ -44,7 +44,7 @@ def test_ca_file_adds_to_the_systems_authorities_and_replies_are_bounded(tmp_pat
         with serving(authority) as url:
             status, body = fetching.get(f"{url}/moved", tmp_path / "own.pem")
             assert (status, len(body)) == (200, fetching.MOST_BYTES)
-    with serving(own) as url, pytest.raises(Failure, match="cannot be trusted .* set ca_file"):
+    with serving(own) as url, pytest.raises(Failure, match=r"cannot be trusted .* set ca_file"):
         fetching.get(url, None)
 
 

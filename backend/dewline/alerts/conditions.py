@@ -56,7 +56,8 @@ def assess_again(
     standing, frozen = _standing(connection), _frozen(connection, now)
     alerts = (alert for station, own in standing.items() if station not in frozen for alert in own.values())
     chosen = {alert.field for alert in alerts if alert.field and alert.field in changed}
-    heard, found = _last_heard(connection, now) if chosen else {}, []
+    heard = _last_heard(connection, now) if chosen else {}
+    found: list[Assessment] = []
     for field in filter(None, (fields.find(connection, key) for key in sorted(chosen))):
         if field.station in frozen:
             chosen.remove(field.id)

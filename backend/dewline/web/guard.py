@@ -8,6 +8,7 @@ from urllib.parse import urlsplit
 
 from werkzeug.wrappers import Request
 
+from dewline.db import loss
 from dewline.errors import BadInput
 from dewline.hub import Hub
 from dewline.web import access
@@ -62,7 +63,8 @@ class Guard:
         self._exposed = settings.public_url is not None or not is_loopback(settings.host)
         if settings.password is not None:
             self._store_password(settings.password.get_secret_value())
-        if self._exposed and self.password_hash() is None:
+        # A password that was lost with the database must not stop readings and alerts. `admit` lets nobody in.
+        if self._exposed and self.password_hash() is None and loss.noticed(hub.db.path) is None:
             raise BadInput("error.password_needed", where=settings.public_url or settings.host)
 
     def password_hash(self) -> str | None:
@@ -102,7 +104,7 @@ class Guard:
             if access.password_hash(connection) is None:
                 proxied = any(header in request.headers for header in _PROXY_HEADERS)
                 if self._exposed or proxied or not is_loopback(request.remote_addr or ""):
-                    raise Refusal(403, "no_password")
+                    raise Refusal(403, "no_password" if loss.noticed(self._hub.db.path) is None else "database_lost")
                 return Caller("local", True, True)
             if access.is_logged_in(connection, request.cookies.get(COOKIE, ""), self._hub.now()):
                 return Caller("login", True, True)

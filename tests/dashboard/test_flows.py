@@ -159,8 +159,10 @@ def test_an_alert_is_snoozed_and_acknowledged_and_a_failing_target_shows(new_sit
         press(alert, "Snooze")
         press(page, "4 hrs")
         expect(alert).to_contain_text("Snoozed until 20 Apr, 23:00")
+        expect(alert).to_be_focused()
         press(alert, "Acknowledge")
         expect(alert).to_contain_text("Acknowledged 20 Apr, 19:00")
+        expect(alert).to_be_focused()
         assert [each.acknowledged for each in site.read(operations.every) if each.kind == "risk"] == [NOW]
         press(page, "Send a test")
         expect(page.get_by_role("region", name="Delivery").get_by_role("status")).to_contain_text(

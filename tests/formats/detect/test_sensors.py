@@ -102,6 +102,11 @@ def test_the_value_column_of_one_series_may_be_named():
     ]
 
 
+def test_places_that_differ_only_in_another_alphabet_are_refused_and_not_blended():
+    with pytest.raises(BadInput, match="Split it"):
+        read(history(("19:01", "сад_temperature", 14), ("19:01", "дом_temperature", 21)), sensor="сад")
+
+
 def test_outdoors_outranks_indoors():
     assert weather(history(("19:01", "indoor_temperature", 21), ("19:01", "outdoor_temperature", 14))) == [(14, None)]
 

@@ -44,6 +44,13 @@ def test_a_history_that_grows_continues_its_import_and_its_steady_hours_are_meas
     assert reread(farm.hub.db, first.id, Options(), farm.hub.on_first_reading).losses == []
 
 
+@pytest.mark.parametrize("indent", [None, 2])
+def test_a_json_array_is_read_object_by_object(farm, load, indent):
+    objects = [{"dateutc": 1744916400000 + 300_000 * n, "tempf": 57.2, "humidity": 84 + n} for n in range(2)]
+    load(json.dumps(objects, indent=indent), "ambient.json")
+    assert air(farm) == [(14, 84), (14, 85)]
+
+
 def workbook(**sheets):
     book, content = openpyxl.Workbook(), io.BytesIO()
     book.active.append(["Logger", "z6-1"])

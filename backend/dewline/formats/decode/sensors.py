@@ -3,6 +3,7 @@
 Each function takes a block's drafts and gives them on, so that what follows sees one sensor and whole readings.
 """
 
+import unicodedata
 from bisect import bisect
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
@@ -51,7 +52,8 @@ def stamp_for(decoding: Decoding, draft: Draft) -> Stamp | None:
 
 def sensor_name(keys: Iterable[str]) -> str:
     """It has no comma, as the `sensor` option is a list."""
-    return "/".join(" ".join(key.replace(",", " ").split()) for key in keys if key.strip())
+    name = "/".join(" ".join(key.replace(",", " ").split()) for key in keys if key.strip())
+    return unicodedata.normalize("NFC", name)
 
 
 def sensor_of(draft: Draft) -> str:

@@ -233,6 +233,7 @@ def _long_form(
     sensors, read = _places(names, given, wanted, station)
     if not read:
         return _asking(found, sensors)
+    _refuse_alike(read, names)
     fields = [Field(x.label, x.meant, [each[VALUE] for each in x.series.values]) for x in _distinct(read)]
     assignment = assign(fields, tuple(each for each in given if each[1] != "time"))
     roles = {keys[name]: NAME, value: VALUE} | {keys[n]: UNIT for n in units} | {keys[n]: f"{SENSOR}{n}" for n in tags}
@@ -283,6 +284,15 @@ def _places(names: list[_Name], given: Names, wanted: str | None, station: str) 
     if not chosen and any(named_role(x.label, given) in AIR for x in told) and len({x.sensor for x in told}) == 1:
         chosen = [place for place, own in places.items() if any(each in told for each in own)]
     return sensors, [each for place in chosen for each in places[place]] + common * bool(chosen)
+
+
+def _refuse_alike(read: list[_Name], names: list[_Name]) -> None:
+    """Decoding knows a name by its plain words, which are the same for two places written in another alphabet."""
+    owners = {(each.sensor, plain(each.label)): each for each in read}
+    for each in names:
+        other = owners.get((each.sensor, plain(each.label)))
+        if other and each.place.casefold() != other.place.casefold():
+            raise BadInput("replay.sections", label=quoted(each.meant), headings=some([other.place, each.place]))
 
 
 def _distinct(names: list[_Name]) -> list[_Name]:

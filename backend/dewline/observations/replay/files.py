@@ -2,6 +2,7 @@
 
 import codecs
 import gzip
+import io
 import json
 import re
 import sqlite3
@@ -24,12 +25,15 @@ from dewline.formats.detect import which_station
 from dewline.formats.options import Undecided
 from dewline.observations.lines import BLOCK_LINES
 from dewline.observations.replay import workbooks
+from dewline.observations.replay.spool import Spool
 
 MOST_BYTES = 4 * 2**30  # once unpacked
 
 _MIB = 2**20
 _CHUNK = 2**18
 _SAMPLE = 2**14  # of the first bytes, to tell the encoding by
+_ARRAY = re.compile(rb"\s*\[\s*\{")
+_LARGEST_ARRAY = 16 * _MIB  # it is parsed in memory
 _MOST_STREAMS = 1000
 _SQLITE = b"SQLite format 3\0"
 # By a file's first bytes. A database gets this far only inside a gzip file.
@@ -64,6 +68,8 @@ def sources_in(path: Path, name: str, station: str, most_bytes: int, sheet: str 
     if sheet is not None:
         raise BadInput("replay.sheet.none", name=name)
     whole = Source(name, lambda: chain.from_iterable(read_lines(path, name, most_bytes)))
+    if objects := _json_array(whole):
+        return [Source(name, objects.lines)]
     header = text_of(next(whole.lines(), b""))
     if header.startswith("field,model,date,value,total,level"):
         raise BadInput("replay.file.risk", name=name)
@@ -78,6 +84,20 @@ def sources_in(path: Path, name: str, station: str, most_bytes: int, sheet: str 
     labels = {key: f"stream {key[1]}" if key[1] else "live lines" for key in streams}
     chosen = [key for key in streams if len(stations) == 1 or key[0] == station]
     return [Source(f"{name} ({labels[key]})", partial(_lines_of, whole, key)) for key in chosen] or [whole]
+
+
+def _json_array(source: Source) -> Spool | None:
+    """An array of objects, as an object to a line. One that is damaged or very large is left to be read line by line."""
+    if not _ARRAY.match(b"".join(islice(source.lines(), 10)).removeprefix(codecs.BOM_UTF8)):
+        return None
+    text = io.StringIO()
+    for line in source.lines():
+        if text.write(text_of(line)) and text.tell() > _LARGEST_ARRAY:
+            return None
+    try:
+        return Spool((0, json.dumps(each, ensure_ascii=False).encode()) for each in json.loads(text.getvalue()))
+    except (ValueError, RecursionError):
+        return None
 
 
 def _lines_of(export: Source, wanted: tuple[str, str]) -> Iterator[bytes]:

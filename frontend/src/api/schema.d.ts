@@ -85,40 +85,6 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
-    "/api/internal/alerts/delivery": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        /** The targets, how sending to each is going, and the settings for alerts. */
-        get: operations["get_alert_delivery"];
-        put?: never;
-        post?: never;
-        delete?: never;
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
-    "/api/internal/alerts/test": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        get?: never;
-        put?: never;
-        /** Send each target a test now. The answer may take 45 seconds. */
-        post: operations["send_test_alert"];
-        delete?: never;
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
     "/api/v1/channels": {
         parameters: {
             query?: never;
@@ -272,8 +238,26 @@ export interface paths {
         delete: operations["delete_field"];
         options?: never;
         head?: never;
-        /** Change or confirm a field. */
+        /** Change or confirm a field. Dates after an ended season start the next, and that season is kept. */
         patch: operations["change_field"];
+        trace?: never;
+    };
+    "/api/v1/fields/{id}/seasons": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** A field's past seasons, newest first. */
+        get: operations["list_past_seasons"];
+        put?: never;
+        /** Start an ended field's next season. The last one is kept as a field of its own, with its records. */
+        post: operations["start_next_season"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
         trace?: never;
     };
     "/api/v1/fields/{id}/moves": {
@@ -596,6 +580,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/internal/password": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Set the password. This browser stays logged in, and every other must log in again. */
+        post: operations["change_password"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/pipeline": {
         parameters: {
             query?: never;
@@ -786,15 +787,86 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
-    "/api/v1/stations": {
+    "/api/internal/settings": {
         parameters: {
             query?: never;
             header?: never;
             path?: never;
             cookie?: never;
         };
-        /** The stations, by id or worst first: the silent ones, then those with warnings, then the rest. */
-        get: operations["list_stations"];
+        /** The settings that can be changed while the hub runs. */
+        get: operations["get_settings"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        /** Change some of them. Null for both times turns quiet hours off. */
+        patch: operations["change_settings"];
+        trace?: never;
+    };
+    "/api/internal/tokens": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** The tokens, without their secrets. */
+        get: operations["list_tokens"];
+        put?: never;
+        /** Make a token for the API. */
+        post: operations["add_token"];
+        /** Stop a token from working, at once. */
+        delete: operations["revoke_token"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/internal/backup": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Make a backup, and send it. It is the file that `dewline backup` makes. */
+        post: operations["download_backup"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/stations/{id}/rename": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Give a station another id. Its tokens go on working, and so does a bridge that sends under the old id. */
+        post: operations["rename_station"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/stations/{id}/contents": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** What would go with a station if it were deleted. */
+        get: operations["get_station_contents"];
         put?: never;
         post?: never;
         delete?: never;
@@ -814,11 +886,29 @@ export interface paths {
         get: operations["get_station"];
         put?: never;
         post?: never;
-        delete?: never;
+        /** Delete a station, and say what went with it. One that has anything is refused without `with_data=true`. */
+        delete: operations["delete_station"];
         options?: never;
         head?: never;
         /** Change a station's settings. What they alter is worked out again. */
         patch: operations["change_station"];
+        trace?: never;
+    };
+    "/api/v1/stations": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** The stations, by id or worst first: the silent ones, then those with warnings, then the rest. */
+        get: operations["list_stations"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
         trace?: never;
     };
     "/api/v1/stations/{id}/latest": {
@@ -876,6 +966,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/internal/stations/{id}/uncalibrated": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Each channel's last value as its sensor gave it. */
+        get: operations["list_uncalibrated"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/stations/{id}/calibrations/{calibration}": {
         parameters: {
             query?: never;
@@ -888,6 +995,59 @@ export interface paths {
         post?: never;
         /** Take a calibration back. */
         delete: operations["delete_calibration"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/internal/alerts/delivery": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** The targets, how sending to each is going, and the settings for alerts. */
+        get: operations["get_alert_delivery"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/internal/alerts/targets": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Add a target. It is told of the open alerts. */
+        post: operations["add_alert_target"];
+        /** Remove a target, with what waits for it. */
+        delete: operations["remove_alert_target"];
+        options?: never;
+        head?: never;
+        /** Give a target another name. */
+        patch: operations["rename_alert_target"];
+        trace?: never;
+    };
+    "/api/internal/alerts/test": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Send a test now, to one target or to all. The answer may take 45 seconds. */
+        post: operations["send_test_alert"];
+        delete?: never;
         options?: never;
         head?: never;
         patch?: never;
@@ -934,7 +1094,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Fields worst first, with their stations' readings and problems. */
+        /** Fields worst first, with their stations' readings and problems. Only a search finds past seasons. */
         get: operations["get_today"];
         put?: never;
         post?: never;
@@ -1013,6 +1173,12 @@ export interface components {
             /** @description The channel's calibration from the same time, which is now deleted. */
             replaced: components["schemas"]["Calibration"] | null;
         };
+        /** AddedTarget */
+        AddedTarget: {
+            name: string;
+            /** @description For ntfy. It is not shown again. */
+            subscription: components["schemas"]["Subscription"] | null;
+        };
         /** Alert */
         Alert: {
             id: number;
@@ -1045,20 +1211,33 @@ export interface components {
         /** AlertDelivery */
         AlertDelivery: {
             targets: components["schemas"]["AlertTarget"][];
+            /** @description Whether any target does. */
+            works: boolean;
+            /** @description Those of these two jobs that are. */
+            paused: ("alerts" | "deliver")[];
             quiet_from: string | null;
             quiet_to: string | null;
             quiet_now: boolean;
             digest_at: string | null;
             dry_soil: number | null;
             heartbeat: boolean;
-            /** @description Whether `public_url` is set, without which notifications have no link. */
-            links: boolean;
+            /** @description Where the links in notifications lead. */
+            link: string;
+            /** @description They open only on the hub's own computer. */
+            link_is_local: boolean;
         };
         /** AlertTarget */
         AlertTarget: {
-            /** @description The scheme of its URL, numbered from the second of a kind. */
             name: string;
+            /** @description That of its URL. The rest is never shown. */
+            scheme: string;
+            /** @description Where it is set, if it cannot be changed here. */
+            origin: ("file" | "environment") | null;
+            /** @description A test or an alert has reached it, and nothing has failed since. */
+            works: boolean;
             delivered: string | null;
+            tested: string | null;
+            test_passed: boolean | null;
             failures: number;
             problem: string | null;
             waiting: number;
@@ -1300,6 +1479,8 @@ export interface components {
             soil: string | null;
             /** @description Oldest first. */
             moves: components["schemas"]["Move"][];
+            /** @description For a past season that was kept, the field that went on from it. */
+            season_of: string | null;
             /** @enum {string} */
             status: "growing" | "not_planted" | "ended";
             /** @description Null outside the season. */
@@ -1543,6 +1724,24 @@ export interface components {
             /** @description Those on the hub's own machine. */
             bridges: components["schemas"]["LocalBridge"][];
             notices: components["schemas"]["Notice"][];
+        };
+        /** HubSettings */
+        HubSettings: {
+            language: string;
+            /** @enum {string} */
+            units: "c" | "f";
+            /** @description As in 21:00, in the hub's zone. */
+            quiet_from: string | null;
+            quiet_to: string | null;
+            origins: components["schemas"]["Origins"];
+        };
+        /** HubSettingsChange */
+        HubSettingsChange: {
+            language?: string;
+            /** @enum {string} */
+            units?: "c" | "f";
+            quiet_from?: string | null;
+            quiet_to?: string | null;
         };
         /** Import */
         Import: {
@@ -1843,6 +2042,11 @@ export interface components {
              * @default null
              */
             per_tip?: number | null;
+            /**
+             * @description Of `zero` and `full`: counts, unless the sensor sends percent.
+             * @enum {string}
+             */
+            scale?: "counts" | "percent";
         };
         /** NewEvent */
         NewEvent: {
@@ -1890,6 +2094,10 @@ export interface components {
             maturity_group?: number | null;
             soil?: string | null;
         };
+        /** NewId */
+        NewId: {
+            id: string;
+        };
         /** NewMove */
         NewMove: {
             station: string;
@@ -1933,6 +2141,50 @@ export interface components {
              */
             zone?: string | null;
         };
+        /** NewTarget */
+        NewTarget: {
+            name: string;
+            /** @enum {string} */
+            kind: "ntfy" | "telegram" | "email" | "apprise";
+            /** @default null */
+            secret?: string | null;
+            /** @default null */
+            server?: string | null;
+            /** @default null */
+            chat?: string | null;
+            /** @default null */
+            account?: string | null;
+            /** @default null */
+            to?: string | null;
+        };
+        /** NewToken */
+        NewToken: {
+            name: string;
+            read_only: boolean;
+        };
+        /**
+         * NextSeason
+         * @description What is left out stays as in the last season, except what belongs to a crop that changes.
+         */
+        NextSeason: {
+            name?: string;
+            station?: string;
+            crop?: string;
+            /** Format: date */
+            planted: string;
+            /** Format: date */
+            harvest: string;
+            stage?: string | null;
+            /** @enum {string} */
+            use?: "grain" | "seed";
+            /** @description A model for each target to change. Null goes back to the crop's own, for one target or for all. */
+            leads?: {
+                [key: string]: string | null;
+            } | null;
+            resistance?: ("susceptible" | "moderately-susceptible" | "moderately-resistant") | null;
+            maturity_group?: number | null;
+            soil?: string | null;
+        };
         /**
          * Notice
          * @description A finding: something to check.
@@ -1943,6 +2195,16 @@ export interface components {
             /** @enum {string} */
             severity: "warning" | "hint";
             text: string;
+        };
+        /**
+         * Origins
+         * @description Where each is set, if it cannot be changed here.
+         */
+        Origins: {
+            language: ("file" | "environment") | null;
+            units: ("file" | "environment") | null;
+            quiet_hours: ("file" | "environment") | null;
+            password: ("file" | "environment") | null;
         };
         /** Outlook */
         Outlook: {
@@ -2040,6 +2302,13 @@ export interface components {
             /** @description The `offset` of the next page, if there is one. */
             next: number | null;
         };
+        /** Page[PastSeason] */
+        Page_PastSeason_: {
+            items: components["schemas"]["PastSeason"][];
+            total: number;
+            /** @description The `offset` of the next page, if there is one. */
+            next: number | null;
+        };
         /** Page[Record] */
         Page_Record_: {
             items: components["schemas"]["Record"][];
@@ -2060,6 +2329,27 @@ export interface components {
             total: number;
             /** @description The `offset` of the next page, if there is one. */
             next: number | null;
+        };
+        /** PasswordChange */
+        PasswordChange: {
+            /**
+             * @description If there is one.
+             * @default
+             */
+            current?: string;
+            new: string;
+        };
+        /** PastSeason */
+        PastSeason: {
+            /** @description That of the field which holds it. */
+            id: string;
+            name: string;
+            crop: string;
+            crop_name: string;
+            /** Format: date */
+            planted: string;
+            /** Format: date */
+            harvest: string;
         };
         /** Period */
         Period: {
@@ -2396,6 +2686,25 @@ export interface components {
             level: "low" | "unknown" | "moderate" | "high";
             reason: string;
         };
+        /** SensorValue */
+        SensorValue: {
+            /** @enum {string} */
+            channel: "temperature" | "humidity" | "soil" | "light" | "rain" | "leaf_wetness" | "wind" | "solar";
+            /** Format: date-time */
+            time: string;
+            value: number;
+            /** @description Of a channel that is calibrated by two points. */
+            scale: ("counts" | "percent") | null;
+            /** @description Those that an uncalibrated 0 % and 100 % stand for. */
+            counts: [
+                number,
+                number
+            ] | null;
+        };
+        /** SensorValues */
+        SensorValues: {
+            items: components["schemas"]["SensorValue"][];
+        };
         /** Series */
         Series: {
             station: string;
@@ -2501,6 +2810,24 @@ export interface components {
             forecast?: boolean;
             topic?: string | null;
         };
+        /** StationContents */
+        StationContents: {
+            station: string;
+            readings: number;
+            imports: number;
+            calibrations: number;
+            exclusions: number;
+            tokens: number;
+            /** @description Those of its fields. */
+            records: number;
+            /** @description Their names. */
+            fields: string[];
+            /** @description They have moved to another station, and lose only their hours at this one. */
+            former_fields: string[];
+            /** @description A bridge that still sends makes the station anew. */
+            has_bridge: boolean;
+            summary: string;
+        };
         /** StationNow */
         StationNow: {
             /** @description The humidity from which leaves count as wet: the threshold in force. */
@@ -2582,12 +2909,27 @@ export interface components {
             /** @description How many lines were stored, readable or not. It is 0 for a post that was stored before. */
             stored: number;
         };
+        /** Subscription */
+        Subscription: {
+            server: string;
+            topic: string;
+            link: string;
+            app_link: string;
+            /** @description An image of `link`, as a data URL. */
+            qr_code: string;
+        };
         /** Target */
         Target: {
             id: string;
             name: string;
             /** @description Of a count that has a threshold. */
             unit: string | null;
+            /** @description The highest count that makes sense, as for a percentage. */
+            most: number | null;
+        };
+        /** TargetChange */
+        TargetChange: {
+            name: string;
         };
         /** TargetReport */
         TargetReport: {
@@ -2608,6 +2950,12 @@ export interface components {
             weekly: number;
             /** @description Days with no level, which count towards neither. */
             unknown_days: number;
+            /** @description The season's last day with readings, so far. */
+            last_day: string | null;
+            /** @enum {string} */
+            last_level: "low" | "unknown" | "moderate" | "high";
+            /** @description Those two in words. */
+            ending: string;
         };
         /**
          * TargetRisk
@@ -2803,6 +3151,8 @@ export interface components {
             soil: string | null;
             /** @description Oldest first. */
             moves: components["schemas"]["Move"][];
+            /** @description For a past season that was kept, the field that went on from it. */
+            season_of: string | null;
             /** @enum {string} */
             status: "growing" | "not_planted" | "ended";
             /** @description Null outside the season. */
@@ -2824,6 +3174,24 @@ export interface components {
             /** @description When to irrigate. Null with no soil, and out of season. */
             water: components["schemas"]["WaterAdvice"] | null;
             conditions: components["schemas"]["PestNow"][];
+        };
+        /** Token */
+        Token: {
+            name: string;
+            read_only: boolean;
+            /** Format: date-time */
+            created: string;
+            station: string | null;
+        };
+        /** TokenSecret */
+        TokenSecret: {
+            name: string;
+            /** @description It is not shown again. */
+            token: string;
+        };
+        /** Tokens */
+        Tokens: {
+            items: components["schemas"]["Token"][];
         };
         /**
          * Totals
@@ -3249,99 +3617,6 @@ export interface operations {
             };
         };
     };
-    get_alert_delivery: {
-        parameters: {
-            query?: {
-                /** @description The language of sentences. By default the hub's. */
-                lang?: string;
-                /** @description The degrees used in sentences. Numbers are always in °C. */
-                units?: "c" | "f";
-            };
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        requestBody?: never;
-        responses: {
-            /** @description Done. */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["AlertDelivery"];
-                };
-            };
-            /** @description Nothing has changed since the reply whose ETag is in If-None-Match. */
-            304: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content?: never;
-            };
-            /** @description Refused. */
-            "4XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                };
-            };
-            /** @description The hub failed. */
-            "5XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                };
-            };
-        };
-    };
-    send_test_alert: {
-        parameters: {
-            query?: {
-                /** @description The language of sentences. By default the hub's. */
-                lang?: string;
-                /** @description The degrees used in sentences. Numbers are always in °C. */
-                units?: "c" | "f";
-            };
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        requestBody?: never;
-        responses: {
-            /** @description Done. */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["AlertTest"];
-                };
-            };
-            /** @description Refused. */
-            "4XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                };
-            };
-            /** @description The hub failed. */
-            "5XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                };
-            };
-        };
-    };
     list_channels: {
         parameters: {
             query?: {
@@ -3740,7 +4015,7 @@ export interface operations {
                 lang?: string;
                 /** @description The degrees used in sentences. Numbers are always in °C. */
                 units?: "c" | "f";
-                /** @description Part of an id or a name, in any case. */
+                /** @description Part of an id or a name. Case and accents do not matter. */
                 q?: string;
                 station?: string;
                 level?: "low" | "unknown" | "moderate" | "high";
@@ -3954,6 +4229,109 @@ export interface operations {
         responses: {
             /** @description Done. */
             200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Field"];
+                };
+            };
+            /** @description Refused. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The hub failed. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_past_seasons: {
+        parameters: {
+            query?: {
+                /** @description The language of sentences. By default the hub's. */
+                lang?: string;
+                /** @description The degrees used in sentences. Numbers are always in °C. */
+                units?: "c" | "f";
+                offset?: number;
+                limit?: number;
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_PastSeason_"];
+                };
+            };
+            /** @description Nothing has changed since the reply whose ETag is in If-None-Match. */
+            304: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The hub failed. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    start_next_season: {
+        parameters: {
+            query?: {
+                /** @description The language of sentences. By default the hub's. */
+                lang?: string;
+                /** @description The degrees used in sentences. Numbers are always in °C. */
+                units?: "c" | "f";
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NextSeason"];
+            };
+        };
+        responses: {
+            /** @description Done. */
+            201: {
                 headers: {
                     [name: string]: unknown;
                 };
@@ -4963,6 +5341,51 @@ export interface operations {
             };
         };
     };
+    change_password: {
+        parameters: {
+            query?: {
+                /** @description The language of sentences. By default the hub's. */
+                lang?: string;
+                /** @description The degrees used in sentences. Numbers are always in °C. */
+                units?: "c" | "f";
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PasswordChange"];
+            };
+        };
+        responses: {
+            /** @description Done. */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The hub failed. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     get_pipeline: {
         parameters: {
             query?: {
@@ -5653,18 +6076,13 @@ export interface operations {
             };
         };
     };
-    list_stations: {
+    get_settings: {
         parameters: {
             query?: {
                 /** @description The language of sentences. By default the hub's. */
                 lang?: string;
                 /** @description The degrees used in sentences. Numbers are always in °C. */
                 units?: "c" | "f";
-                /** @description Part of an id or a name, in any case. */
-                q?: string;
-                order?: "id" | "worst";
-                offset?: number;
-                limit?: number;
             };
             header?: never;
             path?: never;
@@ -5678,7 +6096,337 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["Page_Station_"];
+                    "application/json": components["schemas"]["HubSettings"];
+                };
+            };
+            /** @description Nothing has changed since the reply whose ETag is in If-None-Match. */
+            304: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The hub failed. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    change_settings: {
+        parameters: {
+            query?: {
+                /** @description The language of sentences. By default the hub's. */
+                lang?: string;
+                /** @description The degrees used in sentences. Numbers are always in °C. */
+                units?: "c" | "f";
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["HubSettingsChange"];
+            };
+        };
+        responses: {
+            /** @description Done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HubSettings"];
+                };
+            };
+            /** @description Refused. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The hub failed. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_tokens: {
+        parameters: {
+            query?: {
+                /** @description The language of sentences. By default the hub's. */
+                lang?: string;
+                /** @description The degrees used in sentences. Numbers are always in °C. */
+                units?: "c" | "f";
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Tokens"];
+                };
+            };
+            /** @description Nothing has changed since the reply whose ETag is in If-None-Match. */
+            304: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The hub failed. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    add_token: {
+        parameters: {
+            query?: {
+                /** @description The language of sentences. By default the hub's. */
+                lang?: string;
+                /** @description The degrees used in sentences. Numbers are always in °C. */
+                units?: "c" | "f";
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewToken"];
+            };
+        };
+        responses: {
+            /** @description Done. */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TokenSecret"];
+                };
+            };
+            /** @description Refused. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The hub failed. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    revoke_token: {
+        parameters: {
+            query: {
+                /** @description The language of sentences. By default the hub's. */
+                lang?: string;
+                /** @description The degrees used in sentences. Numbers are always in °C. */
+                units?: "c" | "f";
+                name: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The hub failed. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    download_backup: {
+        parameters: {
+            query?: {
+                /** @description The language of sentences. By default the hub's. */
+                lang?: string;
+                /** @description The degrees used in sentences. Numbers are always in °C. */
+                units?: "c" | "f";
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/octet-stream": string;
+                };
+            };
+            /** @description Refused. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The hub failed. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    rename_station: {
+        parameters: {
+            query?: {
+                /** @description The language of sentences. By default the hub's. */
+                lang?: string;
+                /** @description The degrees used in sentences. Numbers are always in °C. */
+                units?: "c" | "f";
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewId"];
+            };
+        };
+        responses: {
+            /** @description Done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Station"];
+                };
+            };
+            /** @description Refused. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The hub failed. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_station_contents: {
+        parameters: {
+            query?: {
+                /** @description The language of sentences. By default the hub's. */
+                lang?: string;
+                /** @description The degrees used in sentences. Numbers are always in °C. */
+                units?: "c" | "f";
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["StationContents"];
                 };
             };
             /** @description Nothing has changed since the reply whose ETag is in If-None-Match. */
@@ -5760,6 +6508,52 @@ export interface operations {
             };
         };
     };
+    delete_station: {
+        parameters: {
+            query?: {
+                /** @description The language of sentences. By default the hub's. */
+                lang?: string;
+                /** @description The degrees used in sentences. Numbers are always in °C. */
+                units?: "c" | "f";
+                with_data?: boolean;
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["StationContents"];
+                };
+            };
+            /** @description Refused. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The hub failed. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     change_station: {
         parameters: {
             query?: {
@@ -5788,6 +6582,61 @@ export interface operations {
                 content: {
                     "application/json": components["schemas"]["Station"];
                 };
+            };
+            /** @description Refused. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The hub failed. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_stations: {
+        parameters: {
+            query?: {
+                /** @description The language of sentences. By default the hub's. */
+                lang?: string;
+                /** @description The degrees used in sentences. Numbers are always in °C. */
+                units?: "c" | "f";
+                /** @description Part of an id or a name. Case and accents do not matter. */
+                q?: string;
+                order?: "id" | "worst";
+                offset?: number;
+                limit?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_Station_"];
+                };
+            };
+            /** @description Nothing has changed since the reply whose ETag is in If-None-Match. */
+            304: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
             /** @description Refused. */
             "4XX": {
@@ -6018,6 +6867,58 @@ export interface operations {
             };
         };
     };
+    list_uncalibrated: {
+        parameters: {
+            query?: {
+                /** @description The language of sentences. By default the hub's. */
+                lang?: string;
+                /** @description The degrees used in sentences. Numbers are always in °C. */
+                units?: "c" | "f";
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SensorValues"];
+                };
+            };
+            /** @description Nothing has changed since the reply whose ETag is in If-None-Match. */
+            304: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The hub failed. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     delete_calibration: {
         parameters: {
             query?: {
@@ -6041,6 +6942,235 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+            /** @description Refused. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The hub failed. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_alert_delivery: {
+        parameters: {
+            query?: {
+                /** @description The language of sentences. By default the hub's. */
+                lang?: string;
+                /** @description The degrees used in sentences. Numbers are always in °C. */
+                units?: "c" | "f";
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AlertDelivery"];
+                };
+            };
+            /** @description Nothing has changed since the reply whose ETag is in If-None-Match. */
+            304: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The hub failed. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    add_alert_target: {
+        parameters: {
+            query?: {
+                /** @description The language of sentences. By default the hub's. */
+                lang?: string;
+                /** @description The degrees used in sentences. Numbers are always in °C. */
+                units?: "c" | "f";
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewTarget"];
+            };
+        };
+        responses: {
+            /** @description Done. */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AddedTarget"];
+                };
+            };
+            /** @description Refused. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The hub failed. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    remove_alert_target: {
+        parameters: {
+            query: {
+                /** @description The language of sentences. By default the hub's. */
+                lang?: string;
+                /** @description The degrees used in sentences. Numbers are always in °C. */
+                units?: "c" | "f";
+                name: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The hub failed. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    rename_alert_target: {
+        parameters: {
+            query: {
+                /** @description The language of sentences. By default the hub's. */
+                lang?: string;
+                /** @description The degrees used in sentences. Numbers are always in °C. */
+                units?: "c" | "f";
+                name: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["TargetChange"];
+            };
+        };
+        responses: {
+            /** @description Done. */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The hub failed. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    send_test_alert: {
+        parameters: {
+            query?: {
+                /** @description The language of sentences. By default the hub's. */
+                lang?: string;
+                /** @description The degrees used in sentences. Numbers are always in °C. */
+                units?: "c" | "f";
+                name?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AlertTest"];
+                };
             };
             /** @description Refused. */
             "4XX": {
@@ -6175,7 +7305,7 @@ export interface operations {
                 lang?: string;
                 /** @description The degrees used in sentences. Numbers are always in °C. */
                 units?: "c" | "f";
-                /** @description Part of an id or a name, in any case. */
+                /** @description Part of an id or a name. Case and accents do not matter. */
                 q?: string;
                 level?: "low" | "unknown" | "moderate" | "high";
                 offset?: number;

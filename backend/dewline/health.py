@@ -9,7 +9,7 @@ from typing import Literal
 from dewline import stations, times
 from dewline.agronomy.findings import Finding, finding
 from dewline.ahead import forecasts
-from dewline.alerts import delivery
+from dewline.alerts import delivery, targets
 from dewline.assets import Engine, operations
 from dewline.assets.operations import JobInfo
 from dewline.db import Database, backup, loss
@@ -45,7 +45,7 @@ def check(
     with db.read() as connection:
         aside = next(iter(consumers.newest_set_aside(connection, 1)), None)
         repairing = derive.first_stale(connection)
-        targets = delivery.targets(connection, settings)
+        sending = {each.name: each.progress for each in targets.with_progress(connection, settings)}
         others = [*forecasts.findings(connection, now), *outdated.findings(connection)]
         damaged = damaged_blocks.findings(connection, now)
         with_topics = stations.with_topics(connection)
@@ -55,15 +55,17 @@ def check(
     findings = [*_loss(db, settings), *damaged]
     findings += [finding("job_file", problem=problem) for problem in broken_job_files]
     for job in jobs:
-        if job.failures and job.last_run:
+        # A target that fails has a finding of its own, below.
+        if job.failures and job.last_run and job.last_run.reason.get("key") != delivery.NOT_SENT:
             error = job.last_run.reason
             findings.append(finding(f"job_failed:{job.name}", job=job.name, count=job.failures, error=error))
         elif job.paused:
             findings.append(finding(f"job_paused:{job.name}", "hint", job=job.name))
     for bridge in (each for each in bridges if each.problem):
         findings.append(finding(f"local_bridge:{bridge.station}", station=bridge.station, problem=bridge.problem))
-    for to in (each for each in targets if each.problem and each.waiting):
-        findings.append(finding(f"target:{to.name}", name=to.name, waiting=to.waiting, problem=to.problem))
+    for name, to in sending.items():
+        if to.problem and to.waiting:
+            findings.append(finding(f"target:{name}", name=name, waiting=to.waiting, problem=to.problem))
     findings += [*others, *mqtt_findings.of_hub(with_topics, settings, bridges)]
     if free < LOW_DISK:
         findings.append(finding("disk", megabytes=free // MEGABYTE))

@@ -1,12 +1,13 @@
 """The hub: one data folder's settings, stores and jobs, for every role and command to share."""
 
 import logging
+import threading
 from collections.abc import Callable
 from contextlib import AbstractContextManager, ExitStack
 
 from dewline import changes, fields, health, jobs, stations, stores, times, user_jobs
 from dewline.agronomy.crops import Crops
-from dewline.assets import Engine
+from dewline.assets import Engine, Job
 from dewline.changes import Change
 from dewline.db import Database, backup, damage, database
 from dewline.errors import Failure
@@ -24,6 +25,7 @@ class Hub(AbstractContextManager["Hub"]):
 
     def __init__(self, settings: Settings, now: Callable[[], int] = times.now) -> None:
         self.settings = settings
+        self._refreshing = threading.Lock()
         self.now = now
         self.crops = Crops(settings.data)
         self.on_first_reading = fields.first_field(settings.crop)
@@ -31,15 +33,27 @@ class Hub(AbstractContextManager["Hub"]):
             self.db = stack.enter_context(Database(settings.data / database.FILE_NAME, backup.folder_of(settings)))
             self.live = _live_store(settings)
             stack.callback(self.live.close)
-            built_in = jobs.built_in(
-                self.db, settings, self.live, now, lambda: self.health().findings, self._run_deriving
-            )
+            built_in = self._built_in_jobs(settings)
             self.user_jobs, self.broken_job_files = user_jobs.load(settings.jobs, settings.data, built_in)
             engine = Engine(self.db.path, [*built_in, *self.user_jobs], zone=settings.tz, clock=lambda: now() / 1000)
             self.engine = stack.enter_context(engine)
             if outdated.mark_stations(self.db):
                 self.engine.trigger("rederive")
             self._stack = stack.pop_all()
+
+    def refresh_settings(self) -> None:
+        """Follow the owner's preferences, which any process may have changed. Call it outside a transaction."""
+        with self._refreshing:
+            if (fresh := self.settings.refreshed()) is not self.settings:
+                self.engine.redefine(self._built_in_jobs(fresh))
+                self.settings = fresh
+
+    def work(self, stop: threading.Event) -> None:
+        """Be a worker until `stop` is set."""
+        self.engine.serve(stop, before_each_look=self.refresh_settings)
+
+    def _built_in_jobs(self, settings: Settings) -> list[Job]:
+        return jobs.built_in(self.db, settings, self.live, self.now, lambda: self.health().findings, self._run_deriving)
 
     def run_pending_jobs(self, *, with_user_jobs: bool = False) -> None:
         """Bring readings, hours, risk and advice up to date now, whether or not a worker is running."""

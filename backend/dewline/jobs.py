@@ -11,7 +11,7 @@ from dewline import stores as a
 from dewline.agronomy.crops import Crops
 from dewline.agronomy.findings import Finding
 from dewline.ahead import days_ahead, forecasts, outlook
-from dewline.alerts import delivery
+from dewline.alerts import delivery, targets
 from dewline.alerts import jobs as alerts
 from dewline.assets import Job, Run, Skip, job
 from dewline.db import Database, backup
@@ -38,9 +38,9 @@ def built_in(
         rules.setdefault("retries", 3)
         return job(name=name, **rules)(update_wrapper(partial(work, *needs), work))
 
-    crops, targets, at = Crops(settings.data), settings.alerts.targets, settings.alerts.digest_at
+    crops, sends, at = Crops(settings.data), targets.every(settings), settings.alerts.digest_at
     # With no target, `alerts` only fills a page of the dashboard, so it runs less often.
-    pace = {"cron": "*/5 * * * *", "min_interval": 60} if targets else {"cron": "*/15 * * * *", "min_interval": 900}
+    pace = {"cron": "*/5 * * * *", "min_interval": 60} if sends else {"cron": "*/15 * * * *", "min_interval": 900}
     alerting = {"schedule": a.advice | a.water | a.conditions | a.ahead, "outlets": [a.alerts], **pace}
     fetching = {"on_skip": "publish", "timeout": 900}
     jobs = [
@@ -56,7 +56,8 @@ def built_in(
         define("alerts", alerts.update, db, settings, crops, findings, **alerting),
         define("amend", alerts.amend, db, crops, schedule=a.advice, inlets=[a.water], outlets=[a.alerts]),
         define("digest", alerts.digest, db, settings, cron=at and f"{at.minute} {at.hour} * * *", outlets=[a.alerts]),
-        define("deliver", delivery.deliver, db, settings, now, schedule=a.alerts),
+        # It has no retries, as each target backs off by itself, and `alerts` says when one is due again.
+        define("deliver", delivery.deliver, db, settings, now, schedule=a.alerts, retries=0),
         define("heartbeat", alerts.heartbeat, settings, findings, cron="*/5 * * * *", retries=0, timeout=60),
         define("crops", outdated.watch_crops, db, crops, cron="*/5 * * * *"),
         define("rederive", outdated.rederive, db, run_deriving, cron="47 * * * *"),
@@ -64,7 +65,7 @@ def built_in(
         define("tidy", lines.tidy, db, cron="17 * * * *"),
         *airflow.jobs(settings),
     ]
-    wanted = {"deliver": targets, "digest": targets and at, "heartbeat": settings.alerts.heartbeat_url}
+    wanted = {"digest": at, "heartbeat": settings.alerts.heartbeat_url}
     return [each for each in jobs if wanted.get(each.name, True)]
 
 

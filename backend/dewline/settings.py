@@ -1,11 +1,13 @@
-"""The deployment's settings: flags override DEWLINE_* variables, which override dewline.toml."""
+"""The deployment's settings: flags override DEWLINE_* variables, then dewline.toml, then the owner's preferences."""
 
 import difflib
 import os
 import re
+import socket
 import tomllib
 from collections.abc import Iterator, Mapping
 from datetime import time
+from operator import attrgetter
 from pathlib import Path
 from typing import Annotated, Any, Literal
 from urllib.parse import urlsplit
@@ -14,13 +16,16 @@ import platformdirs
 import tzlocal
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, SecretStr, ValidationError
 
-from dewline import locales
+from dewline import locales, preferences
 from dewline.errors import BadInput, did_you_mean
 from dewline.locales import message
+from dewline.preferences import Preferences
 from dewline.times import check_zone
 from dewline_edge.event import check_station_id
 
 FILE_NAME = "dewline.toml"
+
+Origin = Literal["file", "environment"]
 
 
 def _system_zone() -> str:
@@ -152,13 +157,50 @@ class Settings(_Section):
     airflow: Airflow = Airflow()
     backup: Backup = Backup()
 
+    # These two are not settings themselves.
+    origins: dict[str, Origin] = Field({}, exclude=True)  # where each key was given, if it was
+    preferences: Preferences = Field(Preferences(), exclude=True)
+
+    @property
+    def choices(self) -> dict[str, str | None]:
+        """The present values of the settings that a preference can give."""
+        values = {key: attrgetter(key)(self) for key in preferences.KEYS}
+        return {key: f"{value:%H:%M}" if isinstance(value, time) else value for key, value in values.items()}
+
+    @property
+    def dashboard_url(self) -> str:
+        """Where people reach the dashboard, as far as is known."""
+        host = f"{socket.gethostname().partition('.')[0]}.local" if self.host in ("0.0.0.0", "::", "") else self.host
+        own = f"http://{f'[{host}]' if ':' in host else host}:{self.port}"
+        return (self.public_url or self.preferences.address or own).rstrip("/")
+
+    def with_preferences(self, saved: Preferences) -> "Settings":
+        """They fill in what was not given anywhere else."""
+        if saved == self.preferences:
+            return self
+        tree = dict(self) | {"alerts": dict(self.alerts), "preferences": saved}
+        for key in (each for each in preferences.KEYS if each not in self.origins):
+            section, _, name = key.rpartition(".")
+            table = tree[section] if section else tree
+            del table[name]
+            if key in saved.settings:
+                table[name] = saved.settings[key]
+        return _validated(tree, {key: key for key in preferences.KEYS})
+
+    def refreshed(self) -> "Settings":
+        """With the preferences as they are now. A running hub does not stop for a file that has been damaged."""
+        try:
+            return self.with_preferences(preferences.load(self.data))
+        except BadInput:
+            return self
+
 
 def keys(section: type[BaseModel] = Settings) -> Iterator[str]:
     """Every setting's name, as in `port` and `alerts.targets`."""
     for name, field in section.model_fields.items():
         if isinstance(field.default, _Section):
             yield from (f"{name}.{key}" for key in keys(type(field.default)))
-        else:
+        elif not field.exclude:
             yield name
 
 
@@ -191,6 +233,7 @@ def read(data: Path | None, environ: Mapping[str, str] = os.environ, **flags: An
     given: dict[str, tuple[Any, object]] = {  # each value, and where the user gave it
         key: (value, message("error.setting.in_file", name=key, path=path)) for key, value in _from_file(path)
     }
+    in_file = dict(given)
     given |= {key: (value, variable(key)) for key, value in _from_variables(environ)}
     # An address has no flag, since other users could read its password there.
     given |= {key: (value, key if "url" in key else f"--{key}") for key, value in flags.items() if value is not None}
@@ -198,15 +241,38 @@ def read(data: Path | None, environ: Mapping[str, str] = os.environ, **flags: An
     for key, (value, _) in given.items():
         section, _, name = key.rpartition(".")
         (tree.setdefault(section, {}) if section else tree)[name] = value
+    origins = {key: "file" if in_file.get(key) == each else "environment" for key, each in given.items()}
+    settings = _validated(tree | {"data": folder, "origins": origins}, {key: each[1] for key, each in given.items()})
+    return settings.with_preferences(preferences.load(folder))
+
+
+def choose(settings: Settings, changes: Mapping[str, str | None]) -> Settings:
+    """Store preferences, and return the settings with them. None goes back to the default."""
+    for key in changes:
+        if origin := settings.origins.get(key):
+            raise BadInput(f"error.set_in.{origin}", name=key, variable=variable(key))
+
+    def change(saved: Preferences) -> Preferences:
+        chosen = {key: value for key, value in {**saved.settings, **changes}.items() if value is not None}
+        alerts = settings.with_preferences(saved := saved.replace(settings=chosen)).alerts
+        if "alerts.quiet_from" in changes and alerts.quiet_from is not None and alerts.quiet_from == alerts.quiet_to:
+            raise BadInput("error.quiet_empty")
+        return saved
+
+    preferences.update(settings.data, change)
+    return settings.refreshed()
+
+
+def _validated(tree: Mapping[str, Any], places: Mapping[str, object]) -> Settings:
+    """`places` says where the user gave each key."""
     try:
-        return Settings(**tree | {"data": folder})
+        return Settings(**tree)
     except ValidationError as error:
         first = error.errors()[0]
         key = ".".join(part for part in first["loc"] if isinstance(part, str))
         cause = first.get("ctx", {}).get("error")
         problem = cause.message if isinstance(cause, BadInput) else first["msg"].removeprefix("Value error, ")
-        where = given[key][1] if key in given else f"[{key}]"
-        raise BadInput("error.setting.bad", name=where, problem=problem) from None
+        raise BadInput("error.setting.bad", name=places.get(key, f"[{key}]"), problem=problem) from None
 
 
 def _from_file(path: Path) -> Iterator[tuple[str, Any]]:

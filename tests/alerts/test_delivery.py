@@ -11,7 +11,7 @@ from markdown_it import MarkdownIt
 
 from dewline import fields, settings
 from dewline.agronomy.crops import Crops
-from dewline.alerts import delivery, outbox
+from dewline.alerts import delivery, outbox, sending, targets, wording
 from dewline.alerts.outbox import Notification
 from dewline.errors import BadInput
 from dewline.locales import message, render
@@ -29,12 +29,15 @@ def notification(topic, urgency=2, line="Scout the field."):
 
 def queue(watch, *notifications):
     with watch.hub.db.write() as connection:
-        outbox.keep_targets(connection, delivery.urls(watch.hub.settings))
+        targets.sync(connection, watch.hub.settings, watch.time)
         outbox.put(connection, outbox.targets(connection), notifications)
 
 
 def deliver(watch):
-    delivery.deliver(watch.hub.db, watch.hub.settings, watch.hub.now, run=None)
+    """As the button "Run now" does."""
+    watch.hub.engine.trigger("deliver")
+    [run] = watch.work(["deliver"])
+    return run
 
 
 def test_mail_and_a_webhook_each_hear_once_across_a_restart_and_an_outage(tmp_path, hook):
@@ -80,16 +83,16 @@ def test_a_hanging_target_holds_up_no_other(tmp_path, hook):
     ):
         slow.status = "hang"
         queue(watch, notification(1))
-        sending = pool.submit(deliver, watch)
+        run = pool.submit(deliver, watch)
         until(lambda: watch.targets()["json 2"].delivered and slow.requests, "the second target's delivery")
-        assert not sending.done()
+        assert not run.done()
         slow.hang_up.set()
-        sending.result()
+        run.result()
         assert [each.waiting for each in watch.targets().values()] == [1, 0]
 
 
 def test_a_target_that_never_answers_is_given_up_on(tmp_path, hook, monkeypatch):
-    monkeypatch.setattr(delivery, "DEADLINE_SECONDS", 1.5)
+    monkeypatch.setattr(sending, "DEADLINE_SECONDS", 1.5)
     hook.status = "hang"
     with Watch(tmp_path, [f"{hook.url}?rto=600"]) as watch:
         queue(watch, notification(1))
@@ -100,8 +103,8 @@ def test_a_target_that_never_answers_is_given_up_on(tmp_path, hook, monkeypatch)
 def test_a_failing_target_is_visible_and_its_secret_is_not(tmp_path, hook, caplog, capfd):
     caplog.set_level(logging.DEBUG)
     hook.status = 401
-    targets = [f"json://user:s3cret@{hook.host}/s3cret", "nonsense://s3cret", "s3cret"]
-    with Watch(tmp_path, targets) as watch:
+    urls = [f"json://user:s3cret@{hook.host}/s3cret", "nonsense://s3cret", "s3cret"]
+    with Watch(tmp_path, urls) as watch:
         queue(watch, notification(1))
         deliver(watch)
         shown = ok(client_of(watch.hub).get("/api/internal/alerts/delivery"))["targets"]
@@ -121,10 +124,58 @@ def test_tries_grow_further_apart_up_to_a_quarter_of_an_hour(tmp_path, hook):
         tried = []
         with watch.hub.db.write() as connection:
             for minute in range(50):
-                if delivery.due(connection, watch.hub.settings, START + minute * MINUTE):
-                    outbox.failed(connection, "json", message("alert.problem.failed"), START + minute * MINUTE)
+                for target in delivery.due(connection, watch.hub.settings, START + minute * MINUTE):
+                    outbox.failed(connection, target.id, message("alert.problem.failed"), START + minute * MINUTE)
                     tried.append(minute)
     assert tried == [0, 1, 3, 7, 15, 30, 45]
+
+
+def test_a_run_fails_when_a_send_does_and_one_asked_for_by_hand_sends_at_once(tmp_path, hook):
+    hook.status = 500
+    with Watch(tmp_path, [hook.url], alerts_quiet_from="00:00", alerts_quiet_to="06:00") as watch:
+        queue(watch, notification(1))
+        run = deliver(watch)
+        assert (run.failed, run.message) == (
+            True,
+            "Nothing got through to json. The notifications wait for the next try.",
+        )
+        assert [each.kind for each in watch.hub.health().findings] == ["target:json"]
+        hook.status = 200
+        assert not deliver(watch).failed
+    assert hook.titles == ["Field 1"]
+
+
+def test_removing_the_first_of_two_targets_leaves_the_other_its_outbox_and_its_problem(tmp_path, hook):
+    with Web() as down:
+        down.status = 500
+        with Watch(tmp_path, [hook.url, f"json://{down.host}"]) as watch:
+            queue(watch, notification(1))
+            deliver(watch)
+        with Watch(tmp_path, [f"json://{down.host}"]) as watch:
+            queue(watch)
+            assert [(each.waiting, each.works) for each in watch.targets().values()] == [(1, False)]
+            down.status = 200
+            deliver(watch)
+        assert down.titles == hook.titles == ["Field 1"]
+
+
+def test_a_changed_address_hears_of_what_is_open(tmp_path, hook):
+    with Watch(tmp_path, [f"json://{hook.host}/old"]) as watch:
+        watch.live(wet, 4 * DAY)
+    with Watch(tmp_path, [f"json://{hook.host}/new"], time=watch.time + MINUTE) as watch:
+        watch.live(wet, 15 * MINUTE)
+    assert [each.path for each in hook.requests] == ["/old", "/new"]
+    assert hook.titles[1] == "Still open. north: high risk"
+    assert hook.received[1]["message"].endswith("http://127.0.0.1:8000/field/?id=north")
+
+
+def test_what_the_first_release_left_waiting_under_a_targets_name_is_sent(tmp_path, hook):
+    with Watch(tmp_path, [hook.url]) as watch:
+        with watch.hub.db.write() as connection:
+            outbox.put(connection, outbox.keep_targets(connection, ["json"]), [notification(1)])
+        assert watch.targets()["json"].waiting == 1
+        deliver(watch)
+    assert hook.titles == ["Field 1"]
 
 
 def test_a_full_outbox_drops_the_least_urgent_and_counts_it(tmp_path, hook):
@@ -144,17 +195,17 @@ def test_news_that_comes_while_older_news_is_being_sent_is_kept(tmp_path, hook):
     with Watch(tmp_path, [hook.url]) as watch, watch.hub.db.write() as connection:
         outbox.keep_targets(connection, ["json"])
         outbox.put(connection, ["json"], [notification(1)])
-        sending = outbox.waiting(connection, "json")
+        being_sent = outbox.waiting(connection, "json")
         outbox.put(connection, ["json"], [notification(1, urgency=3)])
-        outbox.delivered(connection, "json", sending, START)
+        outbox.delivered(connection, "json", being_sent, START)
         assert [each.urgency for each in outbox.waiting(connection, "json").values()] == [3]
 
 
 def test_a_fields_name_stays_text_in_every_format(tmp_path, hook):
     name = "<b>x</b> [a](b) *y* @everyone <!here> {z}"
     with mail_server() as mail:
-        targets = [f"json://{hook.host}/{each}?format={each}" for each in ("text", "html", "markdown")]
-        with Watch(tmp_path, [*targets, f"{mail.url}&format=html"]) as watch:
+        urls = [f"json://{hook.host}/{each}?format={each}" for each in ("text", "html", "markdown")]
+        with Watch(tmp_path, [*urls, f"{mail.url}&format=html"]) as watch:
             watch.live(wet, 4 * DAY, only=["alerts"])
             with watch.hub.db.write() as connection:
                 fields.update(connection, Crops(), "north", name=name)
@@ -174,10 +225,10 @@ def test_a_fields_name_stays_text_in_every_format(tmp_path, hook):
 
 
 def test_a_report_with_line_breaks_cannot_forge_lines(tmp_path):
-    merged = delivery.merge(
+    merged = wording.merge(
         [notification("a\r\nBcc: x", line="one\nnorth: low\x1b[2J")], settings.load(tmp_path, {}), START
     )
-    assert merged[:2] == ("Field a Bcc: x", "one north: low [2J")
+    assert (merged.title, merged.bodies[0]) == ("Field a Bcc: x", "one north: low [2J\nhttp://127.0.0.1:8000/")
 
 
 def test_quiet_hours_hold_alerts_until_their_end_in_the_hubs_zone(tmp_path, hook):

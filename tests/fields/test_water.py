@@ -67,8 +67,9 @@ def watch(tmp_path, service):
 
 def news(watch):
     with watch.hub.db.write() as connection:
-        waiting = outbox.waiting(connection, "json")
-        outbox.delivered(connection, "json", waiting, watch.time)
+        [target] = outbox.targets(connection)
+        waiting = outbox.waiting(connection, target)
+        outbox.delivered(connection, target, waiting, watch.time)
     return [title for each in waiting.values() if "water" in (title := render(each.title))]
 
 

@@ -1,7 +1,9 @@
 """A farm whose clock runs on, with every job that falls due."""
 
+from types import SimpleNamespace
+
 from dewline.agronomy.crops import Crops
-from dewline.alerts import delivery, operations, outbox
+from dewline.alerts import operations, outbox, targets, wording
 from dewline.fields import records
 from dewline.locales import render
 from dewline.times import DAY, HOUR, MINUTE
@@ -49,7 +51,7 @@ class Watch(Farm):
 
     def work(self, only=None):
         runs = self.hub.engine.run_now(only)
-        assert not [run for run in runs if run.failed and run.job not in ("heartbeat", "broken")]
+        assert not [run for run in runs if run.failed and run.job not in ("heartbeat", "deliver", "broken")]
         return runs
 
     def record(self, kind, field="north", **values):
@@ -65,7 +67,13 @@ class Watch(Farm):
 
     def targets(self):
         with self.hub.db.read() as connection:
-            return outbox.targets(connection)
+            return {each.name: each.progress for each in targets.with_progress(connection, self.hub.settings)}
+
+
+def _said(payload):
+    """Its title, urgency and whole text, without the link that ends it."""
+    body = payload.bodies[0].removesuffix(f"\n{payload.link}")
+    return SimpleNamespace(title=payload.title, body=body, urgency=payload.urgency)
 
 
 class Listener(Watch):
@@ -78,7 +86,8 @@ class Listener(Watch):
     def news(self):
         """The notifications since the last call."""
         with self.hub.db.write() as connection:
-            waiting = outbox.waiting(connection, "json")
-            outbox.delivered(connection, "json", waiting, self.time)
-        self.said = [delivery.merge([each], self.hub.settings, self.time) for each in waiting.values()]
+            [target] = targets.every(self.hub.settings)
+            waiting = outbox.waiting(connection, target.id)
+            outbox.delivered(connection, target.id, waiting, self.time)
+        self.said = [_said(wording.merge([each], self.hub.settings, self.time)) for each in waiting.values()]
         return [each.title for each in self.said]

@@ -53,10 +53,11 @@ def test_every_route_refuses_a_caller_who_is_not_logged_in(hub_with):
         assert refused(client.open(path, method=method, json={}), 401)["code"] == "login_needed", path
 
 
-def test_public_read_opens_every_reading_route_and_no_writing_route(hub_with):
+def test_public_read_opens_every_reading_route_but_the_list_of_tokens_and_no_writing_route(hub_with):
     client = client_of(hub_with(password=PASSWORD, public_read=True))
     for method, path in served(client):
-        assert (client.open(path, method=method).status_code == 401) == (method != "GET"), path
+        is_closed = method != "GET" or path == "/api/internal/tokens"
+        assert (client.open(path, method=method).status_code == 401) == is_closed, path
 
 
 def test_every_writing_route_refuses_a_read_only_token_a_forged_form_and_another_site(farm, api):
@@ -174,6 +175,43 @@ def test_guessing_is_limited_for_one_address_and_for_all(tmp_path):
         refused(attempt(3, PASSWORD), 429)
         farm.time += login.WINDOW
         ok(attempt(1, PASSWORD), 204)
+
+
+def test_a_new_password_lifts_the_lock(api, dewline, monkeypatch):
+    monkeypatch.setattr("sys.stdin", io.StringIO(f"a forgotten one\n{PASSWORD}\n"))
+    dewline("password")
+    for _ in range(login.FROM_ONE_ADDRESS):
+        refused(log_in(api), 401)
+    refused(log_in(api), 429)
+    dewline("password")
+    ok(log_in(api), 204)
+
+
+def test_changing_the_password_takes_the_old_one_and_ends_the_other_logins(farm, api):
+    ok(api.post("/api/internal/password", json={"new": PASSWORD}), 204)
+    other = client_of(farm.hub)
+    ok(log_in(other), 204)
+    refused(api.post("/api/internal/password", json={"current": "a guess", "new": "another password"}), 403)
+    refused(api.post("/api/internal/password", json={"current": PASSWORD, "new": "short"}), 400)
+    ok(other.get(STATIONS))
+    ok(api.post("/api/internal/password", json={"current": PASSWORD, "new": "another password"}), 204)
+    ok(api.get(STATIONS))
+    refused(other.get(STATIONS), 401)
+
+
+def test_a_password_from_the_settings_is_changed_only_there(hub_with):
+    client = client_of(hub_with(password=PASSWORD))
+    log_in(client)
+    change = client.post("/api/internal/password", json={"current": PASSWORD, "new": "another password"})
+    assert "DEWLINE_PASSWORD" in refused(change, 400)["detail"]
+
+
+def test_no_token_reaches_targets_settings_tokens_the_password_or_a_backup(farm, api):
+    token = bearer(farm.hub)
+    owners = [route for route in ROUTES if route.need == "own"]
+    assert {"targets", "test", "settings", "tokens", "password", "backup"} <= {x.path.split("/")[-1] for x in owners}
+    for route in owners:
+        assert refused(api.open(route.path, method=route.method, headers=token), 403)["code"] == "owner_only"
 
 
 def test_a_token_works_until_it_is_revoked(hub_with, dewline):

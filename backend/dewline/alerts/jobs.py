@@ -9,7 +9,7 @@ from dewline import changes, fetching, fields, stations, times
 from dewline.agronomy.crops import Crops
 from dewline.agronomy.findings import Finding
 from dewline.agronomy.models import RANK, joined, level_name
-from dewline.alerts import conditions, delivery, operations, outbox
+from dewline.alerts import conditions, delivery, operations, outbox, targets
 from dewline.alerts.outbox import Notification
 from dewline.assets import Run, Skip
 from dewline.db import Database
@@ -24,14 +24,13 @@ DIGEST_ITEMS = 8  # of fields, and again of other alerts
 def update(db: Database, settings: Settings, crops: Crops, hub_findings: Callable[[], list[Finding]], run: Run) -> None:
     """Open, raise and clear alerts, and put the news in the outbox."""
     found, frozen = conditions.assess(db, settings, crops, hub_findings(), run.time)
-    targets = delivery.urls(settings).keys()
     plan = partial(operations.plan, assessed=found, frozen=frozen, now=run.time)
     with db.read() as connection:
-        changed = plan(connection) or outbox.targets(connection).keys() != targets
+        changed = plan(connection) or not targets.is_in_step(connection, settings)
         # `deliver` runs on this job's event, so one is also needed to send after a failure or the quiet hours.
         if not changed and not delivery.due(connection, settings, run.time):
             raise Skip(message("skip.no_alert_changed"))
-    run.on_commit(lambda writing: operations.set_targets(writing, targets, run.time))
+    run.on_commit(lambda writing: targets.sync(writing, settings, run.time))
     # Worked out again under the lock, so that an acknowledgement made meanwhile is not overwritten.
     run.on_commit(lambda writing: operations.apply(writing, plan(writing), run.time))
 
@@ -56,9 +55,9 @@ def digest(db: Database, settings: Settings, run: Run) -> None:
     if others[DIGEST_ITEMS:]:
         lines.append(message("alert.more", count=len(others) - DIGEST_ITEMS))
     title = message("alert.digest.title", date=times.iso(run.time, settings.tz))
-    targets, summary = delivery.urls(settings), Notification("digest", run.time, RANK["unknown"], title, lines, "/")
-    run.on_commit(lambda writing: operations.set_targets(writing, targets, run.time))
-    run.on_commit(lambda writing: outbox.put(writing, targets, [summary]))
+    summary = Notification("digest", run.time, RANK["unknown"], title, lines, "/")
+    run.on_commit(lambda writing: targets.sync(writing, settings, run.time))
+    run.on_commit(lambda writing: outbox.put(writing, outbox.targets(writing), [summary]))
 
 
 def heartbeat(settings: Settings, hub_findings: Callable[[], list[Finding]], run: Run) -> None:

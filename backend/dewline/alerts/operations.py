@@ -87,11 +87,11 @@ def apply(connection: sqlite3.Connection, steps: Sequence[Step], now: int) -> No
     connection.execute(f"DELETE FROM alerts WHERE id IN ({oldest})", (KEPT_CLOSED,))
 
 
-def set_targets(connection: sqlite3.Connection, names: Collection[str], now: int) -> None:
-    """A new target is reminded of the alerts that still want attention."""
-    if new := outbox.keep_targets(connection, names):
+def remind(connection: sqlite3.Connection, targets: Collection[str], now: int) -> None:
+    """Tell these targets of the alerts that still want attention."""
+    if targets:
         reminders = [_notification(each, "reminder", now) for each in every(connection) if each.wants_attention]
-        outbox.put(connection, new, reminders)
+        outbox.put(connection, targets, reminders)
 
 
 def _reword_waiting(connection: sqlite3.Connection, alerts: Sequence[Alert], now: int) -> None:

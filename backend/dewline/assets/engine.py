@@ -68,6 +68,13 @@ class Engine(AbstractContextManager["Engine"]):
     def resume(self, name: str) -> None:
         self._set(name, paused=False)
 
+    def redefine(self, jobs: Iterable[Job]) -> None:
+        """Replace jobs by others of the same names. A run in progress ends as it began."""
+        changed = {self.job(each.name).name: each for each in jobs}
+        self.jobs = in_order((self.jobs | changed).values())
+        self.runners = self.runners | {name: Runner(job, self.store) for name, job in changed.items()}
+        self._register()
+
     def job(self, name: str) -> Job:
         if name not in self.jobs:
             raise NotFound("error.job.unknown", job=name, hint=did_you_mean(name, self.jobs))
@@ -94,7 +101,7 @@ class Engine(AbstractContextManager["Engine"]):
         with self.store.read() as connection:
             return [run for run in store.select_runs(connection, "id > ?", (before,)) if run.job in chosen]
 
-    def serve(self, stop: threading.Event) -> None:
+    def serve(self, stop: threading.Event, *, before_each_look: Callable[[], None] = lambda: None) -> None:
         """Be a worker until `stop` is set. Each run has a thread of its own, so none holds up another job."""
         busy: dict[str, threading.Thread] = {}
         next_sweep = time.monotonic()
@@ -104,6 +111,7 @@ class Engine(AbstractContextManager["Engine"]):
             while not stop.is_set():
                 woken.clear()
                 try:
+                    before_each_look()
                     look = self.store.look()
                     for name, runner in self.runners.items():
                         if name not in busy and self._needs_attention(name, look) and not runner.is_locked():

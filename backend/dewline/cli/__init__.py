@@ -25,7 +25,7 @@ COMMANDS = {
     "Look": {
         "risk": ("cli.risk", "Show the advice for each field."),
         "outlook": ("cli.outlook", "Show the chance of a wet night, and its record."),
-        "alerts": ("cli.alerts", "List alerts, or send a test."),
+        "alerts": ("cli.alerts", "List alerts, and add or test their targets."),
         "status": ("cli.data", "Show the health of each part."),
         "export": ("cli.data", "Write raw lines, readings, hours or risk as CSV."),
     },
@@ -50,6 +50,7 @@ COMMANDS = {
         "backup": ("cli.backup", "Copy the hub's data while it runs."),
         "restore": ("cli.backup", "Bring a backup back."),
         "doctor": ("doctor.command", "Find what is wrong with this set-up, and how to fix it."),
+        "settings": ("cli.settings", "Change the hub's language, units and quiet hours."),
         "password": ("cli.access", "Set the dashboard's password."),
         "token": ("cli.access", "Make, list and revoke API tokens."),
         "install": ("install.command", "Set Dewline up as a service."),

@@ -7,7 +7,6 @@ import typer
 
 from dewline import times
 from dewline.cli.common import Json, group, open_hub, print_result, print_table, say, wording
-from dewline.errors import BadInput
 from dewline.locales import message
 from dewline.web import access
 
@@ -21,15 +20,12 @@ Station = Annotated[str | None, typer.Option(metavar="ID", help="It may send thi
 def password(context: typer.Context) -> None:
     """Set the dashboard's password, typed or piped in. Every browser must then log in again."""
     hub = open_hub(context)
-    if hub.settings.password is not None:
-        raise BadInput("error.password_in_settings")
+    access.require_changeable(hub.settings)
     if sys.stdin.isatty():
         chosen = typer.prompt("New password", hide_input=True, confirmation_prompt=True)
     else:
         chosen = sys.stdin.readline(2 * access.LONGEST_PASSWORD).rstrip("\r\n")
-    hashed = access.hash_password(chosen)
-    with hub.db.write() as connection:
-        access.set_password_hash(connection, hashed)
+    access.change_password(hub.db, hub.settings, chosen)
     say(wording(hub.settings)(message("access.password_set")))
 
 

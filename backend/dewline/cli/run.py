@@ -91,7 +91,7 @@ def _mqtt(hub: Hub) -> dict[str, Role]:
 def _worker(hub: Hub) -> Role:
     # A crop file may have been edited while nothing was running.
     hub.engine.trigger("crops")
-    return hub.engine.serve
+    return hub.work
 
 
 def _ingest(hub: Hub) -> Role:

@@ -13,14 +13,14 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from dewline import settings, times
+from dewline import preferences, settings, times
 from dewline.db import Database, damage, database, holdings, loss
 from dewline.errors import BadInput, Failure
 from dewline.locales import Message, message
 
 # What people write in the data folder: settings, crops and jobs. Spools are left out: they belong to their bridges.
-_FILES = (settings.FILE_NAME, "crops/*.toml", "*.py", "jobs/*.py")
-_FILE_NAME = re.compile(rf"{re.escape(settings.FILE_NAME)}|crops/[^/\0]+\.toml|(jobs/)?[^/\0]+\.py")
+_FILES = (settings.FILE_NAME, preferences.FILE_NAME, "crops/*.toml", "*.py", "jobs/*.py")
+_FILE_NAME = re.compile(rf"{re.escape(_FILES[0])}|{re.escape(_FILES[1])}|crops/[^/\0]+\.toml|(jobs/)?[^/\0]+\.py")
 _DATABASE_FILES = tuple(database.FILE_NAME + suffix for suffix in ("", "-wal", "-shm", "-journal"))
 # A backup must never be what fills the card.
 SPARE_BYTES = 200 * 2**20

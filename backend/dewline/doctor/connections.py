@@ -11,6 +11,7 @@ from contextlib import closing, suppress
 from typing import Any, Literal, NamedTuple
 
 from dewline import formats, times
+from dewline.alerts import targets as alert_targets
 from dewline.install import service
 from dewline.install.machine import Machine
 from dewline.observations.health import is_silent
@@ -183,11 +184,11 @@ def redis(settings: Settings) -> Iterator[Check]:
 
 
 def targets(settings: Settings) -> Iterator[Check]:
-    if not settings.alerts.targets:
-        fix = 'Add targets = ["ntfys://ntfy.sh/YOUR-TOPIC"] under [alerts] in dewline.toml.'
+    if not (found := alert_targets.every(settings)):
+        fix = "Add one on the dashboard's Settings page, or with `dewline alerts add NAME`."
         yield Check("alerts", "warning", "There is no notification target, so alerts show only on the dashboard.", fix)
-    for number, target in enumerate(settings.alerts.targets, start=1):
-        yield _target(number, target.get_secret_value())
+    for number, target in enumerate(found, start=1):
+        yield _target(number, target.url)
 
 
 def _target(number: int, url: str) -> Check:

@@ -1,7 +1,6 @@
 """`dewline install` and `dewline uninstall`."""
 
 import os
-import socket
 import sys
 from collections.abc import Callable, Mapping
 from functools import partial
@@ -118,7 +117,7 @@ def decide(
     if changes.get("serial") in (_NO_PORT, ""):
         changes["serial"] = None
     backups = after.backup.folder and data / after.backup.folder
-    url = None if bridge_only else _url(after)
+    url = None if bridge_only else after.dashboard_url
     return Service(program, user, data, bridge_only, after.serial, changes, password, backups, url)
 
 
@@ -148,11 +147,6 @@ def _settings_with(folder: Path, changes: Mapping[str, Any]) -> Settings:
     if "crop" in changes:
         Crops(folder).get(settings.crop)
     return settings.model_copy(update={"serial": None}) if settings.serial in (_NO_PORT, "") else settings
-
-
-def _url(settings: Settings) -> str:
-    host = f"{socket.gethostname()}.local" if settings.host in (_EVERYWHERE, "::") else settings.host
-    return settings.public_url or f"http://{f'[{host}]' if ':' in host else host}:{settings.port}"
 
 
 def _machine(dry_run: bool) -> Machine:

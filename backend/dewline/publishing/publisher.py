@@ -60,6 +60,7 @@ class Publisher:
                 if message.retain:
                     retained.setdefault(message.topic, None)
             if time.monotonic() >= due:
+                self._hub.refresh_settings()
                 began = time.thread_time()
                 # The status goes last, or the values from before an outage would show as present for a moment.
                 wanted = self._messages.of(states.every(self._hub)) | {self._messages.status_topic: ONLINE}

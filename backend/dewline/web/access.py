@@ -10,15 +10,16 @@ from typing import NamedTuple
 from werkzeug.security import check_password_hash, generate_password_hash
 
 from dewline import stations, times
+from dewline.db import Database
 from dewline.errors import BadInput, NotFound, did_you_mean
-from dewline.text import encodable
+from dewline.settings import Settings
+from dewline.text import EASY_TO_TYPE, encodable
 
 SHORTEST_PASSWORD, LONGEST_PASSWORD = 8, 256
 LOGIN_LASTS = 90 * times.DAY
 MOST_LOGINS = 100
-# A station's token is typed into a console's app on a phone, so it is short, and has no capitals or look-alikes.
+# A station's token is typed into a console's app on a phone, so it is short.
 STATION_TOKEN_LENGTH = 24
-_EASY_TO_TYPE = "abcdefghjkmnpqrstuvwxyz23456789"
 # More passes over less memory than Werkzeug's default: 16 MiB, which a small Pi can spare.
 _HASHING = "scrypt:16384:8:5"
 
@@ -52,6 +53,18 @@ def set_password_hash(connection: sqlite3.Connection, hashed: str) -> None:
     connection.execute("DELETE FROM logins")
 
 
+def require_changeable(settings: Settings) -> None:
+    if settings.password is not None:
+        raise BadInput("error.password_in_settings")
+
+
+def change_password(db: Database, settings: Settings, password: str) -> None:
+    require_changeable(settings)
+    hashed = hash_password(password)
+    with db.write() as connection:
+        set_password_hash(connection, hashed)
+
+
 def log_in(connection: sqlite3.Connection, now: int) -> str:
     """A new login's secret. The oldest login is deleted when there are too many."""
     secret = secrets.token_urlsafe(32)
@@ -82,7 +95,7 @@ def add_token(
         raise BadInput("error.token_station_read_only")
     else:
         stations.get(connection, station)
-        secret = "".join(secrets.choice(_EASY_TO_TYPE) for _ in range(STATION_TOKEN_LENGTH))
+        secret = "".join(secrets.choice(EASY_TO_TYPE) for _ in range(STATION_TOKEN_LENGTH))
     row = (name, _digest(secret), read_only, now, station)
     if not connection.execute("INSERT OR IGNORE INTO tokens VALUES (?, ?, ?, ?, ?)", row).rowcount:
         raise BadInput("error.token_exists", name=name)

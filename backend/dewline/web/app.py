@@ -56,6 +56,7 @@ def create_app(hub: Hub, dashboard: Path = DASHBOARD) -> Flask:
 
     @app.before_request
     def _() -> Response | None:
+        hub.refresh_settings()
         if push.is_push(request):
             return push.answer(hub, intake, request)
         guard.check_host(request)

@@ -22,7 +22,8 @@ CSRF_HEADER = "X-Requested-With"
 _PRIVATE_ENDINGS = (".local", ".lan", ".home", ".home.arpa", ".internal", ".localdomain")
 _PROXY_HEADERS = ("Forwarded", "X-Forwarded-For", "X-Forwarded-Host", "X-Real-IP")
 
-Need = Literal["nothing", "read", "write", "send"]
+# "own" is for secrets and for who gets in. No token has it, or revoking one that has leaked would not be the end of it.
+Need = Literal["nothing", "read", "write", "send", "own"]
 
 
 class Caller(NamedTuple):
@@ -87,10 +88,12 @@ class Guard:
             raise Refusal(403, "origin")
         caller = self._identify(request)
         may_send = caller.may_write or caller.station is not None
-        if not {"nothing": True, "read": caller.may_read, "write": caller.may_write, "send": may_send}[need]:
+        if not {"nothing": True, "read": caller.may_read, "send": may_send}.get(need, caller.may_write):
             if caller.station:
                 raise Refusal(403, "station_token", station=caller.station)
             raise Refusal(403, "read_only") if caller.via else Refusal(401, "login_needed")
+        if need == "own" and caller.via == "token":
+            raise Refusal(403, "owner_only")
         if request.method not in ("GET", "HEAD") and caller.via != "token" and CSRF_HEADER not in request.headers:
             raise Refusal(403, "csrf", header=CSRF_HEADER)
         return caller

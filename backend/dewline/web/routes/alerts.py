@@ -1,12 +1,11 @@
-"""Alerts, and how their delivery is going."""
+"""Alerts, and quietening them."""
 
-from datetime import time
 from typing import Literal
 
 from pydantic import Field
 
 from dewline.agronomy.models import Level
-from dewline.alerts import delivery, operations
+from dewline.alerts import operations
 from dewline.alerts.state import Kind
 from dewline.web.routing import Call, Routes
 from dewline.web.schemas import Body, Limit, Number, Offset, Page, Reply, Time, Worded
@@ -35,35 +34,6 @@ class Snooze(Body):
     hours: float = Field(ge=0, le=operations.LONGEST_SNOOZE, description="0 ends a snooze.")
 
 
-class AlertTarget(Reply):
-    name: str = Field(description="The scheme of its URL, numbered from the second of a kind.")
-    delivered: Time | None
-    failures: int
-    problem: Worded | None
-    waiting: int
-    dropped: int
-
-
-class AlertDelivery(Reply):
-    targets: list[AlertTarget]
-    quiet_from: time | None
-    quiet_to: time | None
-    quiet_now: bool
-    digest_at: time | None
-    dry_soil: float | None
-    heartbeat: bool
-    links: bool = Field(description="Whether `public_url` is set, without which notifications have no link.")
-
-
-class TriedTarget(Reply):
-    name: str
-    problem: Worded | None
-
-
-class AlertTest(Reply):
-    targets: list[TriedTarget]
-
-
 @routes.get("/api/v1/alerts")
 def list_alerts(
     call: Call, state: Literal["open", "closed"] = "open", offset: Offset = 0, limit: Limit = 50
@@ -86,20 +56,3 @@ def snooze_alert(call: Call, id: Number, body: Snooze) -> Alert:
     """Hear no more of an alert for some hours, unless it rises, and then be reminded."""
     with call.hub.db.write() as connection:
         return call.reply(Alert, operations.snooze(connection, id, body.hours, call.hub.now()))
-
-
-@routes.get("/api/internal/alerts/delivery")
-def get_alert_delivery(call: Call) -> AlertDelivery:
-    """The targets, how sending to each is going, and the settings for alerts."""
-    settings = call.hub.settings
-    with call.hub.db.read() as connection:
-        shown = dict(settings.alerts) | {"targets": delivery.targets(connection, settings)}
-    shown |= {"heartbeat": settings.alerts.heartbeat_url is not None, "links": settings.public_url is not None}
-    return call.reply(AlertDelivery, shown | {"quiet_now": delivery.is_quiet(settings, call.hub.now())})
-
-
-@routes.post("/api/internal/alerts/test")
-def send_test_alert(call: Call) -> AlertTest:
-    """Send each target a test now. The answer may take 45 seconds."""
-    problems = delivery.send_test(call.hub.settings, call.hub.now())
-    return call.reply(AlertTest, {"targets": [{"name": name, "problem": each} for name, each in problems.items()]})

@@ -2,7 +2,6 @@
 
 import math
 import threading
-from collections.abc import Callable
 from typing import Annotated, Literal
 
 from flask import Response, after_this_request
@@ -38,15 +37,23 @@ class Login(Body):
     password: Annotated[str, Field(max_length=access.LONGEST_PASSWORD)]
 
 
+class PasswordChange(Body):
+    current: Annotated[str, Field(max_length=access.LONGEST_PASSWORD, description="If there is one.")] = ""
+    new: str
+
+
 class Attempts:
     def __init__(self, hub: Hub) -> None:
         self._now = hub.now
         self._failures: list[tuple[int, str]] = []
+        self._guessed_at: str | None = None  # the hash of the password that the failures were against
         self._lock = threading.Lock()
 
-    def make(self, address: str, check: Callable[[], bool]) -> bool:
-        """Run the check, unless too many have failed lately. One runs at a time, as each takes memory."""
+    def make(self, address: str, hashed: str, password: str) -> bool:
+        """Check a password, unless too many have failed lately. One check runs at a time, as each takes memory."""
         with self._lock:
+            if hashed != self._guessed_at:  # a new password lifts the lock
+                self._guessed_at, self._failures = hashed, []
             now = self._now()
             self._failures = [(time, who) for time, who in self._failures if 0 <= now - time < WINDOW]
             own = [failure for failure in self._failures if failure[1] == address]
@@ -54,7 +61,7 @@ class Attempts:
                 if len(failures) >= most:
                     wait = math.ceil((failures[0][0] + WINDOW - now) / times.SECOND)
                     raise Refusal(429, "attempts", {"Retry-After": str(wait)}, wait=wait)
-            if passed := check():
+            if passed := access.matches(hashed, password):
                 self._failures = [failure for failure in self._failures if failure[1] != address]
             else:
                 self._failures.append((now, address))
@@ -73,10 +80,7 @@ def get_session(call: Call) -> Session:
 def log_in(call: Call, body: Login) -> None:
     """Log in, and get a cookie."""
     hashed = call.guard.password_hash()
-    # The address as the proxy saw it, if there is one. It is good for counting attempts, and not for trust.
-    forwarded = call.request.headers.get("X-Forwarded-For", "") if call.hub.settings.public_url else ""
-    address = forwarded.rpartition(",")[2].strip()[:64] or call.request.remote_addr or ""
-    if hashed is None or not call.keep(Attempts).make(address, lambda: access.matches(hashed, body.password)):
+    if hashed is None or not _is_password(call, hashed, body.password):
         raise Refusal(401, "wrong_password")
     with call.hub.db.write() as connection:
         # A password that was changed during the check lets nobody in.
@@ -92,6 +96,25 @@ def log_out(call: Call) -> None:
     with call.hub.db.write() as connection:
         access.log_out(connection, call.request.cookies.get(COOKIE, ""))
     _set_cookie(call, "", 0)
+
+
+@routes.post("/api/internal/password", need="own")
+def change_password(call: Call, body: PasswordChange) -> None:
+    """Set the password. This browser stays logged in, and every other must log in again."""
+    access.require_changeable(call.hub.settings)
+    if (hashed := call.guard.password_hash()) and not _is_password(call, hashed, body.current):
+        raise Refusal(403, "wrong_current_password")
+    access.change_password(call.hub.db, call.hub.settings, body.new)
+    with call.hub.db.write() as connection:
+        secret = access.log_in(connection, call.hub.now())
+    _set_cookie(call, secret, access.LOGIN_LASTS // times.SECOND)
+
+
+def _is_password(call: Call, hashed: str, password: str) -> bool:
+    # The address as the proxy saw it, if there is one. It is good for counting attempts, and not for trust.
+    forwarded = call.request.headers.get("X-Forwarded-For", "") if call.hub.settings.public_url else ""
+    address = forwarded.rpartition(",")[2].strip()[:64] or call.request.remote_addr or ""
+    return call.keep(Attempts).make(address, hashed, password)
 
 
 def _set_cookie(call: Call, secret: str, seconds: int) -> None:

@@ -1,6 +1,7 @@
 """The `dewline` command. A command's module is imported only when it runs, so the bridge stays small."""
 
 import importlib
+import io
 import logging
 import os
 import sqlite3
@@ -107,6 +108,8 @@ for _panel, _commands in COMMANDS.items():
 def main(arguments: list[str] | None = None) -> None:
     # Dewline multiplies no large matrices, and each of numpy's threads costs memory and start-up time.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    if isinstance(sys.stdout, io.TextIOWrapper) and sys.stdout.encoding.lower() != "utf-8":
+        sys.stdout.reconfigure(errors="replace")  # ° and accents may have no bytes in the locale's encoding
     typer.main.get_command(app).main(arguments, "dewline")
 
 

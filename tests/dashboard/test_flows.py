@@ -40,7 +40,9 @@ def test_a_new_field_is_confirmed_with_its_crop_and_dates(north, visit):
     assert visitor.audit() == []
     page.get_by_label("Expected harvest").fill("2025-08-01")
     press(page, "Save")
-    expect(page.get_by_role("article", name="<i>Top</i> field")).to_contain_text("Potato · planted 14 Apr 2025")
+    expect(page.get_by_role("article", name="<i>Top</i> field")).to_contain_text(
+        "Potato · Sprouting (estimated) · planted 14 Apr 2025"
+    )
     expect(page.get_by_role("button", name="Confirm field")).to_have_count(0)
     assert north.read(fields.get, "north").harvest == date(2025, 8, 1)
     visitor.allow_errors("400")

@@ -12,7 +12,7 @@ from tests.support.browser import DESKTOP, PHONE
 PAGES = {
     "/": [("Today", "The crop is not covered."), ("Hoje", "A cultura está sem proteção.")],
     "/field/?id=north": [("River field", "High from 6"), ("River field", "Alto a partir de 6")],
-    "/field/?id=north&day=2025-04-19": [("River field", "Wet from 90 %"), ("River field", "Molhado a partir de 90 %")],
+    "/field/?id=north&day=2025-04-19": [("River field", "Wet from 88 %"), ("River field", "Molhado a partir de 88 %")],
     "/field/report/?id=north": [
         ("Season report: River field", "20 Mar 2025"),
         ("Relatório da safra: River field", "20 mar 2025"),

@@ -87,7 +87,7 @@ def sources_in(path: Path, name: str, station: str, most_bytes: int, sheet: str 
 
 
 def _json_array(source: Source) -> Spool | None:
-    """An array of objects, as an object to a line. One that is damaged or very large is left to be read line by line."""
+    """An array of objects, as an object to a line. One that is damaged or very large is read line by line."""
     if not _ARRAY.match(b"".join(islice(source.lines(), 10)).removeprefix(codecs.BOM_UTF8)):
         return None
     text = io.StringIO()

@@ -36,6 +36,7 @@ test-home-assistant: .venv/.dev test-packages  ## Show a hub's sensors in a real
 	tests/home_assistant/test.sh
 
 wheel: install  ## Build dist/dewline-*.whl, which needs no Node to install
+	rm -f dist/dewline-*.whl
 	$(BIN)/pip wheel --quiet --no-deps --wheel-dir dist .
 
 constraints: .venv/.dev  ## Pin the versions that are installed now

@@ -3,6 +3,7 @@
 # make bench                    build the simulated board that the tests run it on
 #
 # DHT, SHT, RAIN, LEAF, INTERVAL and WATCHDOG override dewline/settings.h, as in `make flash DHT=22`.
+# `dewline flash` builds with this file too, and also takes the port from a running service.
 # Debian packages: gcc-avr avr-libc arduino-core-avr; avrdude to flash; libsimavr-dev libelf-dev for the bench.
 
 ARDUINO ?= /usr/share/arduino/hardware/arduino/avr
@@ -10,13 +11,16 @@ PORT ?= /dev/ttyACM0
 # A Nano with the old bootloader needs BAUD=57600 and WATCHDOG=0.
 BAUD ?= 115200
 
+# A clone that belongs to root, as /opt/dewline does, is built in the user's cache.
+BUILD := $(shell test -w . && echo build || echo "$${XDG_CACHE_HOME:-$$HOME/.cache}/dewline-firmware")
+
 # Each choice of settings has a folder of its own, so that a stale build is never flashed.
 SETTINGS := $(foreach name,DHT SHT RAIN LEAF INTERVAL WATCHDOG,$(if $($(name)),$(name)))
-OUT := build/uno$(subst $() ,,$(foreach name,$(SETTINGS),-$(name)$($(name))))
+OUT := $(BUILD)/uno$(subst $() ,,$(foreach name,$(SETTINGS),-$(name)$($(name))))
 
 CORE := $(ARDUINO)/cores/arduino
 # A compiler cannot link another version's objects, as it would have to after a system upgrade.
-CORE_OUT := build/core-$(shell avr-gcc -dumpversion)
+CORE_OUT := $(BUILD)/core-$(shell avr-gcc -dumpversion)
 CORE_PARTS := main.cpp hooks.c wiring.c wiring_analog.c wiring_digital.c abi.cpp WMath.cpp Print.cpp \
 	HardwareSerial.cpp HardwareSerial0.cpp
 CORE_OBJECTS := $(CORE_PARTS:%=$(CORE_OUT)/%.o)
@@ -36,13 +40,13 @@ all: $(OUT)/dewline.hex
 flash: $(OUT)/dewline.hex
 	avrdude -p atmega328p -c arduino -P '$(PORT)' -b $(BAUD) -D -U flash:w:$<:i
 
-bench: build/bench
+bench: $(BUILD)/bench
 
 elf-path: $(OUT)/dewline.elf
 	@echo $(abspath $<)
 
 clean:
-	rm -rf build
+	rm -rf "$(BUILD)"
 
 $(OUT)/dewline.hex: $(OUT)/dewline.elf
 	avr-objcopy -O ihex -R .eeprom $< $@
@@ -63,6 +67,6 @@ $(CORE_OUT)/%.cpp.o: $(CORE)/%.cpp
 $(CORE)/%:
 	@echo "No Arduino core in $(ARDUINO). Install arduino-core-avr, or set ARDUINO." >&2; exit 1
 
-build/bench: $(wildcard bench/*.c bench/*.h)
+$(BUILD)/bench: $(wildcard bench/*.c bench/*.h)
 	@mkdir -p $(@D)
 	$(CC) -O2 -Wall -Wextra -isystem /usr/include/simavr $(filter %.c,$^) -lsimavr -lelf -o $@

@@ -83,7 +83,7 @@ def test_a_new_data_folder_has_no_problem_and_stays_empty(pi):
             for error, fix in SHT_FIXES.items()
         ),
         (b"\x80\xf8\x00x\xfe\r\n", "warning", "baud (9600)"),
-        (b"", "problem", "make -C firmware flash"),
+        (b"", "problem", "dewline flash"),
     ],
     ids=["frames", "no DHT", *map(bytes.decode, SHT_FIXES), "wrong speed", "silence"],
 )

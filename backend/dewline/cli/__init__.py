@@ -54,6 +54,7 @@ COMMANDS = {
         "settings": ("cli.settings", "Change the hub's language, units and quiet hours."),
         "password": ("cli.access", "Set the dashboard's password."),
         "token": ("cli.access", "Make, list and revoke API tokens."),
+        "flash": ("install.flash", "Write the firmware to the station's Arduino."),
         "install": ("install.command", "Set Dewline up as a service."),
         "uninstall": ("install.command", "Remove the service and keep the data."),
     },

@@ -126,7 +126,7 @@ def _gives_a_reading(heard: list[bytes], now: int) -> bool:
 
 def _frames(heard: list[bytes], settings: Settings, now: int) -> Check:
     if not heard:
-        fix = f"Run `make -C firmware flash`, or check that your own sketch prints at {settings.baud} baud."
+        fix = f"Run `dewline flash`, or check that your own sketch prints at {settings.baud} baud."
         return Check("frames", "problem", "No line arrived.", fix)
     last = heard[-1].strip().decode("ascii", "replace")[:120]
     for error, fix in _SENSOR_FIXES.items():

@@ -86,9 +86,8 @@ def decide(
     user = service.choose_user(machine, program, given.get("user"), environ.get("SUDO_USER"))
     data = Path(given.get("data") or environ.get("DEWLINE_DATA") or service.default_data(machine, user)).absolute()
     bridge_only = given.get("bridge") or service.is_bridge_only(machine)
-    changes = {key: given[key] for key in _SETTINGS if given.get(key) is not None}
-    # An address with a password in it has no flag, where any user could read it.
-    changes |= {key: url for key in ("amqp_url", "redis_url") if (url := environ.get(deployment.variable(key)))}
+    variables = _from_variables(machine.at(data), environ)
+    changes = variables | {key: given[key] for key in _SETTINGS if given.get(key) is not None}
     first_time = machine.read(data / FILE_NAME) is None
     trial = partial(_settings_with, machine.at(data))
     before = trial(changes)
@@ -99,26 +98,37 @@ def decide(
         elif key not in changes and default:
             changes[key] = default
 
-    usual_port = "auto" if first_time else _NO_PORT
+    usual_port = "auto" if first_time else _NONE
     ask_if_missing("serial", "Serial port (auto, a path, or none)", before.serial or usual_port)
     password = None
+    has_password = bool(before.password) or _has_stored_password(machine.at(data))
     if bridge_only:
         if not before.amqp_url:
             ask_if_missing("amqp_url", "The hub's broker (amqps://user:password@host:port/vhost)", None)
     else:
         ask_if_missing("tz", "Time zone", before.tz)
         ask_if_missing("crop", "Crop", before.crop)
-        password = _password(given.get("password"), ask if first_time else None, before)
-        if password and "host" not in before.model_fields_set:
+        wants_one = first_time or (_is_exposed(before) and not has_password)
+        from_variable = environ.get(deployment.variable("password")) or None
+        chosen = from_variable if given.get("password") is None else given["password"]
+        password = _password(chosen, ask if wants_one else None, before)
+        if password and "host" not in before.model_fields_set and not before.public_url:
             changes["host"] = _EVERYWHERE
 
     after = trial(changes)
-    _check_complete(after, bridge_only, has_password=bool(password) or machine.at(data / database.FILE_NAME).exists())
-    if changes.get("serial") in (_NO_PORT, ""):
-        changes["serial"] = None
+    _check_complete(after, bridge_only, has_password or bool(password))
+    changes |= dict.fromkeys(_removed(changes))
     backups = after.backup.folder and data / after.backup.folder
     url = None if bridge_only else after.dashboard_url
-    return Service(program, user, data, bridge_only, after.serial, changes, password, backups, url)
+    secrets = frozenset({"amqp_url", *variables} - set(_SETTINGS))
+    return Service(program, user, data, bridge_only, after.serial, changes, password, backups, url, secrets)
+
+
+def _from_variables(folder: Path, environ: Mapping[str, str]) -> dict[str, Any]:
+    """A service sees no shell's variables, so they go into its dewline.toml. Of the password, only a hash is kept."""
+    deployment.read(folder, environ)  # so that a complaint names the variable
+    keys = (key for key in deployment.keys() if key not in ("data", "password"))
+    return {key: value for key in keys if (value := environ.get(deployment.variable(key)))}
 
 
 def _password(given: str | None, ask: Ask | None, settings: Settings) -> str | None:
@@ -132,21 +142,50 @@ def _password(given: str | None, ask: Ask | None, settings: Settings) -> str | N
     return given
 
 
+def _has_stored_password(folder: Path) -> bool:
+    """Read-only, since this runs as root, and the database may be an older release's."""
+    path = folder / database.FILE_NAME
+    if not path.exists():
+        return False
+    try:
+        with closing(sqlite3.connect(f"{path.as_uri()}?mode=ro", uri=True)) as connection:
+            # A hub that has lost its database starts without one, and lets nobody in.
+            return access.password_hash(connection) is not None or loss.noticed(path) is not None
+    except sqlite3.Error:
+        return True  # the service will say what is wrong with it
+
+
+def _is_exposed(settings: Settings) -> bool:
+    return settings.host not in _LOOPBACK or settings.public_url is not None
+
+
 def _check_complete(settings: Settings, bridge_only: bool, has_password: bool) -> None:
+    """Refuse what would stop the service from starting."""
     if bridge_only and not settings.amqp_url:
         raise BadInput("error.install.no_broker")
     if bridge_only and not settings.serial:
         raise BadInput("error.install.no_port")
-    if not bridge_only and settings.host not in _LOOPBACK and not (has_password or settings.password):
+    if bridge_only:
+        return
+    if urlsplit(settings.public_url or "").path.strip("/"):
+        raise BadInput("error.public_url_path")
+    if settings.public_url and not has_password:
+        raise BadInput("error.install.url_no_password", url=settings.public_url)
+    if _is_exposed(settings) and not has_password:
         raise BadInput("error.install.no_password", host=settings.host)
+
+
+def _removed(changes: Mapping[str, Any]) -> list[str]:
+    return [key for key in ("serial", "public_url") if changes.get(key) in (_NONE, "")]
 
 
 def _settings_with(folder: Path, changes: Mapping[str, Any]) -> Settings:
     """The settings that the service would have. Raises BadInput if a change is unsound."""
-    settings = deployment.read(folder, {}, **changes)
+    removed = dict.fromkeys(_removed(changes))
+    settings = deployment.read(folder, {}, **{**changes, **removed})
     if "crop" in changes:
         Crops(folder).get(settings.crop)
-    return settings.model_copy(update={"serial": None}) if settings.serial in (_NO_PORT, "") else settings
+    return settings.model_copy(update=removed)
 
 
 def _machine(dry_run: bool) -> Machine:

@@ -71,8 +71,10 @@ class Machine:
         return Step(f"$ {shlex.join(command)}", lambda: self._run(command, stdin, hint))
 
     def _run(self, command: tuple[str, ...], stdin: str, hint: Message | str) -> None:
+        # `dewline password` must see the settings as the service will, without this shell's.
+        environ = {name: value for name, value in os.environ.items() if not name.startswith("DEWLINE_")}
         try:
-            done = subprocess.run(command, input=stdin, capture_output=True, text=True, cwd="/")
+            done = subprocess.run(command, input=stdin, capture_output=True, text=True, cwd="/", env=environ)
         except FileNotFoundError:
             raise Failure("error.install.no_program", program=command[0]) from None
         if done.returncode:

@@ -21,6 +21,7 @@ NAME = "dewline"
 UNIT = Path("/etc/systemd/system/dewline.service")
 RULES = Path("/etc/udev/rules.d/99-dewline.rules")
 USERS = Path("/etc/sysusers.d/dewline.conf")
+JOURNAL = Path("/etc/systemd/journald.conf.d/50-dewline.conf")
 LAUNCHER = Path("/usr/local/bin/dewline")
 HOME = Path("/var/lib/dewline")
 
@@ -60,6 +61,8 @@ class Service:
     password: str | None = field(default=None, repr=False)
     backups: Path | None = None
     url: str | None = None
+    # The settings whose values a dry run must not print.
+    secrets: frozenset[str] = frozenset()
 
 
 def choose_user(machine: Machine, program: Program, asked: str | None, sudo_user: str | None) -> str:
@@ -106,7 +109,7 @@ def install(machine: Machine, service: Service) -> list[Step]:
         steps += [machine.write(USERS, entry), machine.run("systemd-sysusers", str(USERS))]
     steps += _folders(machine, user, data)
     text = with_settings(machine.read(data / FILE_NAME) or "", service.settings)
-    public = {key: value and "(hidden)" if key.endswith("_url") else value for key, value in service.settings.items()}
+    public = {key: value and "(hidden)" if key in service.secrets else value for key, value in service.settings.items()}
     shown = with_settings("", public) + "# Any other setting in the file is kept.\n"
     steps.append(machine.write(data / FILE_NAME, text, 0o600, user, shown))
     if service.password:
@@ -120,6 +123,7 @@ def install(machine: Machine, service: Service) -> list[Step]:
         machine.write(RULES, templates.udev_rules(group, boards)),
         machine.write(UNIT, templates.unit(command, user, group, writable, readable)),
         *_reload_udev(machine),
+        *_keep_journal(machine),
         machine.run("systemctl", "daemon-reload"),
         machine.run("systemctl", "enable", UNIT.name),
         machine.run("systemctl", "restart", UNIT.name, hint=message("error.install.see_log")),
@@ -128,7 +132,7 @@ def install(machine: Machine, service: Service) -> list[Step]:
 
 def uninstall(machine: Machine) -> list[Step]:
     """The data stays, and so does the user who owns it."""
-    ours = [path for path in (UNIT, RULES, USERS, LAUNCHER) if templates.MARK in (machine.read(path) or "")]
+    ours = [path for path in (UNIT, RULES, USERS, JOURNAL, LAUNCHER) if templates.MARK in (machine.read(path) or "")]
     if not ours:
         return []
     stop = [machine.run("systemctl", "disable", "--now", UNIT.name)] if UNIT in ours else []
@@ -148,13 +152,15 @@ def is_bridge_only(machine: Machine) -> bool:
 
 
 def with_settings(text: str, changes: Mapping[str, str | int | None]) -> str:
-    """A dewline.toml with these top-level settings changed, and its comments and all else as they were."""
+    """A dewline.toml with these settings changed, and its comments and all else as they were."""
     document = tomlkit.parse(text)
     for key, value in changes.items():
+        section, _, name = key.rpartition(".")
+        table = document.setdefault(section, tomlkit.table()) if section else document
         if value is None:
-            document.pop(key, None)
+            table.pop(name, None)
         else:
-            document[key] = value
+            table[name] = value
     return tomlkit.dumps(document)
 
 
@@ -193,6 +199,14 @@ def _reload_udev(machine: Machine) -> list[Step]:
     if not machine.at("/run/udev").exists():  # as in a container
         return []
     return [machine.run("udevadm", "control", "--reload"), machine.run("udevadm", "trigger", "--subsystem-match=tty")]
+
+
+def _keep_journal(machine: Machine) -> list[Step]:
+    """Only where the journal is in memory. Elsewhere, our limit on its size would delete the owner's older logs."""
+    if not any(machine.at("/run/log/journal").glob("*/system.journal")):
+        return []
+    restart = machine.run("systemctl", "restart", "systemd-journald.service")
+    return [machine.write(JOURNAL, templates.JOURNAL), restart, machine.run("journalctl", "--flush")]
 
 
 def closed_folder(machine: Machine, program: Program, user: str) -> Path | None:

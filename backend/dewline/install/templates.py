@@ -6,6 +6,15 @@ from pathlib import Path
 
 MARK = "# Written by `dewline install`, which replaces it each time."
 SYSTEM_USER = MARK + '\nu {name} - "Dewline" {home}\n'
+# journald reads its files in the order of their names: Pi OS's is 40, and raspi-config's, the user's own choice, is 80.
+JOURNAL = f"""\
+{MARK}
+# Keeps the log on the card, so that it outlasts a power cut.
+[Journal]
+Storage=persistent
+SystemMaxUse=100M
+SyncIntervalSec=1m
+"""
 
 # Vendor and product. The makers of USB serial chips sell them for modems too, so only their usual product is claimed.
 BOARDS = (("2341", "*"), ("2a03", "*"), ("1a86", "7523"), ("0403", "6001"), ("10c4", "ea60"))
@@ -86,10 +95,14 @@ def launcher(program: Sequence[str], user: str, data: Path) -> str:
 # Runs commands on the service's data, as the service's user.
 case "$1" in
     demo) exec {dewline} "$@" ;;
-    install | uninstall) user=root ;;
+    flash | install | uninstall) user=root ;;
     *) user={user} ;;
 esac
-[ "$(id -un)" = "$user" ] || exec sudo -u "$user" -- "$0" "$@"
+if [ "$(id -un)" != "$user" ]; then
+    # sudo drops variables unless told. It would log the value of any that was named, and some hold passwords.
+    env | grep -q '^DEWLINE_' && exec sudo -E -H -u "$user" -- "$0" "$@"
+    exec sudo -u "$user" -- "$0" "$@"
+fi
 exec {dewline} --data {shlex.quote(str(data))} "$@"
 """
 

@@ -1,6 +1,6 @@
 import { AlarmClock, Check, CloudSun, TriangleAlert } from "lucide-react";
 import Link from "next/link";
-import { useId } from "react";
+import { useId, useRef } from "react";
 import { api, type Schemas } from "@/api/client";
 import { useApi, useMutation } from "@/api/hooks";
 import { useLocale } from "@/i18n/locale";
@@ -32,8 +32,11 @@ export function AlertCard({ alert }: Props) {
   const now = useNow(MINUTE);
   const snoozed = alert.snoozed_until && Date.parse(alert.snoozed_until) > now ? alert.snoozed_until : null;
   const path = { id: alert.id };
+  // The button that was pressed goes away, so the focus moves to its card.
+  const card = useRef<HTMLElement>(null);
+  const keepFocus = () => card.current?.focus({ preventScroll: true });
   const acknowledge = () =>
-    mutation.send((query) => api.POST("/api/v1/alerts/{id}/acknowledge", { params: { path, query } }));
+    mutation.send((query) => api.POST("/api/v1/alerts/{id}/acknowledge", { params: { path, query } }), keepFocus);
   const snooze = (hours: number, then?: () => void) =>
     mutation.send(
       (query) => api.POST("/api/v1/alerts/{id}/snooze", { params: { path, query }, body: { hours } }),
@@ -45,7 +48,7 @@ export function AlertCard({ alert }: Props) {
       <ErrorNotice error={mutation.error} />
       <div className="grid gap-2">
         {SNOOZE_HOURS.map((hours) => (
-          <Button key={hours} disabled={mutation.busy} onClick={() => snooze(hours, close)}>
+          <Button key={hours} disabled={mutation.busy} onClick={() => snooze(hours, close).then(keepFocus)}>
             {format.span(hours * HOUR)}
           </Button>
         ))}
@@ -55,6 +58,8 @@ export function AlertCard({ alert }: Props) {
 
   return (
     <article
+      ref={card}
+      tabIndex={-1}
       aria-labelledby={id}
       className={cn(CARD, "space-y-3 p-4 sm:p-5", alert.kind === "forecast" && "border-dashed border-forecast")}
     >
@@ -100,7 +105,7 @@ export function AlertCard({ alert }: Props) {
               </Button>
             )}
             {snoozed ? (
-              <Button size="small" disabled={mutation.busy} onClick={() => snooze(0)}>
+              <Button size="small" disabled={mutation.busy} onClick={() => snooze(0, keepFocus)}>
                 {t.endSnooze}
               </Button>
             ) : (

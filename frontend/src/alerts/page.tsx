@@ -9,7 +9,7 @@ import { Empty, Loaded } from "@/ui/feedback";
 import { Choice } from "@/ui/form";
 import { pageNumber, Pager } from "@/ui/pager";
 import { AlertCard } from "./alert-card";
-import { Delivery } from "./delivery";
+import { Delivery, DeliveryProblems } from "./delivery";
 
 const STATES = ["open", "closed"] as const;
 const PAGE_SIZE = 10;
@@ -27,6 +27,7 @@ export function AlertsPage() {
   );
   return (
     <Page title={messages.pages.alerts}>
+      <DeliveryProblems />
       <Choice
         hideLabel
         label={t.which}

@@ -17,7 +17,7 @@ export function LanguageChoice({ hideLabel }: { hideLabel?: boolean }) {
   );
 }
 
-const UNIT_NAMES = { c: "°C, mm, m/s", f: "°F, in, mph" };
+export const UNIT_NAMES = { c: "°C, mm, m/s", f: "°F, in, mph" };
 
 export function UnitsChoice() {
   const { messages, units } = useLocale();

@@ -4,13 +4,18 @@ import { LogOut } from "lucide-react";
 import { api } from "@/api/client";
 import { useApi, useMutation } from "@/api/hooks";
 import { useLocale } from "@/i18n/locale";
-import { useSession } from "@/shell/session";
+import { ForWriters, useSession } from "@/shell/session";
 import { Findings } from "@/stations/status";
 import { Button } from "@/ui/button";
 import { Card, Fact, Facts, Page } from "@/ui/content";
 import { ErrorNotice, Loaded } from "@/ui/feedback";
 import { LevelBadge, LEVELS } from "@/ui/level";
+import { Backup } from "./backup";
 import { LanguageChoice, ThemeChoice, UnitsChoice } from "./choices";
+import { Notifications } from "./notifications";
+import { Password } from "./password";
+import { Targets } from "./targets";
+import { Tokens } from "./tokens";
 
 const SERVICES = { rabbitmq: "RabbitMQ", redis: "Redis", sqlite: "SQLite" };
 
@@ -19,6 +24,10 @@ export function SettingsPage() {
   return (
     <Page title={messages.pages.settings}>
       <div className="grid gap-4 lg:grid-cols-2 lg:gap-5">
+        <ForWriters>
+          <Targets />
+          <Notifications />
+        </ForWriters>
         <Card title={messages.settings.device} note={messages.settings.deviceNote}>
           <LanguageChoice />
           <UnitsChoice />
@@ -37,6 +46,11 @@ export function SettingsPage() {
             ))}
           </dl>
         </Card>
+        <ForWriters>
+          <Password />
+          <Backup />
+          <Tokens />
+        </ForWriters>
         <Hub />
       </div>
     </Page>
@@ -71,13 +85,13 @@ function Hub() {
   const size = (bytes: number) =>
     bytes < 1e9 ? `${format.number(bytes / 1e6)} MB` : `${format.number(bytes / 1e9)} GB`;
   return (
-    <Card title={messages.settings.hub} note={messages.settings.hubNote} className="lg:col-span-2">
+    <Card title={messages.settings.hub} note={messages.settings.hubNote}>
       <Loaded query={health}>
         {({ hub }) =>
           hub && (
             <>
               <Findings findings={hub.notices} />
-              <Facts className="lg:grid-cols-5">
+              <Facts>
                 <Fact name={messages.settings.database}>{size(hub.database_bytes)}</Fact>
                 <Fact name={messages.settings.diskFree}>{size(hub.disk_free_bytes)}</Fact>
                 <Fact name={messages.stations.zone}>{zone}</Fact>

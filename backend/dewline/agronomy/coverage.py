@@ -17,6 +17,8 @@ from dewline.agronomy.quality import Mask
 _SHORT_PAUSE = 15 * times.MINUTE
 # A bridge and a terminal's log stamp the same line up to this far apart.
 _SAME_MOMENT = 2 * times.SECOND
+# A stream that pauses for longer has ended, as far as other sources are concerned.
+_ENDED = 4 * times.HOUR
 
 
 def pace(time: Floats, default: float) -> Floats:
@@ -43,17 +45,26 @@ def spans(time: Floats, usual: Floats) -> Floats:
     return span
 
 
-def outranked_by(time: Floats, span: Floats, rank: Floats) -> NDArray[np.intp]:
+def held_until(time: Floats, span: Floats) -> Floats:
+    """The time until which each of one stream's readings keeps lesser sources out.
+
+    A stream's last reading holds only its own moment, so that a stream which follows it loses nothing.
+    """
+    moments, index, sharing = np.unique(time, return_inverse=True, return_counts=True)
+    is_last = np.diff(moments, append=np.inf)[index] > _ENDED
+    until: Floats = time + np.where(is_last, _SAME_MOMENT, span * sharing[index])
+    return until
+
+
+def outranked_by(time: Floats, until: Floats, rank: Floats) -> NDArray[np.intp]:
     """For each value of one channel, the index of a value from a better source that stands for its time, or -1.
 
-    The values are in order of time, and the lowest rank is the best. A source's last value stands only for its own
-    moment here, so that a stream which follows it loses nothing.
+    The values are in order of time, and the lowest rank is the best.
     """
     better = np.full(len(time), -1)
     for each in np.unique(rank)[:-1]:
         own = np.flatnonzero(rank == each)
-        ends = np.append((time + span)[own][:-1], time[own[-1]] + _SAME_MOMENT)
         nearest = np.searchsorted(time[own], time + _SAME_MOMENT, "right") - 1
-        covered: Mask = (rank > each) & (better < 0) & (nearest >= 0) & (time < ends[nearest])
+        covered: Mask = (rank > each) & (better < 0) & (nearest >= 0) & (time < until[own[nearest]])
         better[covered] = own[nearest[covered]]
     return better

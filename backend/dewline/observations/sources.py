@@ -11,7 +11,7 @@ import numpy as np
 
 from dewline import times
 from dewline.agronomy import coverage, quality
-from dewline.agronomy.calibration import Columns
+from dewline.agronomy.calibration import Columns, Floats
 from dewline.channels import CHANNELS
 from dewline.observations import exclusions, misdated, readings, streams
 from dewline.observations.streams import Stream
@@ -68,17 +68,21 @@ def read(
         )
         found[each.channel] = np.where(struck, np.nan, found[each.channel])
     if len(known) > 1:
+        until = found["time"].copy()
+        for stream in known:
+            own = found["stream"] == stream.id
+            until[own] = coverage.held_until(found["time"][own], found["span"][own])
         for channel in CHANNELS:
-            _drop_outranked(found, channel, known)
+            _drop_outranked(found, channel, known, until)
     return found
 
 
-def _drop_outranked(found: Columns, channel: str, ranked: Sequence[Stream]) -> None:
+def _drop_outranked(found: Columns, channel: str, ranked: Sequence[Stream], until: Floats) -> None:
     """Also marks as `disputed` each live value that is further from the one that outranks it than sensors can err."""
     rows = np.flatnonzero(~np.isnan(found[channel]))
     source, values = found.get(f"{channel}_stream", found["stream"])[rows], found[channel][rows]
     rank = np.select([source == stream.id for stream in ranked], list(range(len(ranked))), len(ranked))
-    better = coverage.outranked_by(found["time"][rows], found["span"][rows], rank)
+    better = coverage.outranked_by(found["time"][rows], until[rows], rank)
     if tolerance := CHANNELS[channel].tolerance:
         is_live = rank < sum(stream.live for stream in ranked)
         found["disputed"][rows[is_live & (better >= 0) & (np.abs(values - values[better]) > tolerance)]] = 1

@@ -124,12 +124,14 @@ services:
     command: [bridge]
     environment:
       <<: *bridge-environment
-      DEWLINE_SERIAL: /dev/station
+      DEWLINE_SERIAL: /host${SERIAL_DEVICE:-/dev/ttyACM0}
       # The default, the host name, would change with each new container.
       DEWLINE_STATION: ${DEWLINE_STATION:-station}
-    devices: ["${SERIAL_DEVICE:-/dev/ttyACM0}:/dev/station"]
+    # With `devices`, Docker would not start the container while the board is absent, nor try again. So it sees the
+    # host's devices come and go, and may open these: ttyACM*, ttyUSB*, and the Pi's own ttyAMA* and ttyS0.
+    device_cgroup_rules: ["c 166:* rw", "c 188:* rw", "c 204:* rw", "c 4:64 rw"]
     group_add: ["${SERIAL_GROUP:-20}"]
-    volumes: ["spool:/data"]
+    volumes: ["spool:/data", "/dev:/host/dev:ro"]
 
 volumes:
   hub:

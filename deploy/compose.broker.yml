@@ -1,5 +1,5 @@
 # Publishes RabbitMQ for bridges on other computers. This port has no TLS, so give it the address of a VPN.
-#   docker compose -f docker-compose.yml -f deploy/compose.broker.yml up -d
+# Name it in .env, so that no command leaves it out: COMPOSE_FILE=docker-compose.yml:deploy/compose.broker.yml
 
 services:
   rabbitmq:

@@ -72,7 +72,7 @@ def _stored(farm):
     settings_of_stations = (
         "SELECT id, zone, wet_rh, wet_rh_by_hand, wet_leaf, columns, units, scale, latitude FROM stations"
     )
-    tables = ("fields", "field_moves", "records", "calibrations", "exclusions")
+    tables = ("fields", "field_moves", "records", "calibrations", "exclusions", "former_station_ids")
     queries = [settings_of_stations, "SELECT longitude FROM stations", *(f"SELECT * FROM {each}" for each in tables)]
     with farm.hub.db.read() as connection:
         return [connection.execute(query).fetchall() for query in queries], farm.export("hourly"), farm.export("risk")
@@ -164,6 +164,44 @@ def test_a_field_is_moved_and_moved_back_alike(doors):
     assert "already" in doors.refuse(f"field move north south --from {day(-1)}", *move)
     doors.accept("field move north --undo", "DELETE", f"{FIELD}/moves/last")
     assert doors.stored() == before
+
+
+def test_a_station_is_renamed_and_deleted_alike(doors):
+    doors.add_station("south")
+    for cause, new in [("already", "south"), ("such as 'top-hill'", "Top Hill")]:
+        assert cause in doors.refuse(f"station rename north '{new}'", "POST", f"{STATION}/rename", {"id": new})
+    assert_same_values(*doors.accept("station rename north hill", "POST", f"{STATION}/rename", {"id": "hill"}))
+    assert "now called hill" in doors.refuse("station delete north", "DELETE", STATION)
+    listed = ok(doors.request("GET", "/stations/hill/contents"))
+    assert listed["summary"] in doors.refuse("station delete hill", "DELETE", "/stations/hill")
+    printed, replied = doors.accept("station delete hill --with-data", "DELETE", "/stations/hill?with_data=true")
+    assert_same_values(printed, replied)
+    assert (replied, replied["readings"]) == (listed, 288)
+    doors.accept("station delete south", "DELETE", "/stations/south")
+
+
+def test_the_next_season_is_started_or_refused_alike(doors):
+    dates, body = f"--planted {day(0)} --harvest {day(90)}", {"planted": day(0), "harvest": day(90), "crop": "potato"}
+    start = (f"field next north {dates} --crop potato", "POST", f"{FIELD}/seasons", body)
+    assert "has not ended" in doors.refuse(*start)
+    doors.accept(f"field set north --harvest {day(-1)}", "PATCH", FIELD, {"harvest": day(-1)})
+    assert_same_values(*doors.accept(*start))
+    (past,) = ok(doors.request("GET", f"{FIELD}/seasons"))["items"]
+    assert (past["crop"], past["harvest"]) == ("soybean", day(-1))
+    printed, replied = doors.accept(f"field report {past['id']}", "GET", f"/fields/{past['id']}/report")
+    assert [each["ending"] for each in printed] == [each["ending"] for each in replied["targets"]] != []
+
+
+def test_a_sensor_that_sends_percent_is_calibrated_in_percent_alike(doors, tmp_path):
+    moments = range(times.now() // HOUR * HOUR - HOUR // 2, times.now(), 5 * times.MINUTE)
+    doors.replay(table(tmp_path / "soil.csv", moments, lambda _: (20, 70, 40.5), "temperature,humidity,soil"))
+    body = {"channel": "soil", "zero": 12, "full": 85}
+    assert "in percent" in doors.refuse("calibrate --soil-dry 12 --soil-wet 85", "POST", CALIBRATIONS, body)
+    body["scale"] = "percent"
+    line = "calibrate --soil-dry 12% --soil-wet"
+    assert "5 apart" in doors.refuse(f"{line} 14%", "POST", CALIBRATIONS, body | {"full": 14})
+    doors.accept(f"{line} 85%", "POST", CALIBRATIONS, body)
+    assert ok(doors.request("GET", f"{STATION}/latest"))["soil"] == 39.04
 
 
 def test_an_exclusion_is_made_listed_and_taken_back_alike(doors):

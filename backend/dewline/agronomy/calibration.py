@@ -58,14 +58,14 @@ def calibrate(readings: Columns, calibrations: Sequence[Calibration]) -> Columns
     for name, channel in CHANNELS.items():
         plain = readings[name]
         if channel.analog:
-            from_counts = _percent(readings[channel.raw], channel.analog.zero, channel.analog.full)
+            from_counts = percent_of(readings[channel.raw], channel.analog.zero, channel.analog.full)
             plain = np.where(np.isnan(from_counts), plain, from_counts)
         values = _with_tips(readings, calibrations) if name == "rain" else plain
         for _, since, offset, zero, full, *_ in (
             each for each in calibrations if each.channel == name and not each.per_tip
         ):
             is_offset = zero is None or full is None
-            corrected = plain + (offset or 0) if is_offset else _percent(counts_of(name, plain), zero, full)
+            corrected = plain + (offset or 0) if is_offset else percent_of(counts_of(name, plain), zero, full)
             values = np.where(readings["time"] >= since, corrected, values)
         if channel.analog and channel.analog.fault_margin:
             beyond = np.abs(values - 50) > 50 + channel.analog.fault_margin
@@ -85,5 +85,5 @@ def _with_tips(readings: Columns, calibrations: Sequence[Calibration]) -> Floats
     return np.where(np.isnan(tips), readings["rain"], tips * per_tip)
 
 
-def _percent(counts: Floats, zero: Any, full: Any) -> Any:
+def percent_of(counts: Floats, zero: Any, full: Any) -> Any:
     return 100 * (counts - zero) / (full - zero)

@@ -1,5 +1,6 @@
 """`dewline field`."""
 
+from collections.abc import Sequence
 from functools import partial
 from typing import Annotated, Any
 
@@ -12,9 +13,9 @@ from dewline.cli import common, typed
 from dewline.cli.common import Json, StationOption, open_hub, pick, say
 from dewline.cli.risk import print_change
 from dewline.errors import BadInput
-from dewline.fields import Field, checks, moves, records, season_report
+from dewline.fields import Field, advice, checks, moves, records, season_report, succession
 from dewline.hub import Hub
-from dewline.locales import message
+from dewline.locales import Message, message
 
 field = common.group("List, add and change fields.")
 
@@ -24,7 +25,7 @@ _PLANTED = typer.Option(metavar="DATE", help="The planting date, or the start of
 _HARVEST = typer.Option(metavar="DATE", help="The expected harvest, after which there is no advice.")
 _USE = typer.Option(help="What the crop is grown for. Seed has stricter thresholds.")
 _SHOWN = ("id", "name", "station", "crop", "planted", "harvest", "stage", "use", "confirmed")
-_CHOICES = ("leads", "resistance", "maturity_group", "soil", "moves")
+_CHOICES = ("leads", "resistance", "maturity_group", "soil", "moves", "season_of")
 
 Leads = Annotated[
     list[str] | None,
@@ -107,8 +108,25 @@ def set_field(
     values = typed.with_dates({name: value for name, value in given.items() if value is not None}) | choices
     hub = open_hub(context)
     with hub.db.write() as connection:
-        changed = fields.update(connection, hub.crops, field, now=hub.now(), **values)
-    _print_field(hub, changed, as_json)
+        changed = succession.change(connection, hub.crops, hub.now(), field, **values)
+    _print_field(hub, changed.field, as_json, _effects(changed))
+
+
+@field.command("next")
+def next_season(
+    context: Context,
+    field: Id,
+    planted: Annotated[str, _PLANTED],
+    harvest: Annotated[str, _HARVEST],
+    crop: CropOption = None,
+    as_json: Json = False,
+) -> None:
+    """Start an ended field's next season. The last one is kept as a field of its own, with its records."""
+    values = typed.with_dates({"planted": planted, "harvest": harvest}) | ({"crop": crop} if crop else {})
+    hub = open_hub(context)
+    with hub.db.write() as connection:
+        changed = succession.start_next(connection, hub.crops, hub.now(), field, **values)
+    _print_field(hub, changed.field, as_json, _effects(changed))
 
 
 @field.command()
@@ -180,12 +198,15 @@ def report(context: Context, field_id: Id, as_json: Json = False) -> None:
     shown: list[dict[str, Any]] = []
     for each in found.targets:
         periods = [{"from": local(period.start), "to": local(period.stop)} for period in each.uncovered]
-        shown.append(each._asdict() | {"name": words(each.name), "summary": words(each.summary), "uncovered": periods})
+        said = {name: words(getattr(each, name)) for name in ("name", "summary", "ending")}
+        shown.append(each._asdict() | said | {"uncovered": periods})
     if as_json:
         common.print_json(shown)
         return
     for target in shown:
         say(f"{target['name']}: {target['summary']}")
+        if target["watched"] and advice.status_of(chosen, hub.now()) == "ended":
+            say(f"  {target['ending']}")
         for period in target["uncovered"]:
             say(f"  {words(message('decision.report.period', start=period['from'], stop=period['to']))}")
     say(words(found.method if shown else message("decision.report.empty")))
@@ -206,7 +227,13 @@ def _choices(leads: list[str] | None, **options: str | None) -> dict[str, Any]:
     return values
 
 
-def _print_field(hub: Hub, field: Field, as_json: bool) -> None:
+def _effects(changed: succession.Changed) -> list[Message]:
+    """What new dates did to the old season."""
+    said = [message("season.kept", **pick(changed.kept, ("id", "name")))] if changed.kept else []
+    return said + ([message("season.left_out", count=changed.left_out)] if changed.left_out else [])
+
+
+def _print_field(hub: Hub, field: Field, as_json: bool, effects: Sequence[Message] = ()) -> None:
     shown = pick(field, _SHOWN + _CHOICES)
     details = [message("command.season" if field.confirmed else "command.unconfirmed", **shown)]
     details += [message("command.stage", **shown)] if field.stage else []
@@ -214,4 +241,5 @@ def _print_field(hub: Hub, field: Field, as_json: bool) -> None:
     details += [message("field.lead", target=target, model=model) for target, model in field.leads.items()]
     details += [message(f"field.{name}", **shown) for name in ("maturity_group", "soil") if shown[name] is not None]
     details += [message("field.resistance", **shown)] if field.resistance != "susceptible" else []
-    print_change(hub, field.id, shown, message("command.field", **shown, details=details), as_json)
+    said = message("contents.sentences", parts=[message("command.field", **shown, details=details), *effects])
+    print_change(hub, field.id, shown, said, as_json)

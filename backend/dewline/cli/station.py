@@ -16,10 +16,11 @@ from dewline.cli.common import Json, StationOption, Zone, open_hub, pick, print_
 from dewline.errors import BadInput
 from dewline.hub import Hub
 from dewline.locales import Message, message, render
+from dewline.observations import calibrating
 from dewline.observations.derive import configure
-from dewline.stations import Station, calibrations
+from dewline.stations import Station, calibrations, lifecycle
 
-station = common.group("List stations and change their settings.")
+station = common.group("List, change, rename and delete stations.")
 
 Id = Annotated[str, typer.Argument(metavar="ID", help="The station.")]
 _SHOWN = ("id", "zone", "wet_rh", "columns", "units", "scale", "latitude", "longitude", "simulated")
@@ -100,6 +101,36 @@ def set_(
     _print_station(hub, changed, as_json)
 
 
+@station.command()
+def rename(
+    context: typer.Context,
+    station: Id,
+    new: Annotated[str, typer.Argument(metavar="NEW", help="Its new id.")],
+    as_json: Json = False,
+) -> None:
+    """Give a station another id. Its tokens go on working, and so does a bridge that sends under the old id."""
+    hub = open_hub(context)
+    with hub.db.write() as connection:
+        renamed = lifecycle.rename(connection, station, new)
+    hub.run_pending_jobs()
+    _print_station(hub, renamed, as_json)
+
+
+@station.command()
+def delete(
+    context: typer.Context,
+    station: Id,
+    with_data: Annotated[bool, typer.Option("--with-data", help="Delete all that goes with it too.")] = False,
+    as_json: Json = False,
+) -> None:
+    """Delete a station. If it has readings, fields or anything else, this only lists them until you add --with-data."""
+    hub = open_hub(context)
+    with hub.db.write() as connection:
+        deleted = lifecycle.delete(connection, station, with_data=with_data)
+    hub.run_pending_jobs()
+    print_result(hub.settings, as_json, deleted, message("command.station_deleted", station=station))
+
+
 def _wetness(hub: Hub, connection: sqlite3.Connection, station: Station) -> dict[str, Any]:
     return reports.wetness(connection, station, hub.now(), common.wording(hub.settings))
 
@@ -147,7 +178,7 @@ def calibrate(
         if delete is not None:
             calibrations.delete(connection, chosen.id, delete)
         new = _parse_calibrations(channel_options, start)
-        stored = [calibrations.add(connection, chosen.id, each, replace=replace) for each in new]
+        stored = [calibrating.add(connection, chosen.id, *each, replace=replace) for each in new]
         if wet_rh is not None:
             chosen = configure(connection, chosen.id, wet_rh=wet_rh)
         found = [_dated(each, chosen) for each in calibrations.of(connection, chosen.id)]
@@ -180,24 +211,28 @@ _parameters += [
 calibrate.__signature__ = inspect.Signature(_parameters)  # type: ignore[attr-defined]
 
 
-def _parse_calibrations(options: dict[str, Any], since: int) -> Iterator[Calibration]:
+def _parse_calibrations(options: dict[str, Any], since: int) -> Iterator[tuple[Calibration, calibrating.Scale]]:
     for channel in CHANNELS.values():
         given = {name: options[name] for name in _channel_options(channel)}
         if all(value is None for value in given.values()):
             continue
         if channel.analog:
-            zero, full = _parse_points(channel, given)
-            yield Calibration(channel.id, since, zero=zero, full=full)
+            (zero, full), scale = _parse_points(channel, given)
+            yield Calibration(channel.id, since, zero=zero, full=full), scale
         else:
-            yield Calibration(channel.id, since, **{name.removeprefix(f"{channel.id}_"): given[name] for name in given})
+            amount = {name.removeprefix(f"{channel.id}_"): given[name] for name in given}
+            yield Calibration(channel.id, since, **amount), "counts"
 
 
-def _parse_points(channel: Channel, given: dict[str, str | None]) -> list[float]:
+def _parse_points(channel: Channel, given: dict[str, str | None]) -> tuple[list[float], calibrating.Scale]:
     texts = [text or "" for text in given.values()]
     try:
-        return [counts_of(channel.id, float(text[:-1])) if text.endswith("%") else float(text) for text in texts]
+        if all(text.endswith("%") for text in texts):
+            return [float(text[:-1]) for text in texts], "percent"
+        counts = [counts_of(channel.id, float(text[:-1])) if text.endswith("%") else float(text) for text in texts]
     except ValueError:
         raise BadInput("error.station.points", options=[f"--{name}".replace("_", "-") for name in given]) from None
+    return counts, "counts"
 
 
 def _dated(found: Calibration, station: Station) -> dict[str, Any]:

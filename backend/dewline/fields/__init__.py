@@ -44,6 +44,7 @@ class Field(NamedTuple):
     soil: str | None = None  # its texture
     latitude: float | None = None  # its station's
     moves: tuple[Move, ...] = ()  # oldest first
+    season_of: str | None = None  # for a past season, the field that went on from it
 
     def __hash__(self) -> int:
         return hash(self.id)  # `leads` has none
@@ -77,7 +78,7 @@ _SELECT = f"""
     SELECT fields.id, name, station, crop, planted, harvest,
         (SELECT stage FROM records WHERE kind = 'stage' AND {_STAGES} ORDER BY date DESC, id DESC LIMIT 1),
         use, zone, {IS_LIVE}, leads, resistance, maturity_group, soil, latitude,
-        (SELECT json_group_object(date, station) FROM field_moves WHERE field = fields.id),
+        (SELECT json_group_object(date, station) FROM field_moves WHERE field = fields.id), season_of,
         CASE WHEN planted IS NULL THEN (SELECT min(time) FROM hours WHERE hours.station = stations.number) END
     FROM fields JOIN stations ON stations.id = fields.station"""
 
@@ -138,7 +139,7 @@ def first_field(crop: str) -> Callable[[Connection, str], None]:
 
     def create_first(connection: Connection, station: str) -> None:
         if not every(connection, station):
-            row = (_free_id(connection, station), station, station, crop)
+            row = (free_id(connection, station), station, station, crop)
             connection.execute("INSERT INTO fields (id, name, station, crop) VALUES (?, ?, ?, ?)", row)
             announce(connection, get(connection, row[0]))
 
@@ -154,7 +155,7 @@ def create(
     given = {"name": name, "station": station, "crop": crop, "planted": planted, "harvest": harvest}
     given["leads"] = checks.leads(crops, crop, {}, more.pop("leads", None))
     values = checks.stored_form(crops, crop, given | more)
-    values["id"] = _free_id(connection, slug(name)[:60].rstrip("-") or "field")
+    values["id"] = free_id(connection, slug(name)[:60].rstrip("-") or "field")
     connection.execute(f"INSERT INTO fields ({', '.join(values)}) VALUES (:{', :'.join(values)})", values)
     if stage is not None:
         _set_stage(connection, crops, get(connection, values["id"]), stage, now)
@@ -212,7 +213,7 @@ def fold(text: str) -> str:
     return "".join(each for each in unicodedata.normalize("NFKD", text.casefold()) if not unicodedata.combining(each))
 
 
-def _free_id(connection: Connection, wanted: str) -> str:
+def free_id(connection: Connection, wanted: str) -> str:
     candidates = (wanted if number == 1 else f"{wanted[:58]}-{number}" for number in count(1))
     return next(key for key in candidates if not find(connection, key))
 

@@ -131,16 +131,23 @@ def page(
     search: str = "",
     station: str | None = None,
     level: Level | None = None,
+    crop_names: Mapping[str, str] = {},
+    past_seasons: bool = True,
     limit: int | None = None,
     offset: int = 0,
 ) -> Page:
-    """Fields worst first, then by name. Each word of `search` must be in a field's name, id, station or crop."""
+    """Fields worst first, then by name.
+
+    Each word of `search` must be in a field's name, id, station or crop, or in what `crop_names` calls that crop.
+    """
     words = fields.fold(search).split()
     query = f"""SELECT fields.id, name, station, crop, zone, planted, harvest, {fields.IS_LIVE}, coalesce(levels, '[]')
         FROM fields JOIN stations ON stations.id = station LEFT JOIN advice ON field = fields.id
-        WHERE ?1 IS NULL OR station = ?1"""
-    rows = connection.execute(query, (station,)).fetchall()
-    rows = [row for row in rows if all(each in fields.fold(" ".join(row[:4])) for each in words)]
+        WHERE (?1 IS NULL OR station = ?1) AND (?2 OR season_of IS NULL)"""
+    rows = connection.execute(query, (station, past_seasons)).fetchall()
+    if words:
+        texts = (fields.fold(" ".join([*row[:4], crop_names.get(row[3], "")])) for row in rows)
+        rows = [row for row, text in zip(rows, texts, strict=True) if all(each in text for each in words)]
     # Every field must be ranked, so only the short `levels` column is read, and decoded in one call.
     summaries = json.loads(f"[{','.join(row[-1] for row in rows)}]")
     today = {zone: times.to_datetime(now, zone).date().isoformat() for zone in {row[4] for row in rows}}

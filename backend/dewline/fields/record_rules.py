@@ -70,12 +70,13 @@ class Choice(NamedTuple):
     id: str
     name: Message
     unit: Message | None = None  # of a count that has a threshold
+    most: float | None = None  # of a count, if less than HIGHEST_COUNT
 
 
 def choices(crop: Crop) -> dict[Kind, list[Choice]]:
     """The targets that each kind of record may name."""
     targets = [Choice(key, name) for key, name in crop.targets.items()]
-    counts = [Choice(key, count.name, count.unit) for key, count in crop.counts.items()]
+    counts = [Choice(key, count.name, count.unit, count.most) for key, count in crop.counts.items()]
     return {
         "spray": [*targets, Choice(OTHER, message("risk.other"))],
         "count": [*counts, *(target for target in targets if target.id not in crop.counts)],

@@ -10,6 +10,7 @@ from dewline.agronomy import hindsight, stages
 from dewline.agronomy.crops import Crop
 from dewline.agronomy.decisions import spans
 from dewline.agronomy.hindsight import Infection
+from dewline.agronomy.models import Level, level_name
 from dewline.fields import Field, decisions, records, risk, seasons
 from dewline.fields.risk_jobs import resume, start_of
 from dewline.locales import Message, message
@@ -25,6 +26,14 @@ class TargetReport(NamedTuple):
     called_for: Sequence[date]
     weekly: int
     unknown_days: int
+    last_day: str | None  # the season's last day with a decision
+    last_level: Level
+
+    @property
+    def ending(self) -> Message:
+        if self.last_day is None:
+            return message("season.no_day")
+        return message("season.last_day", date=self.last_day, level=level_name(self.last_level))
 
     @property
     def summary(self) -> Message:
@@ -73,6 +82,8 @@ def of(connection: Connection, field: Field, crop: Crop) -> SeasonReport:
                 infections=len(infections),
                 uncovered=[each for each in infections if not each.covered],
                 sprayed=len({each.date for each in diary.sprays.get(target, ())}),
+                last_day=decided[-1].date if decided else None,
+                last_level=decided[-1].level if decided else "unknown",
                 **hindsight.follow_advice(crop, target, diary, own, gauge)._asdict(),
             )
         )

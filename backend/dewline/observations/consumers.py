@@ -162,9 +162,12 @@ class LiveConsumer:
         events = [event for event in events if event.lines]
         for event in events:
             self.cache(event)
-        changed = [Change(event.station, event.lines[0].time, event.lines[-1].time + 1) for event in events]
         # Losing this event to a power cut is harmless: the next reading brings another.
         with self._db.write(durable=False) as connection:
+            changed = [
+                Change(stations.current_id(connection, event.station), event.lines[0].time, event.lines[-1].time + 1)
+                for event in events
+            ]
             changes.announce(connection, stores.latest, changed)
 
     def cache(self, event: RawEvent) -> None:
@@ -179,8 +182,8 @@ class LiveConsumer:
 
     def _source(self, event: RawEvent) -> tuple[Station, Stream]:
         with self._db.read() as connection:
-            if stream := streams.find(connection, event.station, event.stream):
-                return stations.get(connection, event.station), stream
+            if stream := streams.find(connection, stations.current_id(connection, event.station), event.stream):
+                return stations.get(connection, stream.station), stream
         with self._db.write(durable=False) as connection:
             return open_stream(connection, event, self._settings.tz, self._now())
 
@@ -203,8 +206,8 @@ class Direct:
 
 
 def open_stream(connection: sqlite3.Connection, event: RawEvent, zone: str, now: int) -> tuple[Station, Stream]:
-    """The event's station and stream, each made if it is new."""
-    station = stations.ensure(connection, event.station, zone)
+    """The event's station and stream, each made if it is new. The station may have been renamed since."""
+    station = stations.ensure(connection, stations.current_id(connection, event.station), zone)
     return station, streams.find(connection, station.id, event.stream) or streams.create(
         connection,
         station.id,

@@ -64,6 +64,8 @@ def find(connection: sqlite3.Connection, station: str) -> Station | None:
 def get(connection: sqlite3.Connection, station: str) -> Station:
     if found := find(connection, station):
         return found
+    if (current := current_id(connection, station)) != station:
+        raise NotFound("error.station.renamed", station=station, current=current)
     hint = did_you_mean(station, (each.id for each in every(connection)))
     raise NotFound("error.station.missing", station=station, hint=hint)
 
@@ -91,20 +93,36 @@ def without_field(connection: sqlite3.Connection, limit: int) -> list[str]:
     return [name for (name,) in connection.execute(query, (limit,))]
 
 
-def add(connection: sqlite3.Connection, station: str, zone: str) -> Station:
+def current_id(connection: sqlite3.Connection, station: str) -> str:
+    """The id itself, unless it is the former id of a station that has been renamed."""
+    found = connection.execute("SELECT station FROM former_station_ids WHERE id = ?", (station,)).fetchone()
+    return str(found[0]) if found else station
+
+
+def reserve_id(connection: sqlite3.Connection, station: str) -> None:
+    """Check that an id is valid and free. If it is another station's former id, it no longer leads there."""
     if find(connection, station):
         raise BadInput("error.station.exists", station=station)
     try:
         check_station_id(station)
     except ValueError:
         raise BadInput("error.station.id", station=station[:80], example=station_id_from(station)) from None
+    connection.execute("DELETE FROM former_station_ids WHERE id = ?", (station,))
+
+
+def add(connection: sqlite3.Connection, station: str, zone: str) -> Station:
+    reserve_id(connection, station)
     connection.execute("INSERT INTO stations (id, zone) VALUES (?, ?)", (station, times.check_zone(zone)))
     return get(connection, station)
 
 
 def ensure(connection: sqlite3.Connection, station: str, zone: str) -> Station:
-    """The station, made in `zone` if it is new."""
-    return find(connection, station) or add(connection, station, zone)
+    """The station, made in `zone` if it is new. A former id is not taken from its bridge in passing."""
+    if found := find(connection, station):
+        return found
+    if (current := current_id(connection, station)) != station:
+        raise BadInput("error.station.renamed", station=station, current=current)
+    return add(connection, station, zone)
 
 
 def update(connection: sqlite3.Connection, station: str, **values: Any) -> Station:

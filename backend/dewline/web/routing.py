@@ -8,6 +8,7 @@
 
 A parameter comes from the path if it is named there, from the JSON body if it is called `body`, and otherwise from
 the query. GET needs the right to read, and any other method the right to write. Returning None answers 204.
+A route with `once=True` heeds `Idempotency-Key`. Its reply is stored for a day, so it must hold no secret.
 """
 
 import inspect
@@ -16,7 +17,7 @@ import sqlite3
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, TypeVar, cast, get_origin
 
@@ -29,7 +30,7 @@ from dewline.hub import Hub
 from dewline.locales import Message, Units, render
 from dewline.settings import Language
 from dewline.text import encodable
-from dewline.web import problems
+from dewline.web import problems, retries
 from dewline.web.guard import Caller, Guard, Need
 from dewline.web.problems import Refusal
 
@@ -92,6 +93,7 @@ class Call:
     language: str
     units: Units
     kept: dict[object, Any]
+    on_change: retries.OnChange | None = None
 
     def say(self, message: Message) -> str:
         return encodable(render(message, self.language, self.units))
@@ -112,6 +114,8 @@ class Call:
         """A transaction, followed by the jobs that it makes due."""
         with self.hub.db.write() as connection:
             yield connection
+            if self.on_change:
+                self.on_change(connection)
         self.run_pending_jobs()
 
     def keep(self, make: Callable[[Hub], Kept]) -> Kept:
@@ -130,6 +134,7 @@ class Route:
     gives: str = "application/json"  # with any other type, the function returns a Response
     takes: str = "application/json"  # with any other type, the function reads the request itself
     most_bytes: int = MAX_BODY
+    once: bool = False
 
     @cached_property
     def signature(self) -> inspect.Signature:
@@ -163,13 +168,22 @@ class Route:
             arguments = self._arguments(request, path)
             language = arguments.pop("lang") or hub.settings.language
             units = arguments.pop("units") or hub.settings.units
-            result = self.function(Call(hub, guard, request, caller, language, units, kept), **arguments)
+            call = Call(hub, guard, request, caller, language, units, kept)
+            is_keyed = self.once and request.headers.get(retries.HEADER)
+            result = self._answer_once(call, arguments) if is_keyed else self.function(call, **arguments)
         except RequestEntityTooLarge:
             size = f"{self.most_bytes >> 20} MiB" if self.most_bytes >> 20 else f"{self.most_bytes >> 10} KiB"
             raise Refusal(413, "too_large", size=size) from None
         if isinstance(result, BaseModel):
             return Response(result.model_dump_json(by_alias=True), self.status, content_type=self.gives)
         return Response(status=204) if result is None else cast(Response, result)
+
+    def _answer_once(self, call: Call, arguments: dict[str, Any]) -> Response:
+        def work(on_change: retries.OnChange) -> str:
+            reply: BaseModel = self.function(replace(call, on_change=on_change), **arguments)
+            return reply.model_dump_json(by_alias=True)
+
+        return Response(call.keep(retries.Retries).reply(call.request, work), self.status, content_type=self.gives)
 
     def _arguments(self, request: Request, path: dict[str, str]) -> dict[str, Any]:
         lists = {name for name, field in self.parameters.model_fields.items() if get_origin(field.annotation) is list}

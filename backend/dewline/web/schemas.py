@@ -31,7 +31,7 @@ To = Annotated[When | None, Field(alias="to", description="A time, which is left
 Day = Annotated[date, Field(ge=date(1900, 1, 1), le=date(2200, 1, 1))]
 Name = Annotated[str, Field(min_length=1, max_length=200)]
 Number = Annotated[int, Field(ge=0, le=2**53)]
-Search = Annotated[str, Field(max_length=200, description="Part of an id or a name, in any case.")]
+Search = Annotated[str, Field(max_length=200, description="Part of an id or a name. Case and accents do not matter.")]
 Limit = Annotated[int, Field(ge=1, le=1000)]
 Offset = Annotated[int, Field(ge=0, le=10**9)]
 

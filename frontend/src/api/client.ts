@@ -1,6 +1,7 @@
 import createClient from "openapi-fetch";
 import { createStore } from "@/lib/store";
 import { syncClock } from "@/lib/time";
+import { postOnce } from "./retries";
 import type { components, paths } from "./schema";
 
 export type Schemas = components["schemas"];
@@ -33,7 +34,10 @@ export class ApiError extends Error {
 export const api = createClient<paths>({
   headers: CSRF,
   // On a weak signal a request often hangs, so reads time out. Writes do not, as they may still succeed.
-  fetch: (request) => fetch(request, request.method === "GET" ? { signal: AbortSignal.timeout(READ_TIMEOUT) } : {}),
+  fetch: (request) =>
+    request.method === "POST"
+      ? postOnce(request)
+      : fetch(request, request.method === "GET" ? { signal: AbortSignal.timeout(READ_TIMEOUT) } : {}),
 });
 
 /** Returns a call's data or throws an ApiError, and tracks the connection and the hub's clock. */

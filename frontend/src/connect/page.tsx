@@ -6,10 +6,11 @@ import { FileUp } from "lucide-react";
 import Link from "next/link";
 import { api, type Schemas } from "@/api/client";
 import { POLL, useApi, useMutation } from "@/api/hooks";
+import { LIMITS } from "@/api/limits";
 import { useLocale } from "@/i18n/locale";
 import { oneOf, useUrlState } from "@/lib/url";
 import { useSession } from "@/shell/session";
-import { ZoneInput } from "@/stations/inputs";
+import { StationIdInput, ZoneInput } from "@/stations/inputs";
 import { Button } from "@/ui/button";
 import { Card, Code, Page } from "@/ui/content";
 import { Loaded, Notice, toast } from "@/ui/feedback";
@@ -73,14 +74,14 @@ function NewStation({ onAdded }: { onAdded: (id: string) => void }) {
       mutation={mutation}
       submit={t.add}
       onSubmit={({ text }) => {
-        const body = { id: text("id")?.trim() ?? "", zone: text("zone") };
+        const body = { id: text("id") ?? "", zone: text("zone") };
         mutation.send(
           (query) => api.POST("/api/internal/stations", { params: { query }, body }),
           (station) => onAdded(station.id),
         );
       }}
     >
-      <Input label={t.name} hint={t.nameHint} name="id" maxLength={64} autoCapitalize="none" required />
+      <StationIdInput />
       <ZoneInput defaultValue={zone} required />
     </Form>
   );
@@ -138,6 +139,7 @@ function Topic({ station: { id, topic }, hasBroker }: { station: Schemas["Statio
           label={t.topic}
           hint={t.topicHint}
           name="topic"
+          maxLength={LIMITS.topic}
           defaultValue={topic ?? ""}
           autoCapitalize="none"
           spellCheck={false}

@@ -8,6 +8,7 @@ import { DialogButton } from "@/ui/dialog";
 import { Notice, withCommands } from "@/ui/feedback";
 import { LEVEL_FILL, LevelShape } from "@/ui/level";
 import { FieldDialog } from "./field-dialog";
+import { NextSeason } from "./succession";
 
 type Props = { field: Schemas["Field"] };
 
@@ -63,9 +64,10 @@ export function Advice({ field }: Props) {
     <>
       <div className="space-y-1.5">
         <p className="text-lg leading-snug font-semibold sm:text-xl">{withCommands(field.headline)}</p>
-        <p>{withCommands(field.action)}</p>
+        {!field.season_of && <p>{withCommands(field.action)}</p>}
         {notes.length > 0 && <p className="caption">{withCommands(notes.join(" "))}</p>}
       </div>
+      {field.status === "ended" && <NextSeason field={field} />}
       {request && (
         <Notice className="text-sm" action={confirm}>
           {request}

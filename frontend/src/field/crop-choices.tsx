@@ -1,10 +1,12 @@
 /** The parts of a field's form that depend on its crop. */
 
 import type { Schemas } from "@/api/client";
+import { LIMITS } from "@/api/limits";
 import { useLocale } from "@/i18n/locale";
 import { oneOf } from "@/lib/url";
 import { Disclosure } from "@/ui/content";
-import { type FormValues, Input, Options, Select } from "@/ui/form";
+import { type FormValues, Options, Select } from "@/ui/form";
+import { NumberInput } from "@/ui/number-input";
 
 const USES = ["grain", "seed"] as const;
 
@@ -19,15 +21,13 @@ export function CropChoices({ crop, field }: { crop: Schemas["Crop"]; field?: Sc
         </Select>
       )}
       {crop.has_maturity_groups && (
-        <Input
+        <NumberInput
           label={t.maturity}
           hint={t.maturityHint}
           name="maturity_group"
-          type="number"
-          inputMode="decimal"
           min={0}
-          step="any"
-          defaultValue={sameCrop?.maturity_group ?? ""}
+          max={LIMITS.maturityGroup}
+          defaultValue={sameCrop?.maturity_group}
         />
       )}
       <Select label={t.soil} hint={t.soilHint} name="soil" defaultValue={field?.soil ?? ""}>

@@ -3,28 +3,31 @@ import { useRouter } from "next/navigation";
 import { useState } from "react";
 import { api, type Schemas } from "@/api/client";
 import { type Mutation, useApi, useMutation } from "@/api/hooks";
+import { LIMITS } from "@/api/limits";
 import { useLocale } from "@/i18n/locale";
 import { href } from "@/lib/url";
 import { StationInput } from "@/stations/inputs";
 import { Confirm, Dialog, DialogButton } from "@/ui/dialog";
-import { Loaded } from "@/ui/feedback";
-import { Form, type FormValues, Input, Options, Select } from "@/ui/form";
+import { Loaded, toast } from "@/ui/feedback";
+import { Form, type FormValues, Input, NOT_BLANK, Options, Select } from "@/ui/form";
 import { CropChoices, readCropChoices } from "./crop-choices";
 import { MoveDialog } from "./move-dialog";
 import { StageSelect } from "./record-inputs";
+import { SeasonDates } from "./season-dates";
 
-type Props = { field?: Schemas["Field"]; onClose: () => void };
+type Props = { field?: Schemas["Field"]; next?: boolean; onClose: () => void };
 
-/** Adds a field, or with `field` confirms or edits it. */
-export function FieldDialog({ field, onClose }: Props) {
+/** Adds a field, or with `field` confirms or edits it, or with `next` starts its next season. */
+export function FieldDialog({ field, next, onClose }: Props) {
   const { messages } = useLocale();
   const t = messages.field;
   const crops = useApi("/api/v1/crops", { query: { limit: 1000 } });
-  const title = !field ? t.add : field.confirmed ? t.edit : t.confirm;
+  const title = !field ? t.add : next ? messages.seasons.next : field.confirmed ? t.edit : t.confirm;
+  const note = next ? messages.seasons.nextNote : field?.confirmed ? undefined : t.confirmNote;
   return (
-    <Dialog title={title} note={field?.confirmed ? undefined : t.confirmNote} onClose={onClose}>
-      <Loaded query={crops}>{({ items }) => <FieldForm field={field} crops={items} onClose={onClose} />}</Loaded>
-      {field?.confirmed && (
+    <Dialog title={title} note={note} onClose={onClose}>
+      <Loaded query={crops}>{({ items }) => <FieldForm crops={items} {...{ field, next, onClose }} />}</Loaded>
+      {field?.confirmed && !next && (
         <div>
           <DialogButton
             variant="ghost"
@@ -42,7 +45,7 @@ export function FieldDialog({ field, onClose }: Props) {
   );
 }
 
-function FieldForm({ field, crops, onClose }: Props & { crops: Schemas["Crop"][] }) {
+function FieldForm({ field, next, crops, onClose }: Props & { crops: Schemas["Crop"][] }) {
   const { messages } = useLocale();
   const t = messages.field;
   const router = useRouter();
@@ -61,7 +64,16 @@ function FieldForm({ field, crops, onClose }: Props & { crops: Schemas["Crop"][]
       stage: entries.text("stage") ?? undefined,
       ...(crop && readCropChoices(crop, entries)),
     };
-    if (field) {
+    if (field && next) {
+      mutation.send(
+        (query) =>
+          api.POST("/api/v1/fields/{id}/seasons", { params: { path: { id: field.id }, query }, body: { ...body, station } }),
+        () => {
+          onClose();
+          toast(messages.seasons.started);
+        },
+      );
+    } else if (field) {
       // A station is for the whole season, so sending the same one again would undo the field's moves.
       const change = station === field.station ? body : { ...body, station };
       mutation.send(
@@ -78,7 +90,7 @@ function FieldForm({ field, crops, onClose }: Props & { crops: Schemas["Crop"][]
 
   return (
     <Form mutation={mutation} submit={messages.common.save} onSubmit={save}>
-      <Input label={t.name} name="name" defaultValue={field?.name} maxLength={200} required />
+      <Input label={t.name} name="name" defaultValue={field?.name} maxLength={LIMITS.name} pattern={NOT_BLANK} required />
       <Select
         label={t.crop}
         hint={crop?.limits}
@@ -89,16 +101,13 @@ function FieldForm({ field, crops, onClose }: Props & { crops: Schemas["Crop"][]
         <option value="" hidden />
         <Options of={crops} />
       </Select>
-      <div className="grid grid-cols-2 items-end gap-3">
-        <Input label={t.planted} name="planted" type="date" defaultValue={field?.planted ?? ""} required />
-        <Input label={t.harvest} name="harvest" type="date" defaultValue={field?.harvest ?? ""} required />
-      </div>
+      <SeasonDates field={field} next={next} />
       {crop && !field?.confirmed && <StageSelect key={`stage ${crop.id}`} crop={crop} stage={null} />}
       {crop && <CropChoices key={crop.id} crop={crop} field={field} />}
       {field?.confirmed === false ? (
         <input type="hidden" name="station" value={field.station} />
       ) : (
-        <StationInput initial={field?.station} hint={field && t.wholeSeason} />
+        <StationInput initial={field?.station} hint={field && !next ? t.wholeSeason : undefined} />
       )}
     </Form>
   );

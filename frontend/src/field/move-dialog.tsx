@@ -1,7 +1,7 @@
 import { api, type Schemas } from "@/api/client";
 import { useMutation } from "@/api/hooks";
 import { useLocale } from "@/i18n/locale";
-import { dayOf, now } from "@/lib/time";
+import { addDays, dayOf, now } from "@/lib/time";
 import { StationInput } from "@/stations/inputs";
 import { Button } from "@/ui/button";
 import { Dialog } from "@/ui/dialog";
@@ -17,6 +17,8 @@ export function MoveDialog({ field, onClose }: Props) {
   const mutation = useMutation();
   const path = { id: field.id };
   const today = dayOf(now(), field.zone);
+  const first = addDays(field.moves.at(-1)?.date ?? field.planted ?? today, 1);
+  const last = field.harvest && field.harvest < today ? field.harvest : today;
   const close = (text: string) => () => {
     onClose();
     toast(text);
@@ -34,10 +36,11 @@ export function MoveDialog({ field, onClose }: Props) {
 
   return (
     <Dialog title={t.title} note={t.note({ station: field.station })} onClose={onClose}>
-      <Form mutation={mutation} submit={t.submit} onSubmit={move}>
-        <StationInput initial="" />
-        <Input label={t.from} name="from" type="date" defaultValue={today} max={today} required />
-      </Form>
+      {first <= last && (<Form mutation={mutation} submit={t.submit} onSubmit={move}>
+        <StationInput initial="" except={field.station} />
+        <Input label={t.from} name="from" type="date" defaultValue={last} min={first} max={last} required />
+      </Form>)}
+      {first > last && <p>{messages.input.noDayToMove}</p>}
       {field.moves.length > 0 && (
         <div className="space-y-2 border-t pt-3">
           <ul className="caption">

@@ -22,6 +22,7 @@ import { useRecords } from "./record-inputs";
 import { Records } from "./records";
 import { Season } from "./season";
 import { EstimatedStage } from "./stage";
+import { PastSeasons, SeasonEnd } from "./succession";
 import { Targets } from "./targets";
 import { TimelineCard } from "./timeline";
 import { WaterCard } from "./water";
@@ -40,7 +41,7 @@ export function WithField({ children }: { children: (field: Schemas["Field"]) =>
 }
 
 export function FieldPage() {
-  return <WithField>{(field) => <Field field={field} />}</WithField>;
+  return <WithField>{(field) => <Field key={field.id} field={field} />}</WithField>;
 }
 
 function Field({ field }: { field: Schemas["Field"] }) {
@@ -85,12 +86,13 @@ function Field({ field }: { field: Schemas["Field"] }) {
             <div className="space-y-4 p-4 sm:p-5">
               <Advice field={field} />
               <DryHours field={field} />
-              <div className="flex flex-wrap gap-2 empty:hidden max-sm:*:flex-1">
+              {field.status === "growing" && (<div className="flex flex-wrap gap-2 empty:hidden max-sm:*:flex-1">
                 <AddRecord field={field} kind="spray" />
                 <AddRecord field={field} kind="count" />
-              </div>
+              </div>)}
             </div>
           </div>
+          {field.status === "ended" && <SeasonEnd field={field} />}
           <TimelineCard field={field} />
           <EstimatedStage field={field} />
           <Targets field={field} />
@@ -102,6 +104,7 @@ function Field({ field }: { field: Schemas["Field"] }) {
         <div className="min-w-0 space-y-4 lg:space-y-5">
           <Ahead field={field} onFieldPage />
           <Loaded query={records}>{({ items }) => <Records field={field} records={items} />}</Loaded>
+          <PastSeasons field={field} />
           <Loaded query={station}>{(station) => <StationCard station={station} />}</Loaded>
         </div>
       </div>

@@ -3,11 +3,14 @@
 import { type ComponentType, useId, useRef, useState } from "react";
 import type { Schemas } from "@/api/client";
 import { useApi } from "@/api/hooks";
+import { between, LIMITS } from "@/api/limits";
 import { DEPTH } from "@/i18n/format";
 import { useLocale } from "@/i18n/locale";
 import { Checkbox, Choice, Input, Options, Select } from "@/ui/form";
+import { NumberInput } from "@/ui/number-input";
 
-type Props = { field: Schemas["Field"]; crop: Schemas["Crop"] };
+/** With `record`, the inputs start from its values. */
+type Props = { field: Schemas["Field"]; crop: Schemas["Crop"]; record?: Schemas["Record"] };
 
 export const SPRAY_KINDS = ["protectant", "systemic"] as const;
 
@@ -15,44 +18,45 @@ export const RECORD_INPUTS: Record<Schemas["Record"]["kind"], ComponentType<Prop
   spray: SprayInputs,
   count: CountInputs,
   biofix: BiofixInputs,
-  stage: ({ field, crop }) => <StageSelect crop={crop} stage={field.stage} required />,
-  rain: () => <DepthInput kind="rain" />,
-  irrigation: () => <DepthInput kind="irrigation" />,
+  stage: ({ field, crop, record }) => <StageSelect crop={crop} stage={(record ?? field).stage} required />,
+  rain: ({ record }) => <DepthInput record={record} kind="rain" />,
+  irrigation: ({ record }) => <DepthInput record={record} kind="irrigation" />,
   note: () => null,
 };
 
 /** Newest first. */
-export const useRecords = (id: string) =>
-  useApi("/api/v1/fields/{id}/records", { path: { id }, query: { all: true, limit: 1000 } });
-
-const AMOUNT = { name: "value", type: "number", inputMode: "decimal", min: 0, step: "any", required: true } as const;
+export const useRecords = (id: string | null) =>
+  useApi("/api/v1/fields/{id}/records", id ? { path: { id }, query: { all: true, limit: 1000 } } : null);
 
 /** No target is ticked at first: a spray on the wrong one would lower its level. */
-function SprayInputs({ field, crop }: Props) {
+function SprayInputs({ field, crop, record }: Props) {
   const t = useLocale().messages.records;
   const list = useId();
   const earlier = useRecords(field.id).data?.items.filter(({ product }) => product) ?? [];
-  const [ticked, setTicked] = useState(0);
-  const [kind, setKind] = useState<(typeof SPRAY_KINDS)[number]>("protectant");
-  const [days, setDays] = useState("");
+  const isAgainst = ({ id }: Target) => record?.targets.includes(id);
+  const [ticked, setTicked] = useState(crop.targets.spray.filter(isAgainst).length);
+  const [kind, setKind] = useState(record?.spray_kind ?? "protectant");
+  // The record that the label's days are taken from.
+  const [label, setLabel] = useState(record);
 
   function recall(name: string) {
     const last = earlier.find(({ product }) => product === name);
     if (!last) return;
     setKind(last.spray_kind ?? "protectant");
-    setDays(String(last.days ?? ""));
+    setLabel(last);
   }
 
   return (
     <>
       <fieldset>
         <legend className="text-sm font-semibold">{t.against}</legend>
-        {crop.targets.spray.map(({ id, name }) => (
+        {crop.targets.spray.map((target) => (
           <Checkbox
-            key={id}
-            label={name}
+            key={target.id}
+            label={target.name}
             name="targets"
-            value={id}
+            value={target.id}
+            defaultChecked={isAgainst(target)}
             required={!ticked}
             onChange={({ target }) => setTicked(ticked + (target.checked ? 1 : -1))}
           />
@@ -63,7 +67,8 @@ function SprayInputs({ field, crop }: Props) {
           label={t.product}
           name="product"
           list={list}
-          maxLength={200}
+          defaultValue={record?.product ?? ""}
+          maxLength={LIMITS.name}
           autoComplete="off"
           onChange={({ target }) => recall(target.value)}
         />
@@ -84,22 +89,14 @@ function SprayInputs({ field, crop }: Props) {
         <p className="caption">{t.sprayKinds[kind]}</p>
         <input type="hidden" name="spray_kind" value={kind} />
       </div>
-      <Input
-        label={t.days}
-        name="days"
-        type="number"
-        inputMode="numeric"
-        min={1}
-        value={days}
-        onChange={({ target }) => setDays(target.value)}
-      />
+      <NumberInput key={label?.id} label={t.days} name="days" whole min={1} max={LIMITS.sprayDays} defaultValue={label?.days} />
     </>
   );
 }
 
-function CountInputs({ field, crop }: Props) {
+function CountInputs({ field, crop, record }: Props) {
   const t = useLocale().messages.records;
-  const [target, setTarget] = useState(crop.targets.count[0]);
+  const [target, setTarget] = useState(firstChoice(crop.targets.count, record));
   const valueInput = useRef<HTMLInputElement>(null);
   return (
     <>
@@ -107,15 +104,15 @@ function CountInputs({ field, crop }: Props) {
       <div onClick={({ detail }) => detail && valueInput.current?.focus()}>
         <TargetChoice options={crop.targets.count} value={target} onChange={setTarget} />
       </div>
-      <Input label={t.value} hint={target?.unit ?? t.anyFound} ref={valueInput} autoFocus {...AMOUNT} />
-      <StageSelect crop={crop} stage={field.stage} />
+      <NumberInput label={t.value} hint={target?.unit ?? t.anyFound} name="value" min={0} max={target?.most ?? LIMITS.count} defaultValue={record?.value} ref={valueInput} autoFocus required />
+      <StageSelect crop={crop} stage={(record ?? field).stage} />
     </>
   );
 }
 
-function BiofixInputs({ crop }: Props) {
+function BiofixInputs({ crop, record }: Props) {
   const { messages } = useLocale();
-  const [target, setTarget] = useState(crop.targets.biofix[0]);
+  const [target, setTarget] = useState(firstChoice(crop.targets.biofix, record));
   return (
     <>
       <p className="text-muted">{messages.records.biofixNote}</p>
@@ -124,15 +121,21 @@ function BiofixInputs({ crop }: Props) {
   );
 }
 
-function DepthInput({ kind }: { kind: "rain" | "irrigation" }) {
+function DepthInput({ kind, record }: Pick<Props, "record"> & { kind: "rain" | "irrigation" }) {
   const { messages, format, units } = useLocale();
   const t = messages.records;
   const hint = kind === "rain" ? t.rainHint : t.irrigationHint[units];
-  return <Input label={`${t.kinds[kind]} (${format.unit(DEPTH)})`} hint={hint} autoFocus {...AMOUNT} />;
+  const depth = format.convert(DEPTH, record?.value);
+  // A gauge may be empty, but an irrigation has some water.
+  const range = between([kind === "rain" ? 0 : 0.001, LIMITS.depth[kind]], format.scale(DEPTH));
+  return <NumberInput label={`${t.kinds[kind]} (${format.unit(DEPTH)})`} hint={hint} name="value" {...range} defaultValue={depth && Number(depth.toFixed(3))} autoFocus required />;
 }
 
 type Target = Schemas["Target"];
 type TargetProps = { options: Target[]; value?: Target; onChange: (target?: Target) => void };
+
+const firstChoice = (options: Target[], record?: Schemas["Record"]) =>
+  options.find(({ id }) => record?.targets.includes(id)) ?? options[0];
 
 function TargetChoice({ options, value, onChange }: TargetProps) {
   const { messages } = useLocale();

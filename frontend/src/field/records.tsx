@@ -7,11 +7,14 @@ import { Button } from "@/ui/button";
 import { Card } from "@/ui/content";
 import { Remove } from "@/ui/dialog";
 import { RECORD_ICONS } from "./marks";
-import { AddRecord, useCrop } from "./record-dialog";
+import { AddRecord, EditRecord, useCrop } from "./record-dialog";
+import { isOutside } from "./season-dates";
 
 const COLLAPSED_COUNT = 6;
 // The rest have their buttons beside the advice, the timeline and the water.
 const OTHER_KINDS = ["stage", "biofix", "note"] as const;
+// An ended field has no advice, but a forgotten spray still belongs in its report.
+const KINDS_ONCE_ENDED = ["spray", "count", ...OTHER_KINDS] as const;
 
 type Props = { field: Schemas["Field"]; records: Schemas["Record"][] };
 
@@ -28,7 +31,6 @@ export function useRecordText(field: Schemas["Field"]) {
 
 export function Records({ field, records }: Props) {
   const { messages } = useLocale();
-  const kinds = useCrop(field).data?.record_kinds.map(({ id }) => id) ?? [];
   const describe = useRecordText(field);
   const [all, setAll] = useState(false);
   return (
@@ -36,7 +38,7 @@ export function Records({ field, records }: Props) {
       {!records.length && <p className="text-muted">{messages.records.none}</p>}
       <ul className="divide-y empty:hidden">
         {records.slice(0, all ? undefined : COLLAPSED_COUNT).map((record) => (
-          <Row key={record.id} record={record} text={describe(record)} />
+          <Row key={record.id} field={field} record={record} text={describe(record)} />
         ))}
       </ul>
       <div className="flex flex-wrap gap-2 empty:hidden">
@@ -45,7 +47,7 @@ export function Records({ field, records }: Props) {
             {messages.records.showAll({ count: records.length })}
           </Button>
         )}
-        {OTHER_KINDS.filter((kind) => kinds.includes(kind)).map((kind) => (
+        {(field.status === "ended" ? KINDS_ONCE_ENDED : OTHER_KINDS).map((kind) => (
           <AddRecord key={kind} field={field} kind={kind} />
         ))}
       </div>
@@ -53,10 +55,15 @@ export function Records({ field, records }: Props) {
   );
 }
 
-function Row({ record: { id, kind, date, note }, text }: { record: Schemas["Record"]; text: string }) {
+const shorten = (text: string) => text.replace(/^(.{60}).+/u, "$1…");
+
+function Row({ field, record, text }: Pick<Props, "field"> & { record: Schemas["Record"]; text: string }) {
   const { messages, format } = useLocale();
+  const { id, kind, date, note } = record;
   const Icon = RECORD_ICONS[kind];
   const title = `${messages.records.kinds[kind]}, ${format.date(date)}`;
+  // A day may have several of one kind.
+  const which = `${title}: ${text || shorten(note)}`;
   const remove = (send: Mutation["send"]) =>
     send((query) => api.DELETE("/api/v1/records/{id}", { params: { path: { id }, query } }));
   return (
@@ -66,9 +73,13 @@ function Row({ record: { id, kind, date, note }, text }: { record: Schemas["Reco
         <p className="font-semibold">{title}</p>
         <p>{text}</p>
         <p className="text-muted">{note}</p>
+        {isOutside(field, record) && <p className="text-sm font-semibold text-moderate">{messages.records.outside}</p>}
       </div>
       <ForWriters>
-        <Remove title={title} note={messages.records.removeNote} onConfirm={remove} />
+        <div className="-mr-2 flex">
+          <EditRecord field={field} record={record} title={which} />
+          <Remove title={which} note={messages.records.removeNote} onConfirm={remove} />
+        </div>
       </ForWriters>
     </li>
   );

@@ -1,6 +1,8 @@
 /** Where a station is, and whether the weather service may be told. */
 
+import { useState } from "react";
 import type { Schemas } from "@/api/client";
+import { between, LIMITS } from "@/api/limits";
 import { HEIGHT } from "@/i18n/format";
 import { useLocale } from "@/i18n/locale";
 import { ForWriters } from "@/shell/session";
@@ -8,7 +10,8 @@ import { Button } from "@/ui/button";
 import { Card, Fact, Facts } from "@/ui/content";
 import { DialogButton } from "@/ui/dialog";
 import { ErrorNotice } from "@/ui/feedback";
-import { type FormValues, Input } from "@/ui/form";
+import type { FormValues } from "@/ui/form";
+import { NumberInput } from "@/ui/number-input";
 import { Edit, useStationUpdate } from "./settings";
 
 type Props = { station: Schemas["Station"] };
@@ -40,13 +43,12 @@ export function Location({ station }: Props) {
       onClose={close}
     >
       <CoordinateInputs station={station} required={forecast} />
-      <Input
+      <NumberInput
         label={`${t.elevation} (${format.unit(HEIGHT)})`}
         hint={t.elevationHint}
         name="elevation"
-        type="number"
-        step="any"
-        defaultValue={shownHeight ?? ""}
+        {...between(LIMITS.station.elevation, format.scale(HEIGHT))}
+        defaultValue={shownHeight}
       />
     </Edit>
   );
@@ -99,21 +101,22 @@ export function ForecastSwitch({ station }: Props) {
 
 function CoordinateInputs({ station, required }: Props & { required: boolean }) {
   const t = useLocale().messages.ahead;
-  return Object.entries({ latitude: 90, longitude: 180 }).map(([key, most]) => {
-    const name = key as "latitude" | "longitude";
-    return (
-      <Input
-        key={name}
-        label={t[name]}
-        hint={t[`${name}Hint`]}
-        name={name}
-        type="number"
-        min={-most}
-        max={most}
-        step="any"
-        defaultValue={station[name] ?? ""}
-        required={required}
-      />
-    );
+  const [hasLongitude, setHasLongitude] = useState(station.longitude !== null);
+  const input = (name: "latitude" | "longitude") => ({
+    label: t[name],
+    hint: t[`${name}Hint`],
+    name,
+    defaultValue: station[name],
+    ...between(LIMITS.station[name]),
   });
+  return (
+    <>
+      <NumberInput {...input("latitude")} required={required || hasLongitude} />
+      <NumberInput
+        {...input("longitude")}
+        required={required}
+        onChange={({ target }) => setHasLongitude(target.value !== "")}
+      />
+    </>
+  );
 }

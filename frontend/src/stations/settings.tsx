@@ -8,6 +8,7 @@ import { Card, Disclosure, Fact, Facts } from "@/ui/content";
 import { Dialog, DialogButton } from "@/ui/dialog";
 import { Form, type FormValues, Input, Select } from "@/ui/form";
 import { ZoneInput } from "./inputs";
+import { RenameOrDelete } from "./lifecycle";
 
 type Props = { station: Schemas["Station"] };
 
@@ -62,6 +63,7 @@ export function StationSettings({ station }: Props) {
             label={messages.import.options.columns}
             hint={messages.import.hints.columns}
             name="columns"
+            maxLength={200}
             autoCapitalize="none"
             defaultValue={station.columns ?? ""}
           />
@@ -91,6 +93,9 @@ export function StationSettings({ station }: Props) {
       <Facts className="grid-cols-1 sm:grid-cols-1">
         <Fact name={t.zone}>{station.zone}</Fact>
       </Facts>
+      <ForWriters>
+        <RenameOrDelete id={station.id} />
+      </ForWriters>
     </Card>
   );
 }

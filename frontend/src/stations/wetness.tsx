@@ -1,12 +1,14 @@
 import { useState } from "react";
 import { api, type Schemas } from "@/api/client";
 import { useMutation } from "@/api/hooks";
+import { between, LIMITS } from "@/api/limits";
 import { useLocale } from "@/i18n/locale";
 import { ForWriters } from "@/shell/session";
 import { Badge, Card } from "@/ui/content";
 import { Dialog, DialogButton } from "@/ui/dialog";
 import { toast } from "@/ui/feedback";
 import { Choice, Form, type FormValues, Input } from "@/ui/form";
+import { NumberInput } from "@/ui/number-input";
 import { Edit } from "./settings";
 
 type Props = { station: Schemas["Station"] };
@@ -42,23 +44,21 @@ function ThresholdDialog({ station, onClose }: DialogProps) {
   const [rule, setRule] = useState<(typeof RULES)[number]>(station.wet_rule === "by_hand" ? "by_hand" : "learnt");
   // The humidity has an input only when it is set by hand. Without one it is sent as null, which means learnt.
   const read = ({ number }: FormValues) => ({ wet_rh: number("wet_rh"), wet_leaf: number("wet_leaf") ?? undefined });
-  const percent = { type: "number", step: "any", required: true };
+  const percent = (name: "wet_rh" | "wet_leaf") => ({
+    name,
+    defaultValue: station[name],
+    required: true,
+    ...between(LIMITS.station[name]),
+  });
   return (
     <Edit station={station} title={t.change} note={messages.stations.settingsNote} read={read} onClose={onClose}>
       <Choice label={t.rule} options={RULES} name={(each) => t.rules[each]} value={rule} onChange={setRule} />
       <p className="caption">{t.hints[rule]}</p>
       {rule === "by_hand" && (
-        <Input
-          label={`${t.humidity} (%)`}
-          name="wet_rh"
-          min={50}
-          max={100}
-          defaultValue={station.wet_rh}
-          {...percent}
-        />
+        <NumberInput label={`${t.humidity} (%)`} {...percent("wet_rh")} />
       )}
       {rule === "learnt" && station.channels.includes("leaf_wetness") && (
-        <Input label={`${t.leaf} (%)`} name="wet_leaf" min={1} max={100} defaultValue={station.wet_leaf} {...percent} />
+        <NumberInput label={`${t.leaf} (%)`} {...percent("wet_leaf")} />
       )}
     </Edit>
   );

@@ -1,7 +1,8 @@
 import { Search as SearchIcon } from "lucide-react";
-import { type ComponentProps, type ReactNode, useEffect, useEffectEvent, useId, useState } from "react";
+import { type ComponentProps, type ReactNode, useEffect, useEffectEvent, useId, useImperativeHandle, useRef, useState } from "react";
 import type { Mutation } from "@/api/hooks";
 import { cn } from "@/lib/cn";
+import { parseNumber } from "@/lib/numbers";
 import { Button } from "./button";
 import { ErrorNotice } from "./feedback";
 
@@ -17,20 +18,27 @@ type FormProps = {
   mutation: Pick<Mutation, "busy" | "error">;
   submit: string;
   danger?: boolean;
-  onSubmit: (entries: FormValues) => void;
+  /** `initial` is what the form held when it was first shown. */
+  onSubmit: (entries: FormValues, initial: FormValues) => void;
   children?: ReactNode;
 };
 
+function valuesOf(form: HTMLFormElement): FormValues {
+  const data = new FormData(form);
+  const text = (name: string) => String(data.get(name) ?? "") || null;
+  const texts = (name: string) => data.getAll(name).map(String);
+  return { text, texts, number: (name) => (text(name) === null ? null : parseNumber(text(name)!)) };
+}
+
 export function Form({ mutation, submit, danger, onSubmit, children }: FormProps) {
+  const initial = useRef<FormValues>(null);
   return (
     <form
       className="space-y-4"
+      ref={(form) => void (initial.current ??= form && valuesOf(form))}
       onSubmit={(event) => {
         event.preventDefault();
-        const data = new FormData(event.currentTarget);
-        const text = (name: string) => String(data.get(name) ?? "") || null;
-        const texts = (name: string) => data.getAll(name).map(String);
-        onSubmit({ text, texts, number: (name) => (text(name) === null ? null : Number(text(name))) });
+        onSubmit(valuesOf(event.currentTarget), initial.current!);
       }}
     >
       {children}
@@ -63,11 +71,20 @@ function Labelled({ id, label, hint, className, children }: Labels & ComponentPr
   );
 }
 
-export function Input({ label, hint, className, ...props }: Labels & ComponentProps<"input">) {
+/** For the `pattern` of a text that must be more than spaces. */
+export const NOT_BLANK = ".*\\S.*";
+
+/** While an input has a `problem`, its form is not sent, and the browser shows those words beside it. */
+type InputProps = Labels & { problem?: string } & ComponentProps<"input">;
+
+export function Input({ label, hint, problem, className, ref, ...props }: InputProps) {
   const id = useId();
+  const input = useRef<HTMLInputElement>(null);
+  useImperativeHandle(ref, () => input.current!);
+  useEffect(() => input.current?.setCustomValidity(problem ?? ""), [problem]);
   return (
     <Labelled {...{ id, label, hint, className }}>
-      <input id={id} aria-describedby={hint ? `${id}-hint` : undefined} className={CONTROL} {...props} />
+      <input id={id} ref={input} aria-describedby={hint ? `${id}-hint` : undefined} className={CONTROL} {...props} />
     </Labelled>
   );
 }

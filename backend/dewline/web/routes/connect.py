@@ -61,7 +61,7 @@ class Arrival(Reply):
     console: list[ConsoleChannel] = about("Empty unless those lines are a console's.")
 
 
-@routes.post("/api/internal/stations", status=201)
+@routes.post("/api/internal/stations", status=201, once=True)
 def add_station(call: Call, body: NewStation) -> Station:
     """Add a station ahead of its first reading."""
     with call.change() as connection:

@@ -39,7 +39,7 @@ def list_exclusions(call: Call, id: Name, offset: Offset = 0, limit: Limit = 50)
         )
 
 
-@routes.post("/api/v1/stations/{id}/exclusions", status=201)
+@routes.post("/api/v1/stations/{id}/exclusions", status=201, once=True)
 def add_exclusion(call: Call, id: Name, body: NewExclusion) -> Exclusion:
     """Strike out a channel for a range, so that a neighbour's file can fill it. Hours and risk follow."""
     with call.change() as connection:

@@ -14,9 +14,9 @@ from dewline.agronomy.models import Resistance
 from dewline.agronomy.models.scouting import Use
 from dewline.agronomy.water import SOILS
 from dewline.errors import BadInput
-from dewline.fields import checks, moves, record_rules, records
+from dewline.fields import checks, moves, record_rules, records, succession
 from dewline.locales import message
-from dewline.web.routes.risk import Field, get_field
+from dewline.web.routes.risk import Field, crop_names, get_field
 from dewline.web.routing import Call, Routes
 from dewline.web.schemas import Body, Limit, Name, Offset, Page, Reply, about, optional
 
@@ -54,12 +54,28 @@ class NewField(FieldChange):
     harvest: datetime.date = about("The last day on which the field gets advice.")
 
 
+class NextSeason(FieldChange):
+    """What is left out stays as in the last season, except what belongs to a crop that changes."""
+
+    planted: datetime.date
+    harvest: datetime.date
+
+
+class PastSeason(Reply):
+    id: str = about("That of the field which holds it.")
+    name: str
+    crop: str
+    crop_name: str
+    planted: datetime.date
+    harvest: datetime.date
+
+
 class NewMove(Body):
     station: Name
     since: datetime.date = pydantic.Field(alias="from", description="The first day of the new station's hours.")
 
 
-@routes.post("/api/v1/fields", status=201)
+@routes.post("/api/v1/fields", status=201, once=True)
 def add_field(call: Call, body: NewField) -> Field:
     """Add a field. Its id is made from its name."""
     with call.change() as connection:
@@ -69,10 +85,28 @@ def add_field(call: Call, body: NewField) -> Field:
 
 @routes.patch("/api/v1/fields/{id}")
 def change_field(call: Call, id: Name, body: FieldChange) -> Field:
-    """Change or confirm a field."""
+    """Change or confirm a field. Dates after an ended season start the next, and that season is kept."""
     with call.change() as connection:
-        fields.update(connection, call.hub.crops, id, now=call.hub.now(), **body.model_dump(exclude_unset=True))
+        succession.change(connection, call.hub.crops, call.hub.now(), id, **body.model_dump(exclude_unset=True))
     return get_field(call, id)
+
+
+@routes.post("/api/v1/fields/{id}/seasons", status=201, once=True)
+def start_next_season(call: Call, id: Name, body: NextSeason) -> Field:
+    """Start an ended field's next season. The last one is kept as a field of its own, with its records."""
+    with call.change() as connection:
+        succession.start_next(connection, call.hub.crops, call.hub.now(), id, **body.model_dump(exclude_unset=True))
+    return get_field(call, id)
+
+
+@routes.get("/api/v1/fields/{id}/seasons")
+def list_past_seasons(call: Call, id: Name, offset: Offset = 0, limit: Limit = 50) -> Page[PastSeason]:
+    """A field's past seasons, newest first."""
+    with call.hub.db.read() as connection:
+        found, names = succession.past_seasons(connection, id), crop_names(call)
+    return Page[PastSeason].of(
+        found, offset, limit, lambda each: PastSeason(**each._asdict(), crop_name=names.get(each.crop, each.crop))
+    )
 
 
 @routes.delete("/api/v1/fields/{id}")
@@ -85,7 +119,7 @@ def delete_field(call: Call, id: Name, with_records: bool = True) -> None:
         log.warning("Deleted with its field: %r", record)
 
 
-@routes.post("/api/v1/fields/{id}/moves", status=201)
+@routes.post("/api/v1/fields/{id}/moves", status=201, once=True)
 def move_field(call: Call, id: Name, body: NewMove) -> Field:
     """Move a field to another station from a date. Before it, the field keeps the old station's hours."""
     with call.change() as connection:
@@ -107,6 +141,7 @@ class Named(Reply):
 
 class Target(Named):
     unit: str | None = about("Of a count that has a threshold.")
+    most: float | None = about("The highest count that makes sense, as for a percentage.")
 
 
 class Targets(Reply):
@@ -156,7 +191,9 @@ def get_crop(call: Call, id: Name) -> Crop:
     """A crop's stages, the targets of its records, and the choices that a field has."""
     crop = call.hub.crops.get(id)
     targets = {
-        kind: [Target(id=key, name=call.say(name), unit=call.say_any(unit)) for key, name, unit in choices]
+        kind: [
+            Target(id=key, name=call.say(name), unit=call.say_any(unit), most=most) for key, name, unit, most in choices
+        ]
         for kind, choices in records.choices(crop).items()
     }
 

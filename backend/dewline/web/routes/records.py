@@ -64,7 +64,7 @@ def list_records(call: Call, id: Name, all: bool = False, offset: Offset = 0, li
     return Page[Record].at(offset, len(found), _replies(call, id, found[::-1][offset : offset + limit]))
 
 
-@routes.post("/api/v1/fields/{id}/records", status=201)
+@routes.post("/api/v1/fields/{id}/records", status=201, once=True)
 def add_record(call: Call, id: Name, body: NewRecord) -> Record:
     """Add a record. The risk follows."""
     with call.change() as connection:

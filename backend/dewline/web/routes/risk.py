@@ -134,6 +134,7 @@ class Field(Reply):
     maturity_group: float | None
     soil: str | None = about("Its texture.")
     moves: list[Move] = about("Oldest first.")
+    season_of: str | None = about("For a past season that was kept, the field that went on from it.")
     status: advice.Status
     level: Level | None = about("Null outside the season.")
     headline: str = about("The one thing to say first.")
@@ -148,6 +149,12 @@ class Field(Reply):
     water: WaterAdvice | None = about("When to irrigate. Null with no soil, and out of season.")
 
 
+def crop_names(call: Call) -> dict[str, str]:
+    """What the caller's language calls each crop."""
+    crops = call.hub.crops
+    return {key: call.say(crop.name) for key in crops.names() if (crop := crops.find(key))}
+
+
 @routes.get("/api/v1/fields")
 def list_fields(
     call: Call,
@@ -158,9 +165,11 @@ def list_fields(
     limit: FieldLimit = 50,
 ) -> Page[Field]:
     """The fields with their advice, worst first."""
-    now = call.hub.now()
+    now, names = call.hub.now(), crop_names(call) if q else {}
     with call.hub.db.read() as connection:
-        page = advice.page(connection, now, search=q, station=station, level=level, limit=limit, offset=offset)
+        page = advice.page(
+            connection, now, search=q, station=station, level=level, crop_names=names, limit=limit, offset=offset
+        )
         shown = [Field(**reports.field_risk(call.hub, connection, each, call.say)) for each in page.fields]
     return Page[Field].at(offset, page.total, shown)
 

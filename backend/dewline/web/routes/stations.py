@@ -5,10 +5,10 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field, ValidationError, ValidatorFunctionWrapHandler, field_validator
 
-from dewline import channels, reports, stations, times
+from dewline import channels, fields, reports, stations, times
 from dewline.agronomy import calibration
 from dewline.errors import NotFound
-from dewline.observations import health, lines, live, streams
+from dewline.observations import calibrating, health, lines, live, streams
 from dewline.observations.derive import configure
 from dewline.observations.wet_rule import Kind
 from dewline.stations import calibrations
@@ -137,6 +137,21 @@ class NewCalibration(Body):
     zero: float | None = Field(None, description="For one that is calibrated by two points: the counts at 0 %.")
     full: float | None = Field(None, description="The counts at 100 %.")
     per_tip: float | None = Field(None, description="For a rain gauge that sends tips: the mm of each.")
+    scale: Annotated[calibrating.Scale, about("Of `zero` and `full`: counts, unless the sensor sends percent.")] = (
+        optional()
+    )
+
+
+class SensorValue(Reply):
+    channel: ChannelId
+    time: Time
+    value: float
+    scale: calibrating.Scale | None = about("Of a channel that is calibrated by two points.")
+    counts: tuple[int, int] | None = about("Those that an uncalibrated 0 % and 100 % stand for.")
+
+
+class SensorValues(Reply):
+    items: list[SensorValue]
 
 
 def station_reply(call: Call, connection: sqlite3.Connection, station: stations.Station) -> Station:
@@ -151,7 +166,8 @@ def list_stations(
 ) -> Page[Station]:
     """The stations, by id or worst first: the silent ones, then those with warnings, then the rest."""
     with call.hub.db.read() as connection:
-        found = [station for station in stations.every(connection) if q.strip().casefold() in station.id]
+        words = fields.fold(q).split()
+        found = [station for station in stations.every(connection) if all(each in station.id for each in words)]
         if order == "worst":
             found.sort(key=lambda station: _worst_first(health.of(connection, station, call.hub.now())))
         return Page[Station].of(found, offset, limit, lambda station: station_reply(call, connection, station))
@@ -204,7 +220,16 @@ def list_calibrations(call: Call, id: Name, offset: Offset = 0, limit: Limit = 5
     return Page[Calibration].of(found, offset, limit, _calibration)
 
 
-@routes.post("/api/v1/stations/{id}/calibrations", status=201)
+@routes.get("/api/internal/stations/{id}/uncalibrated")
+def list_uncalibrated(call: Call, id: Name) -> SensorValues:
+    """Each channel's last value as its sensor gave it."""
+    with call.hub.db.read() as connection:
+        found = calibrating.uncalibrated(connection, stations.get(connection, id))
+    counts = {name: (analog.zero, analog.full) for name, analog in channels.ANALOG.items()}
+    return SensorValues(items=[SensorValue(**each._asdict(), counts=counts.get(name)) for name, each in found.items()])
+
+
+@routes.post("/api/v1/stations/{id}/calibrations", status=201, once=True)
 def add_calibration(call: Call, id: Name, body: NewCalibration, replace: bool = True) -> AddedCalibration:
     """Calibrate a channel, in place of any calibration of it from the same time. Hours and risk follow.
 
@@ -213,7 +238,7 @@ def add_calibration(call: Call, id: Name, body: NewCalibration, replace: bool = 
     with call.change() as connection:
         since = calibrations.parse_since(body.since, stations.get(connection, id).zone, call.hub.now())
         given = calibration.Calibration(body.channel, since, body.offset, body.zero, body.full, per_tip=body.per_tip)
-        added, replaced = calibrations.add(connection, id, given, replace=replace)
+        added, replaced = calibrating.add(connection, id, given, body.scale or "counts", replace=replace)
     return AddedCalibration(**dict(_calibration(added)), replaced=_calibration(replaced) if replaced else None)
 
 

@@ -91,6 +91,9 @@ class TargetReport(Reply):
     called_for: list[datetime.date] = about("The sprays of a grower who followed the advice.")
     weekly: int = about("The sprays of a weekly calendar, over the days when the crop was at risk.")
     unknown_days: int = about("Days with no level, which count towards neither.")
+    last_day: datetime.date | None = about("The season's last day with readings, so far.")
+    last_level: Level
+    ending: Worded = about("Those two in words.")
 
 
 class SeasonReport(Reply):

@@ -7,7 +7,7 @@ from dewline.agronomy.models import Level
 from dewline.fields import advice
 from dewline.web.channel_fields import with_keys
 from dewline.web.routes import health
-from dewline.web.routes.risk import Field, FieldLimit
+from dewline.web.routes.risk import Field, FieldLimit, crop_names
 from dewline.web.routes.stations import Reading, Station, station_reply
 from dewline.web.routing import Call, Routes
 from dewline.web.schemas import Name, Offset, Page, Reply, Search, about
@@ -69,9 +69,19 @@ class Today(Reply):
 def get_today(
     call: Call, q: Search = "", level: Level | None = None, offset: Offset = 0, limit: FieldLimit = 10
 ) -> Today:
-    """Fields worst first, with their stations' readings and problems."""
+    """Fields worst first, with their stations' readings and problems. Only a search finds past seasons."""
+    now, names_of_crops = call.hub.now(), crop_names(call) if q else {}
     with call.hub.db.read() as connection:
-        page = advice.page(connection, call.hub.now(), search=q, level=level, limit=limit, offset=offset)
+        page = advice.page(
+            connection,
+            now,
+            search=q,
+            level=level,
+            crop_names=names_of_crops,
+            past_seasons=bool(q),
+            limit=limit,
+            offset=offset,
+        )
         shown = [_field(call, connection, risk) for risk in page.fields]
         names = list(dict.fromkeys(field.station for field in shown))
         if not (q or level or offset):

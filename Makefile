@@ -24,7 +24,7 @@ lint: .venv/.dev  ## Run the linters and the type checkers
 	$(BIN)/python scripts/dashboard.py run typecheck
 
 chaos: .venv/.dev test-packages  ## Kill the roles and services at random, and check that nothing is lost
-	$(BIN)/python -m tests.chaos
+	$(BIN)/python -m tests.chaos $(CHAOS)
 
 bench: .venv/.dev dashboard test-packages  ## Measure speed, memory and disk
 	$(BIN)/python -m benchmarks

@@ -1,18 +1,21 @@
 """`dewline install` and `dewline uninstall`."""
 
 import os
+import sqlite3
 import sys
 from collections.abc import Callable, Mapping
+from contextlib import closing
 from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
+from urllib.parse import urlsplit
 
 import typer
 
 from dewline import settings as deployment
 from dewline.agronomy.crops import Crops
 from dewline.cli.common import Host, Port, StationOption, Zone, say
-from dewline.db import database
+from dewline.db import database, loss
 from dewline.errors import BadInput, Failure
 from dewline.install import service
 from dewline.install.machine import Machine, Step
@@ -23,12 +26,15 @@ from dewline.web import access
 # Takes a question, its default (None for a secret) and a check that raises BadInput. Returns an answer that passed.
 Ask = Callable[[str, str | None, Callable[[str], object]], str]
 
-_SETTINGS = ("serial", "station", "tz", "crop", "host", "port")
-_NO_PORT = "none"
+_SETTINGS = ("serial", "station", "tz", "crop", "host", "port", "public_url")
+_NONE = "none"
 _LOOPBACK = ("127.0.0.1", "::1", "localhost")
 _EVERYWHERE = "0.0.0.0"
 
 Serial = Annotated[str | None, typer.Option("--serial", metavar="PORT|auto|none", help="The Arduino's serial port.")]
+PublicUrl = Annotated[
+    str | None, typer.Option("--public-url", metavar="URL|none", help="The dashboard's address behind a proxy.")
+]
 Piped = Annotated[bool, typer.Option("--password-stdin", help="Read the dashboard's password from standard input.")]
 DryRun = Annotated[bool, typer.Option("--dry-run", help="Print the files and commands, and change nothing.")]
 
@@ -41,6 +47,7 @@ def install(
     crop: Annotated[str | None, typer.Option("--crop", metavar="CROP", help="The first field's crop.")] = None,
     host: Host = None,
     port: Port = None,
+    public_url: PublicUrl = None,
     password_stdin: Piped = False,
     bridge: Annotated[bool, typer.Option("--bridge", help="A bridge alone, for a hub elsewhere.")] = False,
     user: Annotated[str | None, typer.Option("--user", metavar="NAME", help="Run as this existing user.")] = None,
@@ -127,7 +134,7 @@ def decide(
 def _from_variables(folder: Path, environ: Mapping[str, str]) -> dict[str, Any]:
     """A service sees no shell's variables, so they go into its dewline.toml. Of the password, only a hash is kept."""
     deployment.read(folder, environ)  # so that a complaint names the variable
-    keys = (key for key in deployment.keys() if key not in ("data", "password"))
+    keys = sorted(set(deployment.keys()) - {"data", "password"})
     return {key: value for key in keys if (value := environ.get(deployment.variable(key)))}
 
 

@@ -14,6 +14,7 @@ from dewline.locales import render
 from dewline.stations import calibrations, lifecycle
 from dewline.times import DAY
 from dewline.web import access
+from tests.support.api import client_of, ok
 from tests.support.farm import START, fair
 
 
@@ -65,6 +66,15 @@ def test_a_bridge_that_sends_under_a_former_id_reaches_the_station(farm):
     assert (change(farm, lifecycle.contents, "hill").readings, farm.health("hill").missing) == (before + 288, 0)
 
 
+def test_a_device_that_posts_to_a_former_id_reaches_the_station(farm):
+    change(farm, stations.add, "shde", "UTC")
+    token = change(farm, access.add_token, "shed", farm.time, station="shde")
+    change(farm, lifecycle.rename, "shde", "shed")
+    options = {"data": "temperature=20,humidity=70", "headers": {"Authorization": f"Bearer {token}"}}
+    assert ok(client_of(farm.hub).post("/api/v1/stations/shde/lines", **options)) == {"stored": 1}
+    assert change(farm, lifecycle.contents, "shed").readings == 1
+
+
 def test_a_former_id_is_taken_over_only_on_purpose(farm):
     change(farm, lifecycle.rename, "north", "hill")
     with pytest.raises(BadInput, match="now called hill"):
@@ -74,7 +84,9 @@ def test_a_former_id_is_taken_over_only_on_purpose(farm):
 
 
 def test_an_open_alert_outlasts_a_new_id(farm):
-    farm.time += DAY
+    for _ in range(2):  # a silence must last before it is told of
+        farm.time += DAY
+        run_alerts(farm)
     before = {alert.id for alert in run_alerts(farm) if alert.kind == "silent"}
     change(farm, lifecycle.rename, "north", "hill")
     after = {alert.id: alert.station for alert in run_alerts(farm) if alert.kind == "silent"}

@@ -36,7 +36,7 @@ def test_a_new_field_is_confirmed_with_its_crop_and_dates(north, visit):
     page.get_by_label("Planting date").fill("2025-04-14")
     page.get_by_label("Expected harvest").fill("2025-04-01")
     press(page, "Save")
-    expect(page.get_by_role("dialog").get_by_role("alert")).to_contain_text("harvest")
+    expect(page.locator("input:invalid")).to_have_accessible_name("Expected harvest")
     assert visitor.audit() == []
     page.get_by_label("Expected harvest").fill("2025-08-01")
     press(page, "Save")
@@ -45,7 +45,6 @@ def test_a_new_field_is_confirmed_with_its_crop_and_dates(north, visit):
     )
     expect(page.get_by_role("button", name="Confirm field")).to_have_count(0)
     assert north.read(fields.get, "north").harvest == date(2025, 8, 1)
-    visitor.allow_errors("400")
 
 
 def test_a_field_is_added_and_deleted(north, visit):
@@ -76,7 +75,7 @@ def test_a_spray_takes_three_taps_and_can_be_taken_back(north, visit):
     # The browser's own day is already the 21st.
     assert [(each.date, each.targets) for each in north.read(records.every)] == [(date(2025, 4, 20), ("soybean_rust",))]
 
-    press(visitor.open("/field/?id=north"), "Remove: Spray, 20 Apr 2025")
+    visitor.open("/field/?id=north").get_by_role("button", name="Remove: Spray, 20 Apr 2025").tap()
     press(page, "Remove")
     expect(page.locator("[data-level]")).to_have_text("High risk")
 

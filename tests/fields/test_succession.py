@@ -59,6 +59,12 @@ def test_a_mistyped_year_is_corrected_without_keeping_a_season(farm):
     assert change(farm, succession.change, planted=date(2025, 3, 1), harvest=date(2025, 7, 1)).kept is None
 
 
+def test_a_season_with_readings_and_no_records_is_kept(farm):
+    farm.measure(fair, 8 * DAY, step=DAY // 24)
+    change(farm, succession.change, planted=date(2025, 3, 1), harvest=date(2025, 3, 5))
+    assert change(farm, succession.change, **NEXT).kept.id == "north-2025"
+
+
 def test_a_next_season_that_is_refused_changes_nothing(ended):
     for cause, values in [("ran until", {"planted": date(2025, 3, 5)}), ("no crop", {"crop": "soy"})]:
         with pytest.raises(BadInput, match=cause):

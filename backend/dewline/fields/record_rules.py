@@ -25,7 +25,7 @@ USUAL_DAYS: dict[SprayKind, int] = {"protectant": 7, "systemic": 14}
 MOST_DAYS = 60
 MOST_MM = {"rain": 500, "irrigation": 200}
 MM_PER_INCH = 25.4
-_EARLIEST_BEFORE_PLANTING = timedelta(days=366)
+EARLIEST_BEFORE_PLANTING = timedelta(days=366)
 # What each kind has, besides a date and a note.
 PARTS: dict[Kind, tuple[str, ...]] = {
     "spray": ("targets", "time", "product", "spray_kind", "days"),
@@ -168,7 +168,7 @@ def _check_date(record: Record, field: Field, now: int) -> None:
     day, today = record.date, field.today(now)
     if day > today:
         raise BadInput("error.record.future", day=str(day), today=str(today))
-    if day < (field.planted or today) - _EARLIEST_BEFORE_PLANTING:
+    if day < (field.planted or today) - EARLIEST_BEFORE_PLANTING:
         raise BadInput("error.record.too_old", day=str(day), field=field.id)
     if record.kind != "note" and not of_this_season(field, [record]):
         dates = {"day": str(day), "planted": str(field.planted), "harvest": str(field.harvest)}

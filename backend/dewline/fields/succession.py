@@ -8,10 +8,10 @@ from datetime import date
 from sqlite3 import Connection
 from typing import Any, NamedTuple
 
-from dewline import fields
+from dewline import fields, times
 from dewline.agronomy.crops import Crops
 from dewline.errors import BadInput
-from dewline.fields import Field, advice, checks, records
+from dewline.fields import Field, advice, checks, records, risk
 
 _COPIED = "station, crop, planted, harvest, use, leads, resistance, maturity_group, soil"
 
@@ -41,7 +41,7 @@ def change(connection: Connection, crops: Crops, now: int, field: str, **values:
     """`fields.update`, except that dates after an ended season keep that season, if anything happened in it."""
     before, kept = fields.get(connection, field), None
     is_next = "planted" in values and _is_after(before, values["planted"]) and advice.status_of(before, now) == "ended"
-    if is_next and _has_history(connection, field):
+    if is_next and _has_history(connection, before):
         kept = _keep_season(connection, before, values["planted"])
     after = fields.update(connection, crops, field, now=now, **values)
     entered = [each for each in records.every(connection, field, from_field=False) if each.kind != "note"]
@@ -60,16 +60,19 @@ def _is_after(field: Field, planted: date) -> bool:
     return field.harvest is not None and planted > field.harvest
 
 
-def _has_history(connection: Connection, field: str) -> bool:
-    """A season with no record and no known level is taken for a mistyped year."""
-    query = """SELECT EXISTS (SELECT 1 FROM records WHERE field = ?1 AND NOT from_field)
-        OR EXISTS (SELECT 1 FROM risk WHERE field = ?1 AND level != 'unknown')"""
-    return bool(connection.execute(query, (field,)).fetchone()[0])
+def _has_history(connection: Connection, field: Field) -> bool:
+    """A season with no record and no reading is taken for a mistyped year."""
+    assert field.planted
+    stays = field.stays(times.start_of(field.planted, field.zone), risk.end_of_season(field))
+    hour = "SELECT 1 FROM hours WHERE station = (SELECT number FROM stations WHERE id = ?) AND time >= ? AND time < ?"
+    was_measured = any(connection.execute(hour, stay[:3]).fetchone() for stay in stays)
+    return was_measured or bool(records.every(connection, field.id, from_field=False))
 
 
 def _keep_season(connection: Connection, field: Field, until: date) -> Field:
     """Copy the field, and give the copy its moves and its records from before `until`."""
-    assert field.planted and field.harvest
+    assert field.planted
+    assert field.harvest
     years = str(field.planted.year) + (f"/{field.harvest:%y}" if field.harvest.year != field.planted.year else "")
     values = {
         "field": field.id,

@@ -56,7 +56,7 @@ class Contents(NamedTuple):
 
 
 def rename(connection: Connection, station: str, new: str) -> Station:
-    """Give a station another id. Its fields keep theirs, and a bridge may go on sending under the old one."""
+    """Give a station another id. Its fields keep theirs, and its device may go on sending under the old one."""
     if stations.get(connection, station).id == new:
         return stations.get(connection, new)
     stations.reserve_id(connection, new)
@@ -64,7 +64,7 @@ def rename(connection: Connection, station: str, new: str) -> Station:
     connection.execute("PRAGMA defer_foreign_keys = ON")  # until this transaction ends
     for table, column in [("stations", "id"), *connection.execute(_COLUMNS_WITH_ITS_ID).fetchall()]:
         connection.execute(f"UPDATE {table} SET {column} = :new WHERE {column} = :old", ids)
-    if _has_bridge(connection, new):
+    if _has_device(connection, new):
         connection.execute("INSERT INTO former_station_ids VALUES (:old, :new)", ids)
     # A station's first field is named after it.
     connection.execute("UPDATE fields SET name = :new WHERE station = :new AND name = :old", ids)
@@ -115,8 +115,15 @@ def delete(connection: Connection, station: str, *, with_data: bool = False) -> 
     return found
 
 
+def _has_device(connection: Connection, station: str) -> bool:
+    """Whether anything may be set up to send under its id."""
+    query = """SELECT 1 FROM streams WHERE station = ?1 AND boot_id NOTNULL
+        UNION ALL SELECT 1 FROM tokens WHERE station = ?1"""
+    return bool(connection.execute(query, (station,)).fetchone())
+
+
 def _has_bridge(connection: Connection, station: str) -> bool:
-    """A bridge names its station itself. A post is known by its token."""
+    """A bridge makes a station that is missing. A post does not."""
     query = "SELECT 1 FROM streams WHERE station = ? AND boot_id NOTNULL AND key NOT LIKE 'push-%'"
     return bool(connection.execute(query, (station,)).fetchone())
 

@@ -1,6 +1,6 @@
 import { Check, Hourglass } from "lucide-react";
 import Link from "next/link";
-import { useChannels, valueOf } from "@/api/channels";
+import { type ChannelId, useChannels, valueOf } from "@/api/channels";
 import type { Schemas } from "@/api/client";
 import { POLL, useApi } from "@/api/hooks";
 import { useLocale } from "@/i18n/locale";
@@ -28,7 +28,7 @@ export function Arrival({ station, explain }: { station: Schemas["StationNow"]; 
   const arrived = station.state === "live" && !reason && !findings.some(({ kind }) => NOT_YET.includes(kind));
   // The station's own list of channels follows its hours, and so can be a minute behind its first reading.
   const channels = useChannels()
-    .map(({ id }) => id)
+    .map(({ id }) => id as ChannelId)
     .filter((id) => station.channels.includes(id) || valueOf(station.latest ?? {}, id) !== null);
   return (
     <Card title={t.arrival}>

@@ -118,6 +118,9 @@ function Usb({ station }: { station: string }) {
   );
 }
 
+// `+` is a whole level, and `#` is the whole of the last one.
+const TOPIC_FILTER = String.raw`\s*((\+|[^+#\/]*)\/)*(\+|#|[^+#\/]*)\s*`;
+
 function Topic({ station: { id, topic }, hasBroker }: { station: Schemas["StationNow"]; hasBroker: boolean }) {
   const t = useLocale().messages.connect;
   const mutation = useMutation();
@@ -140,6 +143,8 @@ function Topic({ station: { id, topic }, hasBroker }: { station: Schemas["Statio
           hint={t.topicHint}
           name="topic"
           maxLength={LIMITS.topic}
+          pattern={TOPIC_FILTER}
+          title={t.topicHint}
           defaultValue={topic ?? ""}
           autoCapitalize="none"
           spellCheck={false}

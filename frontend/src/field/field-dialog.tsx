@@ -67,7 +67,10 @@ function FieldForm({ field, next, crops, onClose }: Props & { crops: Schemas["Cr
     if (field && next) {
       mutation.send(
         (query) =>
-          api.POST("/api/v1/fields/{id}/seasons", { params: { path: { id: field.id }, query }, body: { ...body, station } }),
+          api.POST("/api/v1/fields/{id}/seasons", {
+            params: { path: { id: field.id }, query },
+            body: { ...body, station },
+          }),
         () => {
           onClose();
           toast(messages.seasons.started);
@@ -90,7 +93,14 @@ function FieldForm({ field, next, crops, onClose }: Props & { crops: Schemas["Cr
 
   return (
     <Form mutation={mutation} submit={messages.common.save} onSubmit={save}>
-      <Input label={t.name} name="name" defaultValue={field?.name} maxLength={LIMITS.name} pattern={NOT_BLANK} required />
+      <Input
+        label={t.name}
+        name="name"
+        defaultValue={field?.name}
+        maxLength={LIMITS.name}
+        pattern={NOT_BLANK}
+        required
+      />
       <Select
         label={t.crop}
         hint={crop?.limits}

@@ -36,10 +36,12 @@ export function MoveDialog({ field, onClose }: Props) {
 
   return (
     <Dialog title={t.title} note={t.note({ station: field.station })} onClose={onClose}>
-      {first <= last && (<Form mutation={mutation} submit={t.submit} onSubmit={move}>
-        <StationInput initial="" except={field.station} />
-        <Input label={t.from} name="from" type="date" defaultValue={last} min={first} max={last} required />
-      </Form>)}
+      {first <= last && (
+        <Form mutation={mutation} submit={t.submit} onSubmit={move}>
+          <StationInput initial="" except={field.station} />
+          <Input label={t.from} name="from" type="date" defaultValue={last} min={first} max={last} required />
+        </Form>
+      )}
       {first > last && <p>{messages.input.noDayToMove}</p>}
       {field.moves.length > 0 && (
         <div className="space-y-2 border-t pt-3">

@@ -23,7 +23,8 @@ export function AddRecord({ field, kind, date, children, ...button }: Props & Co
   const { messages } = useLocale();
   const Icon = RECORD_ICONS[kind];
   const crop = useCrop(field).data;
-  if (crop?.record_kinds.every(({ id }) => id !== kind) || (field.status === "not_planted" && kind !== "note")) return null;
+  if (crop?.record_kinds.every(({ id }) => id !== kind) || (field.status === "not_planted" && kind !== "note"))
+    return null;
   return (
     <ForWriters>
       <DialogButton
@@ -69,7 +70,14 @@ function allowedDays({ planted, harvest }: Schemas["Field"], kind: Props["kind"]
   return { min: addDays(planted ?? today, -LIMITS.daysBeforePlanting), max: today };
 }
 
-function RecordForm({ field, kind, date, record, crop, onClose }: Props & { crop: Schemas["Crop"]; onClose: () => void }) {
+function RecordForm({
+  field,
+  kind,
+  date,
+  record,
+  crop,
+  onClose,
+}: Props & { crop: Schemas["Crop"]; onClose: () => void }) {
   const { messages, units } = useLocale();
   const t = messages.records;
   const mutation = useMutation();
@@ -100,7 +108,10 @@ function RecordForm({ field, kind, date, record, crop, onClose }: Props & { crop
       // What was not touched is left out, so a depth is not rounded and a count's stage does not become a sighting.
       const body = { ...changed(read(initial), read(entries)), date: day, time: entries.text("time"), unit };
       const path = { id: record.id };
-      mutation.send((query) => api.PATCH("/api/v1/records/{id}", { params: { path, query }, body }), close(t.corrected));
+      mutation.send(
+        (query) => api.PATCH("/api/v1/records/{id}", { params: { path, query }, body }),
+        close(t.corrected),
+      );
     } else {
       // With no date, the hub gives a spray the present time, so this morning's rain cannot wash it off.
       const body = { ...read(entries), kind, unit, date: day === dayOf(now(), field.zone) ? undefined : day };

@@ -89,7 +89,15 @@ function SprayInputs({ field, crop, record }: Props) {
         <p className="caption">{t.sprayKinds[kind]}</p>
         <input type="hidden" name="spray_kind" value={kind} />
       </div>
-      <NumberInput key={label?.id} label={t.days} name="days" whole min={1} max={LIMITS.sprayDays} defaultValue={label?.days} />
+      <NumberInput
+        key={label?.id}
+        label={t.days}
+        name="days"
+        whole
+        min={1}
+        max={LIMITS.sprayDays}
+        defaultValue={label?.days}
+      />
     </>
   );
 }
@@ -104,7 +112,17 @@ function CountInputs({ field, crop, record }: Props) {
       <div onClick={({ detail }) => detail && valueInput.current?.focus()}>
         <TargetChoice options={crop.targets.count} value={target} onChange={setTarget} />
       </div>
-      <NumberInput label={t.value} hint={target?.unit ?? t.anyFound} name="value" min={0} max={target?.most ?? LIMITS.count} defaultValue={record?.value} ref={valueInput} autoFocus required />
+      <NumberInput
+        label={t.value}
+        hint={target?.unit ?? t.anyFound}
+        name="value"
+        min={0}
+        max={target?.most ?? LIMITS.count}
+        defaultValue={record?.value}
+        ref={valueInput}
+        autoFocus
+        required
+      />
       <StageSelect crop={crop} stage={(record ?? field).stage} />
     </>
   );
@@ -128,7 +146,17 @@ function DepthInput({ kind, record }: Pick<Props, "record"> & { kind: "rain" | "
   const depth = format.convert(DEPTH, record?.value);
   // A gauge may be empty, but an irrigation has some water.
   const range = between([kind === "rain" ? 0 : 0.001, LIMITS.depth[kind]], format.scale(DEPTH));
-  return <NumberInput label={`${t.kinds[kind]} (${format.unit(DEPTH)})`} hint={hint} name="value" {...range} defaultValue={depth && Number(depth.toFixed(3))} autoFocus required />;
+  return (
+    <NumberInput
+      label={`${t.kinds[kind]} (${format.unit(DEPTH)})`}
+      hint={hint}
+      name="value"
+      {...range}
+      defaultValue={depth && Number(depth.toFixed(3))}
+      autoFocus
+      required
+    />
+  );
 }
 
 type Target = Schemas["Target"];

@@ -27,7 +27,11 @@ export function NextSeason({ field }: Props) {
   }
   return (
     <ForWriters>
-      <DialogButton variant="primary" size="small" dialog={(close) => <FieldDialog next field={field} onClose={close} />}>
+      <DialogButton
+        variant="primary"
+        size="small"
+        dialog={(close) => <FieldDialog next field={field} onClose={close} />}
+      >
         <Sprout />
         {t.next}
       </DialogButton>
@@ -71,7 +75,7 @@ export function PastSeasons({ field: { id } }: Props) {
             <Link href={href("/field/", { id })} className="flex min-h-11 items-center justify-between gap-3 py-2">
               <span className="min-w-0">
                 <span className="block font-semibold text-brand">{name}</span>
-                <span className="caption block">
+                <span className="block caption">
                   {crop_name} · {format.date(planted)} – {format.date(harvest)}
                 </span>
               </span>

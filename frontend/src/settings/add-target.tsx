@@ -9,7 +9,7 @@ import { Button } from "@/ui/button";
 import { Code, Disclosure } from "@/ui/content";
 import { Dialog, DialogButton } from "@/ui/dialog";
 import { withCommands } from "@/ui/feedback";
-import { Choice, Form, type FormValues, Input } from "@/ui/form";
+import { Choice, Form, type FormValues, Input, NOT_BLANK } from "@/ui/form";
 
 const KINDS = ["ntfy", "telegram", "email", "apprise"] as const;
 const LONGEST_NAME = 40;
@@ -39,7 +39,17 @@ export function AddTarget() {
 
 export function TargetName({ defaultValue }: { defaultValue?: string }) {
   const t = useLocale().messages.targets;
-  return <Input required name="name" label={t.name} hint={t.nameHint} maxLength={LONGEST_NAME} {...{ defaultValue }} />;
+  return (
+    <Input
+      required
+      name="name"
+      label={t.name}
+      hint={t.nameHint}
+      maxLength={LONGEST_NAME}
+      pattern={NOT_BLANK}
+      {...{ defaultValue }}
+    />
+  );
 }
 
 function AddDialog({ onClose }: { onClose: () => void }) {

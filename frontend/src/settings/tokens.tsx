@@ -9,6 +9,8 @@ import { Dialog, DialogButton, Remove } from "@/ui/dialog";
 import { Loaded } from "@/ui/feedback";
 import { Checkbox, Form, type FormValues, Input } from "@/ui/form";
 
+const TOKEN_NAME = String.raw`\s*[\p{L}\p{N}_.\-]+\s*`;
+
 export function Tokens() {
   const t = useLocale().messages.settings;
   const tokens = useApi("/api/internal/tokens", {});
@@ -81,6 +83,8 @@ function TokenDialog({ onClose }: { onClose: () => void }) {
             label={targets.name}
             hint={t.tokenNameHint}
             maxLength={64}
+            pattern={TOKEN_NAME}
+            title={t.tokenNameHint}
             autoCapitalize="none"
           />
           <Checkbox name="readOnly" label={t.readOnly} defaultChecked />

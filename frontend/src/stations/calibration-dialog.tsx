@@ -102,7 +102,10 @@ function ChannelForm({ station, channel, sensor, calibrations, onClose }: Props 
       : { [channel.calibration ?? "offset"]: (number("amount") ?? 0) / format.scale(channel) };
     const body = { channel: channel.id as ChannelId, since: { first: null, now: "now", time }[start], ...values };
     const path = { id: station.id };
-    mutation.send((query) => api.POST("/api/v1/stations/{id}/calibrations", { params: { path, query }, body }), onClose);
+    mutation.send(
+      (query) => api.POST("/api/v1/stations/{id}/calibrations", { params: { path, query }, body }),
+      onClose,
+    );
   }
 
   return (
@@ -110,7 +113,12 @@ function ChannelForm({ station, channel, sensor, calibrations, onClose }: Props 
       {sensor && channel.calibration !== "per_tip" && (
         <Notice>
           {sensor.scale === "counts" ? t.rawCount : t.uncalibrated} (<Age time={sensor.time} />
-          ): <b>{sensor.scale === "counts" ? sensor.value : `${format.number(format.convert(channel, sensor.value), 2)}\u00a0${format.unit(channel)}`}</b>
+          ):{" "}
+          <b>
+            {sensor.scale === "counts"
+              ? sensor.value
+              : `${format.number(format.convert(channel, sensor.value), 2)}\u00a0${format.unit(channel)}`}
+          </b>
         </Notice>
       )}
       {hasPoints && !sensor && (
@@ -124,7 +132,13 @@ function ChannelForm({ station, channel, sensor, calibrations, onClose }: Props 
         </p>
       </div>
       {start === "time" && (
-        <Input label={t.time} type="datetime-local" value={time} onChange={({ target }) => setTime(target.value)} required />
+        <Input
+          label={t.time}
+          type="datetime-local"
+          value={time}
+          onChange={({ target }) => setTime(target.value)}
+          required
+        />
       )}
     </Form>
   );

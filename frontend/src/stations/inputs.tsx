@@ -36,9 +36,11 @@ export function StationInput({ initial, hint, except }: StationProps) {
         required
       />
       <datalist id={id}>
-        {found?.items.filter(({ id }) => id !== except).map(({ id }) => (
-          <option key={id} value={id} />
-        ))}
+        {found?.items
+          .filter(({ id }) => id !== except)
+          .map(({ id }) => (
+            <option key={id} value={id} />
+          ))}
       </datalist>
     </div>
   );

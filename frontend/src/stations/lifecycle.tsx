@@ -61,7 +61,8 @@ function DeleteDialog({ id, onClose }: Props) {
   const contents = useApi("/api/v1/stations/{id}/contents", { path: { id } }, { every: POLL.never });
   const remove = () =>
     mutation.send(
-      (query) => api.DELETE("/api/v1/stations/{id}", { params: { path: { id }, query: { ...query, with_data: true } } }),
+      (query) =>
+        api.DELETE("/api/v1/stations/{id}", { params: { path: { id }, query: { ...query, with_data: true } } }),
       () => router.replace("/stations/"),
       { refresh: false },
     );

@@ -54,9 +54,7 @@ function ThresholdDialog({ station, onClose }: DialogProps) {
     <Edit station={station} title={t.change} note={messages.stations.settingsNote} read={read} onClose={onClose}>
       <Choice label={t.rule} options={RULES} name={(each) => t.rules[each]} value={rule} onChange={setRule} />
       <p className="caption">{t.hints[rule]}</p>
-      {rule === "by_hand" && (
-        <NumberInput label={`${t.humidity} (%)`} {...percent("wet_rh")} />
-      )}
+      {rule === "by_hand" && <NumberInput label={`${t.humidity} (%)`} {...percent("wet_rh")} />}
       {rule === "learnt" && station.channels.includes("leaf_wetness") && (
         <NumberInput label={`${t.leaf} (%)`} {...percent("wet_leaf")} />
       )}

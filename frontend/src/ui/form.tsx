@@ -1,5 +1,14 @@
 import { Search as SearchIcon } from "lucide-react";
-import { type ComponentProps, type ReactNode, useEffect, useEffectEvent, useId, useImperativeHandle, useRef, useState } from "react";
+import {
+  type ComponentProps,
+  type ReactNode,
+  useEffect,
+  useEffectEvent,
+  useId,
+  useImperativeHandle,
+  useRef,
+  useState,
+} from "react";
 import type { Mutation } from "@/api/hooks";
 import { cn } from "@/lib/cn";
 import { parseNumber } from "@/lib/numbers";

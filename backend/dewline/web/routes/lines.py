@@ -1,5 +1,6 @@
 """Lines from any device that can POST."""
 
+from dewline import stations
 from dewline.web import push
 from dewline.web.guard import bearer_of
 from dewline.web.problems import Refusal
@@ -19,6 +20,8 @@ def send_lines(call: Call, id: Name) -> StoredLines:
 
     The reply comes once they are on the disk. A retry with the same `Idempotency-Key` header is stored once.
     """
+    with call.hub.db.read() as connection:
+        id = stations.current_id(connection, id)
     if call.caller.station not in (None, id):
         raise Refusal(403, "station_token", station=call.caller.station)
     body = push.read_body(call.request)

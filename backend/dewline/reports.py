@@ -40,7 +40,10 @@ def target_risk(risk: TargetRisk, say: Say) -> Report:
 
 
 def model(about: About, thresholds: Iterable[tuple[Level, float]], say: Say) -> Report:
-    return _worded(about, say) | {"thresholds": [{"level": level, "total": total} for level, total in thresholds]}
+    return _worded(about, say) | {
+        "degree_days": about.unit.get("key") == "risk.unit.degree_days",
+        "thresholds": [{"level": level, "total": total} for level, total in thresholds],
+    }
 
 
 def field_with_conditions(hub: Hub, connection: sqlite3.Connection, risk: advice.FieldRisk, say: Say) -> Report:

@@ -17,7 +17,7 @@ from dewline.locales import Message, message
 
 Basis = Literal["weather", "stage", "cover", "count"]
 _UNCOVERED_NAMED_FOR = 7 * times.DAY
-_ARITHMETIC = {f"risk.degree_days.{part}" for part in ("total", "completed", "range")}
+_ARITHMETIC = {f"risk.degree_days.{part}" for part in ("sum", "total", "completed", "range")}
 
 
 class Outside(NamedTuple):

@@ -9,7 +9,7 @@ import sqlite3
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
-from datetime import date
+from datetime import date, timedelta
 from functools import partial
 from typing import Any, Literal, NamedTuple
 
@@ -290,12 +290,21 @@ def _mark_over(model: ModelRisk, field: Field, now: int) -> ModelRisk:
 def _mark_stale(model: ModelRisk, field: Field, now: int) -> ModelRisk:
     if model.good_to is None or not _is_stale(now, field.live, model.good_to):
         return model
+    model = model._replace(recent=_week_up_to(times.to_datetime(now, field.zone).date(), model))
     if model.counted:
         return model._replace(stale=True)
     action, reason = _when_stale(model.about.title, model.level, model.good_to, field, now)
     return model._replace(
         level="unknown", action=action, reason=reason, notes=(), uncertain=False, projected=None, stale=True
     )
+
+
+def _week_up_to(today: date, model: ModelRisk) -> list[tuple[str, Level]]:
+    """The last seven days of a model that has gone without readings. A day that was cut short is not low."""
+    cut_short = model.date if model.provisional else None
+    known = {day: level for day, level in model.recent if (day, level) != (cut_short, "low")}
+    week = (str(today - timedelta(days=ago)) for ago in reversed(range(7)))
+    return [(day, known.get(day, "unknown")) for day in week]
 
 
 class PestNow(NamedTuple):

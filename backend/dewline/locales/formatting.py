@@ -3,6 +3,7 @@
     {x}  {x:whole}  {x:count}           a number; rounded to a whole one; with its thousands marked
     {x!r}                               a text in quotes
     {x:temp}                            °C, shown in the reader's units
+    {x:degrees}                         a difference of temperature in °C, shown in the reader's units
     {x:depth}                           mm of water, shown in inches to a reader of °F
     {x:weekday}                         an ISO date, as the name of its day
     {x:date}  {x:time}                  an ISO date; an ISO date and time, shown in the offset that it carries
@@ -10,7 +11,7 @@
     {x:plural:one=night|other=nights}   the word for the number's CLDR category, without the number
     {x}  {x:and}  {x:or}  {x:sentences} a list: with commas; with "and"; with "or"; with spaces
 
-A value may itself be a message.
+A value may itself be a message. For a reader of °F, a key that ends in `_f` takes the place of its namesake.
 """
 
 import string
@@ -41,7 +42,8 @@ class Formatter(string.Formatter):
         match value:
             case {"key": key}:
                 values = value.get("values", {})
-                if found := template(key, self.language):
+                in_fahrenheit = self.units == "f" and template(f"{key}_f", self.language)
+                if found := in_fahrenheit or template(key, self.language):
                     return self.vformat(found, (), values)
                 # Text that is no key, such as another program's error or a key since removed, is shown as it is.
                 return f"{key}: {self.format_field(list(values.values()), '')}" if values else str(key)
@@ -69,6 +71,9 @@ def _scalar(value: Any, spec: str, language: str, degrees: Units) -> str:
     match spec.split(":", 1):
         case ["temp"]:
             shown = round(value * 1.8 + 32 if degrees == "f" else value, 1) + 0.0  # adding 0 turns -0.0 into 0.0
+            return f"{_scalar(shown, '', language, degrees)} °{degrees.upper()}"
+        case ["degrees"]:
+            shown = round(value * 1.8 if degrees == "f" else value, 1)
             return f"{_scalar(shown, '', language, degrees)} °{degrees.upper()}"
         case ["depth"] if degrees == "f":
             return f"{_scalar(round(value / 25.4, 2), '', language, degrees)} in"

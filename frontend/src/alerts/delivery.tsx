@@ -107,7 +107,7 @@ function SettingsLink({ children }: { children: string }) {
   return (
     <ForWriters>
       <Button size="small" asChild>
-        <Link href="/settings/">{children}</Link>
+        <Link href="/settings/#targets">{children}</Link>
       </Button>
     </ForWriters>
   );

@@ -1934,6 +1934,8 @@ export interface components {
             /** @description What a spray must be against to bear on it. */
             target: string;
             unit: string;
+            /** @description Its values, totals and thresholds are degree-days, always in °C. */
+            degree_days: boolean;
             source: string;
             region: string | null;
             limits: string | null;
@@ -1977,6 +1979,8 @@ export interface components {
             /** @description What a spray must be against to bear on it. */
             target: string;
             unit: string;
+            /** @description Its values, totals and thresholds are degree-days, always in °C. */
+            degree_days: boolean;
             source: string;
             region: string | null;
             limits: string | null;

@@ -16,6 +16,7 @@ import type { Channel } from "@/api/channels";
 import { useLocale } from "@/i18n/locale";
 import { color, GRID, timeAxis, TOOLTIP, TooltipBox, valueAxis } from "./parts";
 import { timeTicks, valueTicks } from "./ticks";
+import { INSET } from "./zoom";
 
 /** One step, in the channel's own unit. `mean` is the total for a channel that is summed, and null in a gap. */
 export type Point = {
@@ -68,7 +69,7 @@ export function TimeChart({ label, channel, zone, from, to, traces, shaded = [],
       responsive
       className="size-full"
       aria-label={label}
-      margin={{ top: 8, right: 18, bottom: 0, left: 0 }}
+      margin={{ top: INSET.top, right: INSET.right, bottom: 0, left: 0 }}
     >
       {shaded.map((span) => (
         <ReferenceArea
@@ -84,7 +85,7 @@ export function TimeChart({ label, channel, zone, from, to, traces, shaded = [],
       ))}
       <CartesianGrid {...GRID} />
       <XAxis {...timeAxis(x)} domain={[from, to]} allowDataOverflow />
-      <YAxis {...valueAxis(y)} width={40} tickFormatter={(value) => format.number(value, 2)} />
+      <YAxis {...valueAxis(y)} width={INSET.left} tickFormatter={(value) => format.number(value, 2)} />
       {limit !== undefined && <ReferenceLine y={limit} stroke={color("ink")} strokeDasharray="4 4" />}
       {summed && <Bars traces={traces} from={from} to={to} />}
       {!summed &&

@@ -1,3 +1,4 @@
+import { useId } from "react";
 import {
   CartesianGrid,
   ComposedChart,
@@ -23,6 +24,7 @@ type Props = { label: string; days: TotalDay[]; thresholds: { level: Level; tota
 
 export function TotalChart({ label, days, thresholds, marks }: Props) {
   const { format } = useLocale();
+  const hatch = useId();
   const rows = days.map((day) => ({
     time: Date.parse(day.date),
     // An unknown day's total covers only the measured hours. Drawn as a line, it would look like a fall in risk.
@@ -45,7 +47,7 @@ export function TotalChart({ label, days, thresholds, marks }: Props) {
       margin={{ top: 14, right: 14, bottom: 0, left: 0 }}
     >
       <defs>
-        <pattern id="hatch" width={6} height={6} patternUnits="userSpaceOnUse" patternTransform="rotate(45)">
+        <pattern id={hatch} width={6} height={6} patternUnits="userSpaceOnUse" patternTransform="rotate(45)">
           <rect width={2} height={6} fill={color("line")} />
         </pattern>
       </defs>
@@ -53,7 +55,7 @@ export function TotalChart({ label, days, thresholds, marks }: Props) {
       <XAxis {...timeAxis(x)} domain={[first, last]} />
       <YAxis {...valueAxis(y)} width={top < 1000 ? 34 : 48} tickFormatter={(value) => format.number(value, 2)} />
       {spans(days, (day) => day.level === "unknown").map((span) => (
-        <ReferenceArea key={span.x1} {...span} fill="url(#hatch)" fillOpacity={1} />
+        <ReferenceArea key={span.x1} {...span} fill={`url(#${hatch})`} fillOpacity={1} />
       ))}
       {spans(days, (day) => !!day.forecast).map((span) => (
         <ReferenceArea key={span.x1} {...span} fill={color("forecast")} fillOpacity={0.1} />

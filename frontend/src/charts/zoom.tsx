@@ -22,7 +22,7 @@ export function Zoomable({ from, to, onZoom, children }: Props) {
 
   return (
     <div
-      className="relative size-full touch-pan-y touch-pinch-zoom"
+      className="relative size-full touch-pan-y touch-pinch-zoom select-none"
       onPointerDown={(event) => {
         const place = locate(event);
         setDrag(event.isPrimary && event.button === 0 ? { ...place, start: place.end } : undefined);

@@ -1,52 +1,12 @@
-import { CalendarOff, ClockAlert, FileClock } from "lucide-react";
 import type { Schemas } from "@/api/client";
 import { useLocale } from "@/i18n/locale";
-import { cn } from "@/lib/cn";
 import { ForWriters } from "@/shell/session";
-import { Badge } from "@/ui/content";
 import { DialogButton } from "@/ui/dialog";
 import { Notice, withCommands } from "@/ui/feedback";
-import { LEVEL_FILL, LevelShape } from "@/ui/level";
 import { FieldDialog } from "./field-dialog";
 import { NextSeason } from "./succession";
 
 type Props = { field: Schemas["Field"] };
-
-/** The field's level, large enough to read at arm's length. */
-export function LevelBanner({ field, small }: Props & { small?: boolean }) {
-  const { messages, format } = useLocale();
-  const { level } = field;
-  const icon = small ? "size-7" : "size-10";
-  return (
-    <div
-      className={cn(
-        "-mx-px -mt-px flex flex-wrap items-center gap-x-3 gap-y-2 rounded-t-2xl border px-4 sm:px-5",
-        small ? "py-2.5" : "py-4",
-        level ? LEVEL_FILL[level] : "bg-well text-muted",
-      )}
-    >
-      {level ? <LevelShape level={level} className={icon} /> : <CalendarOff className={icon} />}
-      <p
-        data-level={level}
-        className={cn("flex-auto font-bold tracking-tight", small ? "text-xl" : "text-2xl sm:text-3xl")}
-      >
-        {level ? messages.levels.risk[level] : messages.levels.outOfSeason}
-      </p>
-      {field.as_of && (
-        <Badge className="bg-card text-ink">
-          <FileClock />
-          {messages.field.asOf({ date: format.date(field.as_of) })}
-        </Badge>
-      )}
-      {field.stale && (
-        <Badge tone="strong">
-          <ClockAlert />
-          {messages.field.stale}
-        </Badge>
-      )}
-    </div>
-  );
-}
 
 /** The one thing to say first, what to do about it, and what the level does not speak for. */
 export function Advice({ field }: Props) {

@@ -9,6 +9,7 @@ import { Dialog } from "@/ui/dialog";
 import { Loaded } from "@/ui/feedback";
 import { LevelBadge } from "@/ui/level";
 import { Hours } from "./hours";
+import { useModelScale } from "./model-scale";
 
 type Props = {
   field: Schemas["Field"];
@@ -21,6 +22,8 @@ type Props = {
 export function DayDialog({ field, model, date, onMove, onClose }: Props) {
   const { messages, format } = useLocale();
   const t = messages.field;
+  const { convert } = useModelScale(model);
+  const figure = (value: number | null) => format.number(convert(value), 2);
   const path = { id: field.id, model: model.id, date };
   const detail = useApi("/api/internal/fields/{id}/models/{model}/days/{date}", { path });
   const before = model.days.findLast((day) => day.date < date);
@@ -39,11 +42,9 @@ export function DayDialog({ field, model, date, onMove, onClose }: Props) {
                 <p>{reason}</p>
                 <p className="caption">{notes.join(" ")}</p>
                 <Facts className="grid-cols-3">
-                  <Fact name={t.dayValue}>{format.number(verdict.value, 2)}</Fact>
+                  <Fact name={t.dayValue}>{figure(verdict.value)}</Fact>
                   <Fact name={t.runningTotal}>
-                    {verdict.at_least
-                      ? t.atLeast({ total: format.number(verdict.total, 2) })
-                      : format.number(verdict.total, 2)}
+                    {verdict.at_least ? t.atLeast({ total: figure(verdict.total) }) : figure(verdict.total)}
                   </Fact>
                   {model.wetness && (
                     <Fact name={t.wetHours}>

@@ -2,6 +2,7 @@ import { CalendarOff, CirclePause, ClockAlert, FileClock, TriangleAlert, Unplug 
 import Link from "next/link";
 import type { ReactNode } from "react";
 import type { Schemas } from "@/api/client";
+import { POLL, useApi } from "@/api/hooks";
 import { useLocale } from "@/i18n/locale";
 import { cn } from "@/lib/cn";
 import { useNow } from "@/lib/time";
@@ -10,18 +11,23 @@ import { useLevelsStopped } from "@/shell/stopped-jobs";
 import { Badge } from "@/ui/content";
 import { LEVEL_FILL, LevelShape } from "@/ui/level";
 
-type Props = { field: Schemas["Field"]; station?: Schemas["Station"]; small?: boolean };
+type Props = { field: Schemas["Field"]; station?: Pick<Schemas["Station"], "state" | "last_reading" | "notices"> };
+
+function useDoubts({ field: { level, as_of }, station }: Props) {
+  const watching = level && !as_of ? station : undefined;
+  return {
+    isStopped: useLevelsStopped() && !!level,
+    silentSince: watching?.state === "silent" ? watching.last_reading : null,
+    hasWarning: watching?.notices.some(({ severity }) => severity === "warning"),
+  };
+}
 
 /** The field's level, large enough to read at arm's length, with whatever undermines it. */
-export function LevelBanner({ field, station, small }: Props) {
-  const { messages, format } = useLocale();
-  const t = messages.field;
+export function LevelBanner({ field, station, small }: Props & { small?: boolean }) {
+  const { messages } = useLocale();
   const { level } = field;
   const icon = small ? "size-7" : "size-10";
-  const isStopped = useLevelsStopped() && !!level;
-  const watching = level && !field.as_of ? station : undefined;
-  const silentSince = watching?.state === "silent" ? watching.last_reading : null;
-  const hasWarning = watching?.notices.some(({ severity }) => severity === "warning");
+  const { isStopped, silentSince } = useDoubts({ field, station });
   // A warning stands whatever has happened since, but green is kept for a level that is being watched.
   const isGrey = !level || (level === "low" && (isStopped || silentSince));
   return (
@@ -39,6 +45,27 @@ export function LevelBanner({ field, station, small }: Props) {
       >
         {level ? messages.levels.risk[level] : messages.levels.outOfSeason}
       </p>
+      <Doubts field={field} station={station} />
+    </div>
+  );
+}
+
+/** What undermines the field's levels, for a card that shows some of them away from the banner. */
+export function FieldDoubts({ field }: Pick<Props, "field">) {
+  const station = useApi("/api/v1/stations/{id}", { path: { id: field.station } }, { every: POLL.often }).data;
+  return (
+    <div className="flex flex-wrap items-center gap-2 empty:hidden">
+      <Doubts field={field} station={station} />
+    </div>
+  );
+}
+
+function Doubts({ field, station }: Props) {
+  const { messages, format } = useLocale();
+  const t = messages.field;
+  const { isStopped, silentSince, hasWarning } = useDoubts({ field, station });
+  return (
+    <>
       {field.as_of && (
         <Badge className="bg-card text-ink">
           <FileClock />
@@ -63,7 +90,7 @@ export function LevelBanner({ field, station, small }: Props) {
           {silentSince ? <Silence since={silentSince} /> : t.checkStation}
         </StationLink>
       )}
-    </div>
+    </>
   );
 }
 

@@ -15,8 +15,9 @@ import { Button } from "@/ui/button";
 import { CARD, Page } from "@/ui/content";
 import { DialogButton } from "@/ui/dialog";
 import { ErrorNotice, Loaded } from "@/ui/feedback";
-import { Advice, LevelBanner, useFieldSummary } from "./advice";
+import { Advice, useFieldSummary } from "./advice";
 import { FieldDialog } from "./field-dialog";
+import { LevelBanner } from "./level-banner";
 import { AddRecord } from "./record-dialog";
 import { useRecords } from "./record-inputs";
 import { Records } from "./records";
@@ -82,14 +83,16 @@ function Field({ field }: { field: Schemas["Field"] }) {
       <div className="grid items-start gap-4 lg:gap-5 xl:grid-cols-[1fr_20rem]">
         <div className="min-w-0 space-y-4 lg:space-y-5">
           <div className={CARD}>
-            <LevelBanner field={field} small />
+            <LevelBanner field={field} station={station.data} small />
             <div className="space-y-4 p-4 sm:p-5">
               <Advice field={field} />
               <DryHours field={field} />
-              {field.status === "growing" && (<div className="flex flex-wrap gap-2 empty:hidden max-sm:*:flex-1">
-                <AddRecord field={field} kind="spray" />
-                <AddRecord field={field} kind="count" />
-              </div>)}
+              {field.status === "growing" && (
+                <div className="flex flex-wrap gap-2 empty:hidden max-sm:*:flex-1">
+                  <AddRecord field={field} kind="spray" />
+                  <AddRecord field={field} kind="count" />
+                </div>
+              )}
             </div>
           </div>
           {field.status === "ended" && <SeasonEnd field={field} />}

@@ -3,6 +3,7 @@
 import { Printer } from "lucide-react";
 import type { Schemas } from "@/api/client";
 import { useApi } from "@/api/hooks";
+import { ForPaper } from "@/charts";
 import { MISSING } from "@/i18n/format";
 import { useLocale } from "@/i18n/locale";
 import { MINUTE, monthsBetween, useNow } from "@/lib/time";
@@ -13,6 +14,7 @@ import { Card, Fact, Facts, Page, Table } from "@/ui/content";
 import { Loaded } from "@/ui/feedback";
 import { LevelBadge, LEVELS } from "@/ui/level";
 import { Month } from "./calendar";
+import { FieldDoubts } from "./level-banner";
 import { marksOf } from "./marks";
 import { WithField } from "./page";
 import { useRecords } from "./record-inputs";
@@ -22,7 +24,15 @@ import { LevelLegend } from "./season";
 import { ModelSource, Totals } from "./totals";
 
 export function ReportPage() {
-  return <WithField>{(field) => <Report field={field} />}</WithField>;
+  return (
+    <WithField>
+      {(field) => (
+        <ForPaper value>
+          <Report field={field} />
+        </ForPaper>
+      )}
+    </WithField>
+  );
 }
 
 function Report({ field }: { field: Schemas["Field"] }) {
@@ -37,7 +47,7 @@ function Report({ field }: { field: Schemas["Field"] }) {
   const dates = season.data?.models.flatMap(({ days }) => days.map(({ date }) => date)).sort() ?? [];
 
   return (
-    // As wide as a sheet of A4, so that charts measured on the screen fit the paper.
+    // As wide as a sheet of A4.
     <div className="mx-auto max-w-[700px]">
       <Page
         title={`${t.title}: ${field.name}`}
@@ -56,6 +66,7 @@ function Report({ field }: { field: Schemas["Field"] }) {
         }
       >
         <Card title={t.summary} action={field.level && <LevelBadge level={field.level} />} className={PRINT_CARD}>
+          <FieldDoubts field={field} />
           <Facts>
             <Fact name={messages.field.crop}>{field.crop_name}</Fact>
             <Fact name={messages.field.planted}>{planted ? format.date(planted) : MISSING}</Fact>
@@ -65,7 +76,6 @@ function Report({ field }: { field: Schemas["Field"] }) {
             <Fact name={messages.stations.wetFrom}>{station ? format.percent(station.wet_rh / 100) : MISSING}</Fact>
           </Facts>
           <div className="space-y-1">
-            {field.as_of && <p className="caption">{messages.field.asOf({ date: format.date(field.as_of) })}</p>}
             <p className="font-semibold">{field.headline}</p>
             <p>{[field.action, ...field.notes].join(" ")}</p>
           </div>

@@ -14,6 +14,7 @@ import { Choice } from "@/ui/form";
 import { LEVEL_FILL, LEVEL_TEXT, LevelBadge, LEVELS, LevelShape } from "@/ui/level";
 import { type CalendarDay, Month } from "./calendar";
 import { DayDialog } from "./day-dialog";
+import { FieldDoubts } from "./level-banner";
 import { type Mark, marksOf } from "./marks";
 import { ModelSource, Totals } from "./totals";
 
@@ -59,6 +60,7 @@ export function Season({ field, models, records }: Props) {
       <Card title={model.title} action={risk && <LevelBadge level={risk.level} />} className="space-y-5">
         {risk && (
           <div className="-mt-3 space-y-1">
+            <FieldDoubts field={field} />
             <p>{withCommands(risk.reason)}</p>
             <p className="caption">{risk.notes.join(" ")}</p>
           </div>

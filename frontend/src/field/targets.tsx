@@ -7,10 +7,13 @@ import { href } from "@/lib/url";
 import { Badge, Card } from "@/ui/content";
 import { withCommands } from "@/ui/feedback";
 import { LevelBadge, Week } from "@/ui/level";
+import { FieldDoubts } from "./level-banner";
 
 type Props = { field: Schemas["Field"]; target: Schemas["TargetRisk"] };
 
 const COVER_ICONS = { none: Shield, covered: ShieldCheck, ended: ShieldOff };
+
+export const anchorOf = ({ id }: Schemas["TargetRisk"]) => `target-${id}`;
 
 /** Each disease and pest says one thing, and opens on what is behind it. The worst is open at first. */
 export function Targets({ field }: { field: Schemas["Field"] }) {
@@ -18,10 +21,11 @@ export function Targets({ field }: { field: Schemas["Field"] }) {
   if (!field.targets.length) return null;
   return (
     <Card id="targets" title={messages.today.eachPest} className="space-y-2 pb-1 sm:pb-2">
+      <FieldDoubts field={field} />
       <ul className="divide-y">
         {field.targets.map((target, index) => (
           <li key={target.id}>
-            <details open={index === 0} className="group">
+            <details id={anchorOf(target)} open={index === 0} className="group">
               <summary className="list-none space-y-0.5 py-3 [&::-webkit-details-marker]:hidden">
                 <span className="flex items-center gap-2">
                   <span className="min-w-0 flex-1 font-semibold">{target.name}</span>

@@ -4,6 +4,7 @@ import { Legend, LegendItem, LineSample } from "@/charts/parts";
 import type { TotalDay } from "@/charts/total-chart";
 import { useLocale } from "@/i18n/locale";
 import { type Mark, RECORD_ICONS } from "./marks";
+import { useModelScale } from "./model-scale";
 
 type Props = { model: Schemas["ModelSeason"]; days: TotalDay[]; marks: Mark[]; height?: string };
 
@@ -12,9 +13,11 @@ const MAX_LISTED_THRESHOLDS = 3;
 
 export function Totals({ model, days, marks, height = "h-56" }: Props) {
   const { messages, format } = useLocale();
-  const title = `${model.kind === "scouting" ? messages.records.kinds.count : messages.field.runningTotal}: ${model.unit}`;
-  const named = [...new Set(model.thresholds.map(({ level }) => level))].map((level) => {
-    const totals = model.thresholds.filter((each) => each.level === level).map(({ total }) => format.number(total, 2));
+  const { unit, convert } = useModelScale(model);
+  const thresholds = model.thresholds.map((each) => ({ ...each, total: convert(each.total) }));
+  const title = `${model.kind === "scouting" ? messages.records.kinds.count : messages.field.runningTotal}: ${unit}`;
+  const named = [...new Set(thresholds.map(({ level }) => level))].map((level) => {
+    const totals = thresholds.filter((each) => each.level === level).map(({ total }) => format.number(total, 2));
     const listed = [
       ...totals.slice(0, MAX_LISTED_THRESHOLDS),
       ...(totals.length > MAX_LISTED_THRESHOLDS ? ["…"] : []),
@@ -33,7 +36,12 @@ export function Totals({ model, days, marks, height = "h-56" }: Props) {
     <div className="break-inside-avoid space-y-2">
       <h3 className="font-semibold">{title}</h3>
       <div className={height}>
-        <TotalChart label={title} days={days} thresholds={model.thresholds} marks={marks} />
+        <TotalChart
+          label={title}
+          days={days.map((day) => ({ ...day, total: convert(day.total) }))}
+          thresholds={thresholds}
+          marks={marks}
+        />
       </div>
       <Legend>
         {named.map(({ level, text }) => (

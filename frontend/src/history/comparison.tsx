@@ -3,6 +3,7 @@ import type { Channel } from "@/api/channels";
 import { TimeChart } from "@/charts";
 import { channelTone, Flag, Legend, LegendItem, LineSample, Swatch } from "@/charts/parts";
 import type { Point } from "@/charts/time-chart";
+import { Zoomable } from "@/charts/zoom";
 import { useLocale } from "@/i18n/locale";
 import { cn } from "@/lib/cn";
 import { Card, Table } from "@/ui/content";
@@ -12,9 +13,16 @@ import { hasValues, type Range, stepsOf, useSeries } from "./series";
 const DASHES = [undefined, "7 3", "2 3", "9 3 2 3"];
 export const MAX_COMPARED = DASHES.length;
 
-type Props = { ids: string[]; channel: Channel; range: Range; zone: string; action: ReactNode };
+type Props = {
+  ids: string[];
+  channel: Channel;
+  range: Range;
+  zone: string;
+  action: ReactNode;
+  onZoom: (range: Range) => void;
+};
 
-export function Comparison({ ids, channel, range, zone, action }: Props) {
+export function Comparison({ ids, channel, range, zone, action, onZoom }: Props) {
   const { messages, format } = useLocale();
   const t = messages.history;
   const queries = [
@@ -25,9 +33,10 @@ export function Comparison({ ids, channel, range, zone, action }: Props) {
   ] as const;
   const title = format.title(channel);
   const note = `${format.dateAndClock(range.from, zone)} – ${format.dateAndClock(range.to, zone)} · ${zone}`;
-  // While a new range loads, the old one stays up, faded. Another channel's or station's values never do.
-  const traces = queries.flatMap(({ data: series }, index) => {
-    if (series?.channel !== channel.id || series.station !== ids[index]) return [];
+  // While a new range loads, the old one stays up, faded. Another channel's or station's values never do,
+  // nor any once the hub has refused the new range.
+  const traces = queries.flatMap(({ data: series, error }, index) => {
+    if (error?.status || series?.channel !== channel.id || series.station !== ids[index]) return [];
     const tone = ids.length > 1 ? `series-${index + 1}` : channelTone(channel);
     return { series, name: series.station, tone, dash: DASHES[index], ...stepsOf(series, channel, zone) };
   });
@@ -44,7 +53,9 @@ export function Comparison({ ids, channel, range, zone, action }: Props) {
           <>
             <div className={cn("h-72 transition-opacity delay-300 lg:h-96", loading && "opacity-50")}>
               {loading || traces.some(({ series }) => hasValues(series)) ? (
-                <TimeChart label={title} {...{ channel, zone, traces, ...range }} />
+                <Zoomable {...range} onZoom={onZoom}>
+                  <TimeChart label={title} {...{ channel, zone, traces, ...range }} />
+                </Zoomable>
               ) : (
                 <p className="grid h-full place-items-center rounded-xl bg-well p-4 text-center text-muted">
                   {t.nothing}
@@ -57,6 +68,7 @@ export function Comparison({ ids, channel, range, zone, action }: Props) {
               </LegendItem>
               <LegendItem mark={<Flag />}>{t.flaggedNote}</LegendItem>
               <LegendItem mark={null}>{summed ? t.barGaps : t.gaps}</LegendItem>
+              <LegendItem mark={null}>{t.dragToZoom}</LegendItem>
             </Legend>
             <Table
               label={title}

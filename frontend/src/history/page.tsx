@@ -11,11 +11,15 @@ import { useUrlState } from "@/lib/url";
 import { NoStations } from "@/stations/list-page";
 import { Button } from "@/ui/button";
 import { CARD, Disclosure, Page } from "@/ui/content";
-import { Empty, Loaded } from "@/ui/feedback";
+import { Empty, Loaded, Notice } from "@/ui/feedback";
 import { Choice, Input } from "@/ui/form";
 import { Comparison, MAX_COMPARED } from "./comparison";
 import { chosenRange, formatWallTime, PRESETS, type Range } from "./series";
 import { StationPicker } from "./station-picker";
+
+const CLOSEST_ZOOM = 10 * MINUTE;
+
+const useStation = (id?: string) => useApi("/api/v1/stations/{id}", id ? { path: { id } } : null).data;
 
 export function HistoryPage() {
   const { messages } = useLocale();
@@ -49,12 +53,14 @@ function History({ ids, station }: { ids: string[]; station: Schemas["Station"] 
   const [url, setUrl] = useUrlState();
   const channels = useChannels(station.channels);
   const channel = channels.find(({ id }) => id === url.get("channel")) ?? channels[0];
-  const { preset, ...range } = chosenRange(url, station, useNow(MINUTE));
+  const others = [useStation(ids[1]), useStation(ids[2]), useStation(ids[3])].flatMap((each) => each ?? []);
+  const { preset, ...range } = chosenRange(url, [station, ...others], useNow(MINUTE));
   const { zone } = station;
   const [from, to] = [formatWallTime(range.from, zone), formatWallTime(range.to, zone)];
   const length = range.to - range.from;
-  const shift = (by: number) =>
-    setUrl({ range: null, from: formatWallTime(range.from + by, zone), to: formatWallTime(range.to + by, zone) });
+  const show = (from: number, to: number) =>
+    setUrl({ range: null, from: formatWallTime(from, zone), to: formatWallTime(to, zone) }, { undoable: true });
+  const shift = (by: number) => show(range.from + by, range.to + by);
   if (!channel) return <Empty icon={ChartLine} title={messages.common.nothingYet} />;
 
   return (
@@ -72,25 +78,32 @@ function History({ ids, station }: { ids: string[]; station: Schemas["Station"] 
           options={PRESETS}
           name={(each) => t.presets[each]}
           value={preset}
-          onChange={(range) => setUrl({ range, from: null, to: null })}
+          onChange={(range) => setUrl({ range, from: null, to: null }, { undoable: true })}
         />
       </div>
-      <Comparison
-        ids={ids}
-        channel={channel}
-        range={range}
-        zone={zone}
-        action={
-          <div className="flex gap-2">
-            <Button size="icon" aria-label={t.earlier} onClick={() => shift(-length)}>
-              <ChevronLeft />
-            </Button>
-            <Button size="icon" aria-label={t.later} disabled={!!preset} onClick={() => shift(length)}>
-              <ChevronRight />
-            </Button>
-          </div>
-        }
-      />
+      {length <= 0 ? (
+        <Notice tone="error" role="alert">
+          {t.reversed}
+        </Notice>
+      ) : (
+        <Comparison
+          ids={ids}
+          channel={channel}
+          range={range}
+          zone={zone}
+          onZoom={({ from, to }) => show(from, Math.max(to, from + CLOSEST_ZOOM))}
+          action={
+            <div className="flex gap-2">
+              <Button size="icon" aria-label={t.earlier} onClick={() => shift(-length)}>
+                <ChevronLeft />
+              </Button>
+              <Button size="icon" aria-label={t.later} disabled={!!preset} onClick={() => shift(length)}>
+                <ChevronRight />
+              </Button>
+            </div>
+          }
+        />
+      )}
       <div className={cn(CARD, "flex flex-wrap items-start justify-between gap-x-6 gap-y-2 p-4 sm:p-5")}>
         <Disclosure title={t.custom}>
           <form
@@ -99,7 +112,7 @@ function History({ ids, station }: { ids: string[]; station: Schemas["Station"] 
             onSubmit={(event) => {
               event.preventDefault();
               const data = new FormData(event.currentTarget);
-              setUrl({ range: null, from: String(data.get("from")), to: String(data.get("to")) });
+              setUrl({ range: null, from: String(data.get("from")), to: String(data.get("to")) }, { undoable: true });
             }}
           >
             <Input label={t.from} name="from" type="datetime-local" defaultValue={from} required />
@@ -107,7 +120,7 @@ function History({ ids, station }: { ids: string[]; station: Schemas["Station"] 
             <Button type="submit">{t.show}</Button>
           </form>
         </Disclosure>
-        <div className="flex flex-wrap gap-2">
+        <div hidden={length <= 0} className="flex flex-wrap gap-2">
           {(["readings", "hourly"] as const).map((table) => (
             <Button key={table} asChild size="small">
               <a href={csv(table, ids, range)} download>

@@ -37,15 +37,19 @@ export function presetRange(
   return { from: Math.max(to - SPANS[preset], first), to };
 }
 
+/** The range that the URL names, in the first station's zone. "All" spans every station. */
 export function chosenRange(
   url: URLSearchParams,
-  station: Schemas["Station"],
+  [station, ...others]: [Schemas["Station"], ...Schemas["Station"][]],
   now: number,
 ): Range & { preset?: Preset } {
   const [from, to] = [parseWallTime(url.get("from"), station.zone), parseWallTime(url.get("to"), station.zone)];
   if (from !== undefined && to !== undefined) return { from, to };
   const preset = oneOf(PRESETS, url.get("range")) ?? "week";
-  return { ...presetRange(preset, station, now), preset };
+  const spanned = [station, ...others.filter(({ first_reading }) => preset === "all" && first_reading)];
+  const ranges = spanned.map((each) => presetRange(preset, each, now));
+  const end = Math.max(...ranges.map(({ to }) => to));
+  return { from: Math.max(Math.min(...ranges.map(({ from }) => from)), end - SPANS.all), to: end, preset };
 }
 
 export function useSeries(id: string | undefined, channel: Channel, { from, to }: Range) {

@@ -1,4 +1,4 @@
-/** The language, units and theme chosen in this browser, with the messages and formats that follow from them. */
+/** What was chosen in this browser, such as the language, with the messages and formats that follow from them. */
 
 import { createContext, type ReactNode, useContext, useEffect, useMemo, useState } from "react";
 import { createStore } from "@/lib/store";
@@ -8,8 +8,14 @@ import { createFormat, type Format, type Units } from "./format";
 
 export const UNITS = ["c", "f"] as const;
 export const THEMES = ["auto", "light", "dark"] as const;
+const SHOWN = ["shown", "hidden"] as const;
 
-type Preferences = { language: string; units: Units; theme: (typeof THEMES)[number] };
+type Preferences = {
+  language: string;
+  units: Units;
+  theme: (typeof THEMES)[number];
+  firstSteps: (typeof SHOWN)[number];
+};
 type Locale = Omit<Preferences, "language"> & Catalogue & { format: Format };
 
 function stored(key: keyof Preferences) {
@@ -24,6 +30,7 @@ const chosen = createStore<Partial<Preferences>>({
   language: findLanguage(stored("language"))?.code,
   units: oneOf(UNITS, stored("units")),
   theme: oneOf(THEMES, stored("theme")),
+  firstSteps: oneOf(SHOWN, stored("firstSteps")),
 });
 
 export function setPreference<Key extends keyof Preferences>(key: Key, value: Preferences[Key]) {
@@ -48,6 +55,7 @@ export function LocaleProvider({ hub, children }: { hub?: { language: string; un
   const wanted = findLanguage(choice.language) ?? defaultLanguage(hub?.language);
   const units = choice.units ?? hub?.units ?? "c";
   const theme = choice.theme ?? "auto";
+  const firstSteps = choice.firstSteps ?? "shown";
   // Until a new language has loaded, the last one stays up. Before the first, nothing is shown.
   const [catalogue, setCatalogue] = useState(wanted === ENGLISH.language ? ENGLISH : undefined);
 
@@ -66,8 +74,9 @@ export function LocaleProvider({ hub, children }: { hub?: { language: string; un
   }, [catalogue, theme]);
 
   const locale = useMemo(
-    () => catalogue && { ...catalogue, units, theme, format: createFormat(catalogue.language.locale, units) },
-    [catalogue, units, theme],
+    () =>
+      catalogue && { ...catalogue, units, theme, firstSteps, format: createFormat(catalogue.language.locale, units) },
+    [catalogue, units, theme, firstSteps],
   );
   return locale && <Context value={locale}>{children}</Context>;
 }

@@ -1,15 +1,19 @@
 import { useSearchParams } from "next/navigation";
+import { pushUrl, replaceUrl } from "./back";
 
-/** What a page shows is kept in its URL, so that it can be bookmarked and sent. An empty value removes its key. */
+/**
+ * What a page shows is kept in its URL, so that it can be bookmarked and sent. An empty value removes its key.
+ * Back undoes a change that is `undoable`.
+ */
 export function useUrlState() {
   const url = useSearchParams();
-  const setUrl = (changes: Record<string, string | null>) => {
+  const setUrl = (changes: Record<string, string | null>, { undoable = false } = {}) => {
     const next = new URLSearchParams(window.location.search);
     for (const [key, value] of Object.entries(changes)) {
       if (value) next.set(key, value);
       else next.delete(key);
     }
-    window.history.replaceState(null, "", next.size ? `?${next}` : window.location.pathname);
+    (undoable ? pushUrl : replaceUrl)(next.size ? `?${next}` : window.location.pathname);
   };
   return [url, setUrl] as const;
 }

@@ -16,7 +16,7 @@ export function Targets() {
   const { alerts, targets: t } = useLocale().messages;
   const delivery = useDelivery();
   return (
-    <Card title={t.title} note={t.note}>
+    <Card id="targets" title={t.title} note={t.note}>
       <Loaded query={delivery}>
         {({ targets, paused, link, link_is_local }) => (
           <>

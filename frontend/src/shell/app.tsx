@@ -7,9 +7,11 @@ import { api, unwrap } from "@/api/client";
 import { POLL, useApi } from "@/api/hooks";
 import { LocaleProvider } from "@/i18n/locale";
 import { Loaded } from "@/ui/feedback";
+import { GoToAnchor } from "./anchor";
 import { AppLayout } from "./layout";
 import { LoginPage } from "./login";
 import { SessionContext } from "./session";
+import { StoppedJobs } from "./stopped-jobs";
 
 const SWR_OPTIONS: SWRConfiguration = {
   dedupingInterval: 500,
@@ -61,7 +63,11 @@ function WithChannels({ children }: { children: ReactNode }) {
     <Loaded query={channels}>
       {({ items }) => (
         <ChannelsContext value={items}>
-          <Suspense>{children}</Suspense>
+          <StoppedJobs />
+          <Suspense>
+            {children}
+            <GoToAnchor />
+          </Suspense>
         </ChannelsContext>
       )}
     </Loaded>

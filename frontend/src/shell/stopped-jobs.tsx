@@ -29,7 +29,7 @@ const MADE_BY: Record<string, Content> = {
 
 /** Today names every job, so it is not listed. */
 const SHOWN_ON: Record<string, Content[]> = {
-  field: ["hours", "levels", "water", "forecast", "outlook"],
+  field: ["hours", "levels", "water", "forecast", "outlook", "alerts"],
   alerts: ["hours", "levels", "water", "forecast", "alerts"],
   history: ["hours"],
   station: ["hours"],
@@ -55,9 +55,10 @@ export const useLevelsStopped = () =>
 
 export function StoppedJobs() {
   const page = usePathname().split("/")[1];
-  const jobs = useStoppedJobs(POLL.often).filter(
-    ({ content }) => !page || (content && SHOWN_ON[page]?.includes(content)),
-  );
+  const jobs = useStoppedJobs(POLL.often)
+    .filter(({ content }) => !page || (content && SHOWN_ON[page]?.includes(content)))
+    // The Alerts page says these in its own words.
+    .filter(({ name, paused }) => !(page === "alerts" && paused && ["alerts", "deliver"].includes(name)));
   if (!jobs.length) return null;
   return (
     <div className="mb-4 space-y-2">

@@ -3,10 +3,11 @@ import Link from "next/link";
 import { useId } from "react";
 import { useChannels, valueOf } from "@/api/channels";
 import type { Schemas } from "@/api/client";
-import { Advice, LevelBanner, useFieldSummary } from "@/field/advice";
+import { Advice, useFieldSummary } from "@/field/advice";
+import { LevelBanner } from "@/field/level-banner";
 import { AddRecord } from "@/field/record-dialog";
 import { EstimatedStage } from "@/field/stage";
-import { TargetBadge } from "@/field/targets";
+import { anchorOf, TargetBadge } from "@/field/targets";
 import { WaterLine } from "@/field/water";
 import { useLocale } from "@/i18n/locale";
 import { cn } from "@/lib/cn";
@@ -38,7 +39,7 @@ export function FieldCard({ field, station, brief }: Props) {
   );
   return (
     <article aria-labelledby={id} className={cn(CARD, "@container")}>
-      <LevelBanner field={field} small={brief} />
+      <LevelBanner field={field} station={station} small={brief} />
       <div className="space-y-3 p-4 sm:p-5">
         <div className="relative flex items-center gap-2">
           <div className="min-w-0 flex-1">
@@ -79,7 +80,7 @@ function Targets({ field }: { field: Schemas["Field"] }) {
       {field.targets.map((target, index) => (
         <li key={target.id}>
           <Link
-            href={`${href("/field/", { id: field.id })}#targets`}
+            href={`${href("/field/", { id: field.id })}#${anchorOf(target)}`}
             className="flex min-h-12 items-center gap-3 py-2 hover:text-brand"
           >
             <span className="min-w-0 flex-1">

@@ -76,7 +76,7 @@ function Step({ number, done, name, note, children }: StepProps) {
   const { messages } = useLocale();
   const action = !done && children;
   return (
-    <li className="relative flex items-center gap-3 py-2">
+    <li className={cn("relative flex items-center gap-3 py-2", done && "max-lg:sr-only")}>
       <span
         className={cn(
           "grid size-7 shrink-0 place-items-center rounded-full font-bold",

@@ -1,16 +1,16 @@
 "use client";
 
-import { Cable, FileUp, FlaskConical, Plus, SearchX } from "lucide-react";
+import { FileUp, FlaskConical, Plus, SearchX } from "lucide-react";
 import Link from "next/link";
 import { Fragment } from "react";
 import { Ahead } from "@/ahead/cards";
 import type { Schemas } from "@/api/client";
 import { POLL, useApi } from "@/api/hooks";
-import { ConnectLink } from "@/connect/link";
 import { FieldDialog } from "@/field/field-dialog";
 import { useLocale } from "@/i18n/locale";
 import { oneOf, useUrlState } from "@/lib/url";
 import { ForWriters } from "@/shell/session";
+import { asStoppedJob } from "@/shell/stopped-jobs";
 import { Findings } from "@/stations/status";
 import { Button } from "@/ui/button";
 import { Card, Code, Page } from "@/ui/content";
@@ -20,6 +20,7 @@ import { Choice, Search } from "@/ui/form";
 import { LEVEL_TEXT, LEVELS, LevelShape } from "@/ui/level";
 import { pageNumber, Pager } from "@/ui/pager";
 import { FieldCard } from "./field-card";
+import { FirstSteps } from "./first-steps";
 import { LastDay, StationCard } from "./station-card";
 
 const PAGE_SIZE = 10;
@@ -44,7 +45,8 @@ export function TodayPage() {
   const query = { q, level, offset: (page - 1) * PAGE_SIZE, limit: PAGE_SIZE };
   const today = useApi("/api/internal/today", { query }, { every: POLL.live, keep: true });
   // While a cleared search loads, its results are still up, and they may be few or none.
-  const many = !!(q || level || page > 1 || today.isLoading) || (today.data?.fields.total ?? 0) > MAX_DETAILED_FIELDS;
+  const isFiltered = !!(q || level || page > 1 || today.isLoading);
+  const many = isFiltered || (today.data?.fields.total ?? 0) > MAX_DETAILED_FIELDS;
   const empty = !many && today.data?.stations.length === 0;
   const add = (
     <ForWriters>
@@ -64,8 +66,10 @@ export function TodayPage() {
       <Loaded query={today} skeleton="h-96">
         {(today) => (
           <>
-            <Findings findings={today.notices} />
-            {empty ? <Welcome /> : many ? <ManyFields today={today} /> : <FewFields today={today} />}
+            <Findings findings={today.notices.filter((notice) => !asStoppedJob(notice))} />
+            {empty && <p className="max-w-2xl text-lg">{messages.welcome.intro}</p>}
+            <ForWriters>{!isFiltered && <FirstSteps today={today} />}</ForWriters>
+            {empty ? <OtherStarts /> : many ? <ManyFields today={today} /> : <FewFields today={today} />}
           </>
         )}
       </Loaded>
@@ -137,33 +141,22 @@ function ManyFields({ today: { fields, levels, stations } }: Props) {
 
 const ICON = "size-10 rounded-xl bg-brand-soft p-2 text-brand";
 
-/** Shown until the hub has its first reading. */
-function Welcome() {
+/** What an empty hub offers besides a station. */
+function OtherStarts() {
   const { messages } = useLocale();
   const t = messages.welcome;
   return (
-    <>
-      <p className="max-w-2xl text-lg">{t.intro}</p>
-      <div className="grid gap-4 lg:grid-cols-3 lg:gap-5">
-        <Card title={t.connect} action={<Cable className={ICON} />}>
-          <p className="text-muted">{messages.connect.welcome}</p>
-          <ConnectLink />
-          <p className="text-muted">{t.connectNote}</p>
-          <Code>dewline run --serial auto</Code>
-          <p className="text-muted">{t.doctorNote}</p>
-          <Code>dewline doctor</Code>
-        </Card>
-        <Card title={t.import} action={<FileUp className={ICON} />}>
-          <p className="text-muted">{t.importNote}</p>
-          <Button variant="primary" asChild>
-            <Link href="/import/">{t.importButton}</Link>
-          </Button>
-        </Card>
-        <Card title={t.demo} action={<FlaskConical className={ICON} />}>
-          <p className="text-muted">{t.demoNote}</p>
-          <Code>dewline demo --port 8001</Code>
-        </Card>
-      </div>
-    </>
+    <div className="grid gap-4 lg:grid-cols-2 lg:gap-5">
+      <Card title={t.import} action={<FileUp className={ICON} />}>
+        <p className="text-muted">{t.importNote}</p>
+        <Button variant="primary" asChild>
+          <Link href="/import/">{t.importButton}</Link>
+        </Button>
+      </Card>
+      <Card title={t.demo} action={<FlaskConical className={ICON} />}>
+        <p className="text-muted">{t.demoNote}</p>
+        <Code>dewline demo --port 8001</Code>
+      </Card>
+    </div>
   );
 }

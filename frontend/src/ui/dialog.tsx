@@ -3,6 +3,7 @@ import { Trash2, X } from "lucide-react";
 import { type ComponentProps, type ReactNode, useState } from "react";
 import { type Mutation, useMutation } from "@/api/hooks";
 import { useLocale } from "@/i18n/locale";
+import { useCloseOnBack } from "@/lib/back";
 import { cn } from "@/lib/cn";
 import { Button } from "./button";
 import { Form } from "./form";
@@ -13,6 +14,7 @@ type DialogProps = { title: string; note?: string; wide?: boolean; onClose: () =
 export function Dialog({ title, note, wide, onClose, children }: DialogProps) {
   const { messages } = useLocale();
   const [opener] = useState(document.activeElement);
+  useCloseOnBack(onClose);
   return (
     <Radix.Root open onOpenChange={onClose}>
       <Radix.Portal>

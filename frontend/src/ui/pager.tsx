@@ -1,4 +1,5 @@
 import { ChevronLeft, ChevronRight } from "lucide-react";
+import { useEffect } from "react";
 import { useLocale } from "@/i18n/locale";
 import { Button } from "./button";
 
@@ -10,7 +11,11 @@ type PagerProps = { page: number; size: number; total: number; onChange: (page: 
 export function Pager({ page, size, total, onChange }: PagerProps) {
   const { messages, format } = useLocale();
   const last = Math.max(Math.ceil(total / size), 1);
-  if (last === 1 && page === 1) return null;
+  // An old link, or a list that has shrunk, can lead past the end.
+  useEffect(() => {
+    if (page > last) onChange(last);
+  }, [page, last, onChange]);
+  if (last === 1) return null;
   const turn = (to: number) => {
     onChange(Math.min(to, last));
     window.scrollTo({ top: 0 });

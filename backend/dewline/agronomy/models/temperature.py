@@ -61,6 +61,12 @@ class Progress(NamedTuple):
         return round(self.total + least, 4), round(self.total + most, 4)
 
 
+def _amount(degree_days: float, whole: Callable[[float], int]) -> Message:
+    """Each scale is rounded by itself, or a threshold of 250 in °F would come back as 248."""
+    celsius, fahrenheit = (whole(round(degree_days * scale, 3)) for scale in (1, 1.8))
+    return message("risk.degree_days.amount", celsius=celsius, fahrenheit=fahrenheit)
+
+
 class DegreeDays(Model):
     """Insect development: a period that repeats, or a list of milestones."""
 
@@ -100,7 +106,7 @@ class DegreeDays(Model):
         if level == "unknown":
             parts.append(message("risk.degree_days.unsure", days=ceil(progress.missed_days)))
         elif least < most < inf:
-            facts = {"days": ceil(progress.missed_days), "least": floor(least), "most": ceil(most)}
+            facts = {"days": ceil(progress.missed_days), "least": _amount(least, floor), "most": _amount(most, ceil)}
             parts.append(message("risk.degree_days.range", **facts))
         step = Step(progress, round(value, 2), round(progress.total, 2), level, joined(*parts), progress.gaps)
         if dates.low == dates.high:
@@ -178,13 +184,12 @@ class DegreeDays(Model):
 
     def _describe(self, progress: Progress) -> Message:
         total = lower_bound(self._in_both_scales(progress.total, floor), progress.gaps)
-        return message("risk.degree_days.total", total=total, base=self.base, date=progress.since)
+        return message("risk.degree_days.sum", total=total, base=self.base, date=progress.since)
 
-    def _in_both_scales(self, degree_days: float, whole: Callable[[float], int]) -> Message | int:
-        """In °C like the total, and also in °F if the source uses that."""
-        celsius, fahrenheit = (whole(round(degree_days * scale, 3)) for scale in (1, self._scale))
-        both = message("risk.degree_days.in_fahrenheit", celsius=celsius, fahrenheit=fahrenheit)
-        return both if self.fahrenheit else celsius
+    def _in_both_scales(self, degree_days: float, whole: Callable[[float], int]) -> Message:
+        """In the reader's scale, and also in °F if the source uses that."""
+        amount = _amount(degree_days, whole)
+        return message("risk.degree_days.both", **amount["values"]) if self.fahrenheit else amount
 
     def _describe_next(self, goal: Goal | None, dates: Bounds[date | None], most: float) -> Message:
         if goal is None:

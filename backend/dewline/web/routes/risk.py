@@ -35,6 +35,7 @@ class Model(Reply):
     kind: str = about("disease, pest, growth or scouting.")
     target: str = about("What a spray must be against to bear on it.")
     unit: str
+    degree_days: bool = about("Its values, totals and thresholds are degree-days, always in °C.")
     source: str
     region: str | None
     limits: str | None

@@ -281,6 +281,9 @@ def _from_file(path: Path) -> Iterator[tuple[str, Any]]:
     except (FileNotFoundError, NotADirectoryError):
         return
     except (OSError, ValueError) as error:
+        # No typing mistake makes these, and a worn card does.
+        if isinstance(error, tomllib.TOMLDecodeError) and b"\0" in path.read_bytes():
+            raise BadInput("error.setting.damaged", path=path) from None
         raise BadInput("error.setting.unreadable", path=path, problem=str(error)) from None
     known = set(keys()) - {"data"}
     for name, value in document.items():

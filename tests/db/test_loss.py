@@ -130,3 +130,8 @@ def test_a_hub_that_lost_its_password_too_keeps_running_and_lets_nobody_in(data)
             reply = client.get(path)
             assert (reply.status_code, reply.json["code"]) == (403, "database_lost")
         assert client.post("/api/internal/session", json={"password": "anything"}).status_code == 403
+
+
+def test_zeroed_settings_are_called_damaged_and_a_restore_is_offered(data, dewline):
+    (data / "dewline.toml").write_bytes(bytes(60))
+    assert "dewline restore" in dewline("doctor").stderr

@@ -216,3 +216,9 @@ def test_the_command_fails_on_a_problem_and_prints_no_secret(tmp_path):
     assert [check["part"] for check in problems] == ["broker", "alerts", "alerts"]
     assert all(check["finding"] and check["fix"] for check in problems)
     assert PASSWORD not in done.stdout
+
+
+def test_a_damaged_spool_is_named_while_its_bridge_is_stopped(pi):
+    (pi.data / "spool").mkdir()
+    (pi.data / "spool/north.db").write_bytes(bytes(4096))
+    assert says(pi.check("spool"), "problem", "north.db")

@@ -88,6 +88,22 @@ def test_idle_connections_and_unfinished_logins_hold_up_nobody(farm):
         assert status_of(server, "/api/v1/health") == 200
 
 
+def test_more_idle_connections_than_the_server_takes_make_way_for_a_request(farm, monkeypatch):
+    monkeypatch.setattr("dewline.web.server.MOST_CONNECTIONS", 20)
+    monkeypatch.setattr("dewline.web.server.MOST_IDLE", 10)
+    with serving(farm.hub) as server, ExitStack() as stack:
+        for _ in range(30):
+            stack.enter_context(connect(server)).connect()
+        until(lambda: status_of(server, "/api/v1/health") == 200, "an answer", 10)
+
+
+def test_a_connection_that_never_finishes_its_headers_is_dropped(farm, monkeypatch):
+    monkeypatch.setattr("dewline.web.server.STALLED_SECONDS", 1)
+    with serving(farm.hub) as server, connect(server) as client:
+        client.send(b"GET / HT")
+        assert client.sock.recv(1) == b""
+
+
 def test_an_upload_that_stalls_is_refused_and_frees_its_thread(farm, monkeypatch):
     monkeypatch.setattr("dewline.web.server.STALLED_SECONDS", 1)
     with serving(farm.hub) as server, connect(server) as client:

@@ -29,7 +29,7 @@ CONNECT_SECONDS = 5
 _SENSOR_FIXES = {
     "dht_timeout": "Check the DHT's three wires (data on D3), and that the firmware was built for its type.",
     "dht_checksum": "If this lasts, shorten or dry the DHT's cable.",
-    "dht_range": "Build the firmware for this type of DHT (DHT=11 or DHT=22), or replace the sensor.",
+    "dht_range": "Run `dewline flash` for this type of DHT (--dht 11 or --dht 22), or replace the sensor.",
     "sht_timeout": "Check the SHT's four wires, that SDA and SCL are not swapped, and the firmware's SHT setting.",
     "sht_bus": "Check the SHT's power, its pull-up resistors, and the cable for water or a short.",
     "sht_checksum": "If this lasts, shorten or dry the SHT's cable.",
@@ -65,12 +65,15 @@ def port(settings: Settings, now: int) -> Iterator[Check]:
 
 
 def spools(settings: Settings) -> Iterator[Check]:
-    """What each bridge has been through, running or not. A present problem is for `port` to report."""
+    """What each bridge has been through, running or not. A running one's problem is for `port` to report."""
     for state in read_states(settings.data):
         if state.dropped_from and state.dropped_to:
             span = " to ".join(times.iso(time, settings.tz) for time in (state.dropped_from, state.dropped_to))
             text = f"{state.station} dropped {state.dropped:,} unsent lines, from {span}."
             yield Check("spool", "warning", text, "Make room on the disk, or raise spool_megabytes.")
+        if state.problem and not state.running:
+            fix = "Start its bridge. If the file is damaged, that keeps it, and saves the lines that can be read."
+            yield Check("spool", "problem", state.problem, fix)
         if state.last_problem and not state.problem:
             yield Check("spool", "ok", f"The last problem of {state.station}'s bridge was: {state.last_problem}")
 

@@ -5,6 +5,7 @@ import errno
 import logging
 import socket
 import threading
+import time
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import closing, suppress
 from itertools import takewhile
@@ -20,6 +21,7 @@ from dewline.web.routing import MAX_BODY
 
 THREADS = 6
 MOST_CONNECTIONS = 500
+MOST_IDLE = MOST_CONNECTIONS // 2
 # A client that sends or takes nothing for this long is dropped, which frees the thread that was waiting for it.
 STALLED_SECONDS = 120
 
@@ -30,6 +32,7 @@ class Server:
         self._app: Any = create_app(hub)
         self._threads = WSGIMiddleware(self._call_app, workers=THREADS, send_queue_size=3)
         self._deadlines: set[asyncio.Timeout] = set()
+        self._idle_since: dict[Any, float] = {}
         self._socket = _listen(hub.settings.host, hub.settings.port)
         host, port = self._socket.getsockname()[:2]
         shown = socket.gethostname() if host in ("0.0.0.0", "::") else f"[{host}]" if ":" in host else host
@@ -45,6 +48,7 @@ class Server:
             self._answer,
             interface="asgi3",
             lifespan="off",
+            http="h11",
             ws="none",
             log_config=None,
             log_level="error",
@@ -58,11 +62,23 @@ class Server:
         serving = asyncio.create_task(server.serve([self._socket]))
         while not (self._stop.is_set() or serving.done()):
             await asyncio.sleep(0.25)
+            self._drop_idle(server.server_state.connections)
         logging.getLogger("uvicorn.error").setLevel(logging.CRITICAL)  # it reports each request that a stop cuts off
         for deadline in (each for each in self._deadlines if not each.expired()):
             deadline.reschedule(0)
         server.should_exit = True
         await serving
+
+    def _drop_idle(self, connections: set[Any]) -> None:
+        """uvicorn waits for ever for a request's headers, so connections that send none would add up to its limit."""
+        now = time.monotonic()
+        idle = (each for each in connections if each.cycle is None or each.cycle.response_complete)
+        # Keyed by the last request too, so that a connection that is used again starts afresh.
+        self._idle_since = {(each, each.cycle): self._idle_since.get((each, each.cycle), now) for each in idle}
+        newest_first = sorted(self._idle_since.items(), key=lambda item: -item[1])
+        for place, ((connection, _), since) in enumerate(newest_first):
+            if place >= MOST_IDLE or now - since > STALLED_SECONDS:
+                connection.transport.close()
 
     async def _answer(self, scope: Any, receive: Any, send: Any) -> None:
         """Hand a request to a thread, which then waits neither for a stalled client nor past a stop."""

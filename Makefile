@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/pip install --quiet --constraint constraints.txt
 
-TEST_PACKAGES := rabbitmq-server redis-server mosquitto mosquitto-clients chromium fonts-dejavu-core systemd docker-compose \
+TEST_PACKAGES := rabbitmq-server redis-server mosquitto mosquitto-clients chromium fonts-dejavu-core systemd docker-compose caddy \
 	gcc libc6-dev gcc-avr avr-libc arduino-core-avr arduino-builder libsimavr-dev libelf-dev
 
 .PHONY: demo install test lint chaos bench test-airflow test-home-assistant wheel constraints dashboard test-packages

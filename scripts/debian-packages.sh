@@ -10,8 +10,8 @@ done
 [ -n "$missing" ] || exit 0
 
 echo "Installing Debian packages:$missing"
-case $missing in *rabbitmq-server* | *redis-server* | *mosquitto*)
-    echo "Debian may start RabbitMQ, Redis and Mosquitto as services. The tests start their own, so you can disable those." ;;
+case $missing in *rabbitmq-server* | *redis-server* | *mosquitto* | *caddy*)
+    echo "Debian may start RabbitMQ, Redis, Mosquitto and Caddy as services. The tests start their own, so you can disable those." ;;
 esac
 sudo=
 [ "$(id -u)" = 0 ] || sudo=sudo

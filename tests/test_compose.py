@@ -2,6 +2,7 @@
 
 import json
 import re
+import shlex
 import shutil
 import subprocess
 from contextlib import ExitStack
@@ -11,6 +12,8 @@ from pathlib import Path
 import pytest
 import yaml
 
+from dewline import cli
+from tests.support import guides
 from tests.support.running import DEWLINE, call, count, environment, get, wait_for
 from tests.support.serial import frame
 from tests.support.servers import PASSWORD, Process, free_port, listening, program
@@ -81,6 +84,59 @@ def test_mosquitto_is_a_profile_on_this_computer_and_the_hub_is_given_its_addres
     assert "Set MQTT_PASSWORD in .env" in done.stderr
 
 
+def test_the_bridge_names_no_device_that_must_be_there_at_its_start(tmp_path):
+    bridge = services(tmp_path)["bridge"]
+    assert "devices" not in bridge
+    assert "/host/dev" in str(bridge["volumes"])
+    assert {"c 166:* rw", "c 188:* rw"} <= set(bridge["device_cgroup_rules"])
+
+
+def follow(folder, script):
+    """Run a part of the guide. For each Compose command, give its words and the services that it would act on."""
+    notes = folder / "notes"
+    notes.write_text("")
+    stand_ins = f'git() {{ :; }}; docker() {{ echo "$*" >> {notes}; }}'
+    subprocess.run(["bash", "-e", "-c", f"{stand_ins}\n{script}"], cwd=folder, check=True)
+    # Compose 1 shows the services of every profile, so those that are off are left out here.
+    profiles = {*re.findall(r"^COMPOSE_PROFILES=(.*)", (folder / ".env").read_text(), re.MULTILINE)[-1].split(",")}
+    done = subprocess.run([*compose(), "config"], cwd=folder, env=environment(), capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    found = yaml.safe_load(done.stdout)["services"]
+    active = {name: each for name, each in found.items() if "profiles" not in each or profiles & {*each["profiles"]}}
+    for _, verb, *words in map(shlex.split, notes.read_text().splitlines()):
+        assert not verb.startswith("-"), f"{verb} belongs in .env, or the next command would drop it"
+        yield verb, [word for word in words if not word.startswith("-")], active
+
+
+def test_no_command_of_the_guide_drops_a_file_or_a_profile_that_an_earlier_step_added(tmp_path):
+    shutil.copy(ROOT / "docker-compose.yml", tmp_path)
+    shutil.copytree(ROOT / "deploy", tmp_path / "deploy")
+    (tmp_path / "Dockerfile").touch()
+    hub = {"rabbitmq", "redis", "ingest", "worker", "web", "simulator"}
+    everything = hub | {"bridge", "mosquitto"}
+
+    steps = [*guides.blocks("compose.md", "Start"), *guides.blocks("compose.md", "Stations")]
+    started = [active for step in steps for _, _, active in follow(tmp_path, step)]
+    assert [set(active) for active in started] == [hub, hub | {"bridge"}, everything, everything]
+    assert ["ports" in active["rabbitmq"] for active in started] == [False, False, False, True]
+
+    heading = "Commands, backups and upgrades"
+    later = guides.blocks("compose.md", heading)
+    later += [each for part in ("Start", heading) for each in guides.quoted("compose.md", part, "docker compose ")]
+    commands = list(follow(tmp_path, "\n".join(later)))
+    assert {"exec", "cp", "stop", "run", "up", "down"} <= {verb for verb, _, _ in commands}
+    known = {name for panel in cli.COMMANDS.values() for name in panel}
+    for verb, words, active in commands:
+        assert set(active) == everything
+        assert "10.0.0.1" in str(active["rabbitmq"]["ports"])
+        assert {word.partition(":")[0] for word in (words if verb == "stop" else words[:1])} <= everything
+        # `run` goes through the image's entry point, and `exec` does not.
+        if verb == "exec":
+            assert (words[1], words[2] in known) == ("dewline", True)
+        if verb == "run":
+            assert words[1] in known
+
+
 def test_the_image_runs_dewline_as_the_user_who_owns_its_data():
     last_stage = (ROOT / "Dockerfile").read_text().rpartition("\nFROM ")[2]
     (user,) = re.findall(r"^USER (\d+)$", last_stage, re.MULTILINE)
@@ -95,7 +151,7 @@ def test_its_commands_and_environment_make_a_working_hub(rabbit, station, tmp_pa
     assert broker["RABBITMQ_DEFAULT_PASS"] == PASSWORD
 
     def volume(name):
-        (mount,) = found[name]["volumes"]
+        mount = found[name]["volumes"][0]
         source, target = mount.split(":")[:2] if isinstance(mount, str) else (mount["source"], mount["target"])
         return target, tmp_path / source
 
@@ -108,7 +164,8 @@ def test_its_commands_and_environment_make_a_working_hub(rabbit, station, tmp_pa
             "@redis:6379": f"@127.0.0.1:{redis_port}",
             "0.0.0.0": "127.0.0.1",
         }
-        whole = {mounted_at: str(folder), "/tmp/alive": str(tmp_path / f"{name}.alive"), "/dev/station": station.port}
+        whole = {mounted_at: str(folder), "/tmp/alive": str(tmp_path / f"{name}.alive")}
+        whole["/host/dev/ttyACM0"] = station.port
         variables = {"DEWLINE_PORT": str(web_port)}
         for key, value in found[name]["environment"].items():
             for old, new in swaps.items():
@@ -131,6 +188,7 @@ def test_its_commands_and_environment_make_a_working_hub(rabbit, station, tmp_pa
         assert healthy("redis", environment(**found["redis"]["environment"]))
         assert not healthy("redis", environment())
 
+        station.unplug()  # as at a boot with no board
         roles = [
             stack.enter_context(Process([*DEWLINE, *found[name]["command"]], tmp_path / f"{name}.log", outside(name)))
             for name in ROLES
@@ -138,6 +196,7 @@ def test_its_commands_and_environment_make_a_working_hub(rabbit, station, tmp_pa
         wait_for(lambda: all(healthy(name, outside(name)) for name in ROLES), "every role to be healthy", *roles)
         hub = volume("web")[1]
         token = call(hub, "token", "add", "test").stdout.strip()
+        station.plug_in()
         wait_for(station.was_opened, "the bridge to open its device", *roles)
         station.send(frame(0, t=21.5))
 
@@ -153,4 +212,5 @@ def test_its_commands_and_environment_make_a_working_hub(rabbit, station, tmp_pa
             "demo": (True, "America/Sao_Paulo"),
             "station": (False, "America/Sao_Paulo"),
         }
-        assert [line for role in roles for line in role.output().splitlines() if re.search("WARNING|ERROR", line)] == []
+        (warning,) = (line for role in roles for line in role.output().splitlines() if re.search("WARNING|ERROR", line))
+        assert station.port in warning

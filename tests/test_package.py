@@ -5,6 +5,7 @@ import urllib.request
 import zipfile
 from pathlib import Path
 
+from scripts.version import version
 from tests.support import running
 from tests.support.servers import free_port
 
@@ -39,3 +40,13 @@ def test_a_wheel_made_from_the_sdist_serves_its_own_dashboard_and_risk(tmp_path)
         assert [field["level"] for field in fields["items"]] == ["unknown"]
         with urllib.request.urlopen(f"http://127.0.0.1:{port}/") as reply:
             assert b"/_next/static/" in reply.read()
+
+
+def test_the_version_changes_with_the_sources_and_not_with_what_is_built(tmp_path):
+    (tmp_path / "backend/__pycache__").mkdir(parents=True)
+    (tmp_path / "backend/a.py").write_text("1")
+    first = version(tmp_path)
+    (tmp_path / "backend/__pycache__/a.pyc").write_text("1")
+    assert version(tmp_path) == first
+    (tmp_path / "backend/a.py").write_text("2")
+    assert version(tmp_path) != first

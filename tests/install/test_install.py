@@ -9,11 +9,12 @@ from pathlib import Path
 
 import pytest
 
+from dewline import settings
 from dewline.cli import main
 from dewline.errors import BadInput, Failure
 from dewline.install import command, service, templates
 from dewline.install.machine import Machine
-from dewline.install.service import HOME, LAUNCHER, RULES, UNIT, USERS, Program
+from dewline.install.service import HOME, JOURNAL, LAUNCHER, RULES, UNIT, USERS, Program
 from dewline.locales import message
 from tests.support.machines import FakeMachine
 from tests.support.servers import program as find_program
@@ -138,6 +139,34 @@ def test_a_bridge_alone_keeps_its_broker_out_of_the_unit_and_the_dry_run(pi):
     assert service.is_bridge_only(pi)
 
 
+def test_variables_become_the_services_settings_and_a_dry_run_hides_them(pi):
+    variables = {
+        "DEWLINE_MQTT_URL": "mqtt://a:s3cret@hub",
+        "DEWLINE_BACKUP_KEEP": "3",
+        "DEWLINE_PASSWORD": "s3cret too",
+    }
+    assert "s3cret" not in "".join(step.shown for step in plan(pi, environ=variables))
+    install(pi, environ=variables)
+    found = settings.read(pi.at(HOME), {})
+    assert (found.mqtt_url.get_secret_value(), found.backup.keep, found.password) == ("mqtt://a:s3cret@hub", 3, None)
+    assert [stdin for _, stdin in pi.ran if stdin] == ["s3cret too\n"]
+
+
+def test_only_a_journal_that_is_in_memory_is_moved_to_the_card(pi):
+    install(pi)
+    assert pi.read(JOURNAL) is None
+
+    pi.at("/run/log/journal/abc").mkdir(parents=True)
+    pi.at("/run/log/journal/abc/system.journal").touch()
+    install(pi)
+    assert "Storage=persistent" in pi.read(JOURNAL)
+    assert "journalctl --flush" in pi.commands()
+
+    for step in service.uninstall(pi):
+        step.apply()
+    assert pi.read(JOURNAL) is None
+
+
 def test_a_new_setting_goes_above_the_files_tables():
     text = service.with_settings('jobs = [\n  "a.py",\n]\n[backup]\nkeep = 2  # small card\n', {"port": 81, "tz": None})
     assert tomllib.loads(text) == {"jobs": ["a.py"], "port": 81, "backup": {"keep": 2}}
@@ -212,6 +241,9 @@ def test_it_takes_the_group_and_the_ids_of_an_unusual_port(pi):
         ({"crop": "soybeen"}, "soybean"),
         ({"station": "North Field"}, "--station"),
         ({"host": "0.0.0.0"}, "--password-stdin"),
+        ({"public_url": "https://farm.example.org"}, "needs a password"),
+        ({"public_url": "https://example.org/farm", "password": "a long password"}, "must not have a path"),
+        ({"environ": {"DEWLINE_PORT": "eighty"}}, "DEWLINE_PORT"),
         ({"password": "short"}, "8 to 256"),
         ({"bridge": True}, "DEWLINE_AMQP_URL"),
         ({"bridge": True, "serial": "none", "environ": {"DEWLINE_AMQP_URL": BROKER}}, "--serial"),

@@ -31,6 +31,13 @@ _NONE = "none"
 _LOOPBACK = ("127.0.0.1", "::1", "localhost")
 _EVERYWHERE = "0.0.0.0"
 
+CHECKLIST = """\
+Before you leave the station, try each of these, and see that the doctor then says:
+  Unplug the board               PROBLEM bridge
+  Plug it in again               ok bridge
+  Cut the power, and restore it  ok service, ok bridge, ok database (on a hub)
+  Boot with no network           ok service, ok bridge, warning clock"""
+
 Serial = Annotated[str | None, typer.Option("--serial", metavar="PORT|auto|none", help="The Arduino's serial port.")]
 PublicUrl = Annotated[
     str | None, typer.Option("--public-url", metavar="URL|none", help="The dashboard's address behind a proxy.")
@@ -72,6 +79,8 @@ def install(
     if wanted.url:
         say(f"The dashboard is at {wanted.url}")
     say("`dewline doctor` checks the set-up.")
+    if wanted.serial:
+        say(CHECKLIST)
 
 
 def uninstall(dry_run: DryRun = False) -> None:

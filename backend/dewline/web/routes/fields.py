@@ -16,7 +16,7 @@ from dewline.agronomy.water import SOILS
 from dewline.errors import BadInput
 from dewline.fields import checks, moves, record_rules, records, succession
 from dewline.locales import message
-from dewline.web.routes.risk import Field, crop_names, get_field
+from dewline.web.routes.risk import Field, get_field
 from dewline.web.routing import Call, Routes
 from dewline.web.schemas import Body, Limit, Name, Offset, Page, Reply, about, optional
 
@@ -103,10 +103,13 @@ def start_next_season(call: Call, id: Name, body: NextSeason) -> Field:
 def list_past_seasons(call: Call, id: Name, offset: Offset = 0, limit: Limit = 50) -> Page[PastSeason]:
     """A field's past seasons, newest first."""
     with call.hub.db.read() as connection:
-        found, names = succession.past_seasons(connection, id), crop_names(call)
-    return Page[PastSeason].of(
-        found, offset, limit, lambda each: PastSeason(**each._asdict(), crop_name=names.get(each.crop, each.crop))
-    )
+        found = succession.past_seasons(connection, id)
+
+    def reply(season: fields.Field) -> PastSeason:
+        crop = call.hub.crops.find(season.crop)
+        return PastSeason(**season._asdict(), crop_name=call.say(crop.name) if crop else season.crop)
+
+    return Page[PastSeason].of(found, offset, limit, reply)
 
 
 @routes.delete("/api/v1/fields/{id}")

@@ -12,6 +12,7 @@ from dewline.agronomy.headlines import Basis
 from dewline.agronomy.models import Level, Resistance
 from dewline.agronomy.models.scouting import Use
 from dewline.fields import advice
+from dewline.locales import languages, render
 from dewline.web.routes.water import WaterAdvice
 from dewline.web.routing import Call, Routes
 from dewline.web.schemas import Name, Offset, Page, Reply, Search, Time, about
@@ -151,9 +152,10 @@ class Field(Reply):
 
 
 def crop_names(call: Call) -> dict[str, str]:
-    """What the caller's language calls each crop."""
+    """What each crop is called in every language, for a search: a grower may know it only as soja."""
     crops = call.hub.crops
-    return {key: call.say(crop.name) for key in crops.names() if (crop := crops.find(key))}
+    found = {key: crop.name for key in crops.names() if (crop := crops.find(key))}
+    return {key: " ".join(render(name, language) for language in languages()) for key, name in found.items()}
 
 
 @routes.get("/api/v1/fields")

@@ -1,3 +1,4 @@
+import pkgutil
 import subprocess
 import sys
 from datetime import UTC, date, datetime
@@ -6,7 +7,6 @@ import pandas as pd
 import pytest
 
 import dewline
-from dewline.assets import operations
 from dewline.errors import BadInput, NotFound
 from dewline.observations.derive import configure
 from dewline.times import DAY, HOUR
@@ -102,6 +102,30 @@ def test_mistakes_are_named_and_create_nothing(data, tmp_path):
     assert list(tmp_path.iterdir()) == []
 
 
+def test_fields_are_listed_and_each_frame_of_fields_takes_one(data):
+    listed = dewline.list_fields("north", data=data)
+    assert listed[["field", "station", "planted"]].to_numpy().tolist() == [
+        ["north", "north", pd.Timestamp("2025-03-01")]
+    ]
+    for read in (dewline.risk, dewline.advice):
+        assert set(read(field="north", data=data)["field"]) == {"north"}
+        assert read("-007", field="north", data=data).empty
+    with pytest.raises(NotFound, match="Did you mean 'north'"):
+        dewline.records(field="nort", data=data)
+
+
+def test_only_a_users_own_tables_are_read(farm):
+    with farm.hub.db.write() as connection:
+        connection.execute("""CREATE TABLE "user_a ""b" AS SELECT 1 AS n""")
+    assert dewline.read_table('user_a "b', data=farm.hub.settings.data).to_dict("list") == {"n": [1]}
+    with pytest.raises(NotFound, match="no table 'tokens'"):
+        dewline.read_table("tokens", data=farm.hub.settings.data)
+
+
+def test_no_public_function_has_a_modules_name_since_importing_that_would_replace_it():
+    assert {module.name for module in pkgutil.iter_modules(dewline.__path__)} & set(dewline.__all__) == set()
+
+
 def test_importing_the_package_does_not_load_pandas():
     subprocess.run([sys.executable, "-c", "import sys, dewline; assert 'pandas' not in sys.modules"], check=True)
 
@@ -110,17 +134,3 @@ def test_the_documented_reading_prints_what_the_page_says(data, monkeypatch, cap
     monkeypatch.setenv("DEWLINE_DATA", str(data))
     exec(example := examples("python.md")[0], {})
     assert capsys.readouterr().out == promised_output(example)
-
-
-def test_the_documented_job_reads_the_hub_that_runs_it(tmp_path):
-    (tmp_path / "frost.py").write_text(examples("python.md")[1], encoding="utf-8")
-    with Farm(tmp_path, jobs=["frost.py"]) as farm:
-        for day, colder in enumerate((0, 15)):
-            farm.measure(
-                lambda time, by=colder: (round(fair(time)[0] - by, 1), *fair(time)[1:]),
-                DAY,
-                start=START + 2 * day * DAY,
-            )
-            farm.hub.run_pending_jobs(with_user_jobs=True)
-        assert [run.state for run in operations.runs(farm.hub.engine, "frost")] == ["success", "skipped"]
-        assert operations.events(farm.hub.engine, limit=1)[0].extra == {"north": 2.0}

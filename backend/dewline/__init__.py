@@ -4,9 +4,9 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from dewline.dataframes import advice, hours, readings, records, risk, water
+    from dewline.dataframes import advice, hours, list_fields, read_table, readings, records, risk, water
 
-__all__ = ["advice", "hours", "readings", "records", "risk", "water"]
+__all__ = ["advice", "hours", "list_fields", "read_table", "readings", "records", "risk", "water"]
 
 
 def __getattr__(name: str) -> Any:

@@ -13,6 +13,8 @@ from typing import Any, NamedTuple, TypeVar
 from dewline import times
 from dewline.assets import Asset, Event, events
 
+MAX_NAME = 200  # more than any station's or field's id
+
 
 class Change(NamedTuple):
     """From `start` up to, but not including, `stop`; by default all time."""
@@ -60,11 +62,13 @@ def _from_extra(extra: Mapping[str, Any]) -> Iterable[Change]:
     for entry in entries if isinstance(entries, list) else ():
         # Anyone may emit an event. One that makes no sense must not fail its job, which would be handed it for ever.
         try:
-            start = times.parse(entry["from"]) if "from" in entry else times.EARLIEST
-            stop = times.parse(entry["to"]) if "to" in entry else times.LATEST
-            yield Change(str(entry["station"]), start, stop, str(entry["field"]) if entry.get("field") else None)
+            start = max(times.parse(entry["from"]), times.EARLIEST) if "from" in entry else times.EARLIEST
+            stop = min(times.parse(entry["to"]), times.LATEST) if "to" in entry else times.LATEST
+            station, field = str(entry["station"]), str(entry["field"]) if entry.get("field") else None
         except (KeyError, TypeError, ValueError):
             continue
+        if start <= stop and all(name.isprintable() and len(name) <= MAX_NAME for name in (station, field or "")):
+            yield Change(station, start, stop, field)
 
 
 Item = TypeVar("Item")

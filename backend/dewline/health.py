@@ -54,13 +54,7 @@ def check(
 
     findings = [*_loss(db, settings), *damaged]
     findings += [finding("job_file", problem=problem) for problem in broken_job_files]
-    for job in jobs:
-        # A target that fails has a finding of its own, below.
-        if job.failures and job.last_run and job.last_run.reason.get("key") != delivery.NOT_SENT:
-            error = job.last_run.reason
-            findings.append(finding(f"job_failed:{job.name}", job=job.name, count=job.failures, error=error))
-        elif job.paused:
-            findings.append(finding(f"job_paused:{job.name}", "hint", job=job.name))
+    findings += [*of_assets(engine), *_of_jobs(jobs)]
     for bridge in (each for each in bridges if each.problem):
         findings.append(finding(f"local_bridge:{bridge.station}", station=bridge.station, problem=bridge.problem))
     for name, to in sending.items():
@@ -88,6 +82,29 @@ def check(
         jobs=jobs,
         findings=findings,
     )
+
+
+def of_assets(engine: Engine) -> list[Finding]:
+    """Assets that nothing updates. One whose name is like no other's may well be waiting for an event from outside."""
+    return [
+        finding(f"asset:{each.uri}", "warning" if each.problem["values"]["hint"] else "hint", problem=each.problem)
+        for each in operations.assets(engine)
+        if each.problem
+    ]
+
+
+def _of_jobs(jobs: Sequence[JobInfo]) -> list[Finding]:
+    findings = []
+    for job in jobs:
+        # A target that fails has a finding of its own, below.
+        if job.failures and job.last_run and job.last_run.reason.get("key") != delivery.NOT_SENT:
+            error = job.last_run.reason
+            findings.append(finding(f"job_failed:{job.name}", job=job.name, count=job.failures, error=error))
+        elif job.paused:
+            findings.append(finding(f"job_paused:{job.name}", "hint", job=job.name))
+        if job.backfill and job.backfill.error:
+            findings.append(finding(f"backfill:{job.name}", "hint", job=job.name, error=job.backfill.error))
+    return findings
 
 
 def _loss(db: Database, settings: Settings) -> list[Finding]:

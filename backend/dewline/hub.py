@@ -34,8 +34,9 @@ class Hub(AbstractContextManager["Hub"]):
             self.live = _live_store(settings)
             stack.callback(self.live.close)
             built_in = self._built_in_jobs(settings)
-            self.user_jobs, self.broken_job_files = user_jobs.load(settings.jobs, settings.data, built_in)
-            engine = Engine(self.db.path, [*built_in, *self.user_jobs], zone=settings.tz, clock=lambda: now() / 1000)
+            self.user_jobs, self.broken_job_files = user_jobs.load(settings, built_in, now)
+            every = [*built_in, *self.user_jobs]
+            engine = Engine(self.db.path, every, zone=settings.tz, clock=lambda: now() / 1000, inputs=stores.INPUTS)
             self.engine = stack.enter_context(engine)
             if outdated.mark_stations(self.db):
                 self.engine.trigger("rederive")

@@ -150,6 +150,7 @@ class Settings(_Section):
     password: SecretStr | None = None
 
     jobs: Annotated[tuple[str, ...], _WORDS] = ()
+    job_memory: Annotated[int, Field(ge=64, le=2**20)] | None = None  # MiB
     log_level: Literal["debug", "info", "warning", "error"] = "info"
 
     alerts: Alerts = Alerts()

@@ -17,3 +17,6 @@ forecast = Asset("sqlite://dewline/forecast")
 ahead = Asset("sqlite://dewline/ahead")
 outlook = Asset("sqlite://dewline/outlook")
 alerts = Asset("sqlite://dewline/alerts")
+
+# The hub emits these itself, as data comes in. Jobs update the rest.
+INPUTS = (readings, latest, records)

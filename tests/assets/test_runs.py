@@ -1,12 +1,15 @@
+import json
+import logging
 import sqlite3
 import threading
 import time
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import pytest
 
-from dewline.assets import Skip, events, job, operations
+from dewline.assets import Skip, events, failed_events, job, logs, operations
 from dewline.db import database
 from dewline.errors import BadInput, Failure
 from dewline.locales import message, render
@@ -34,7 +37,10 @@ def test_an_event_carries_its_extra_time_and_source(start, clock):
     assert seen[1].time == clock.now * 1000
 
 
-@pytest.mark.parametrize("extra", [[1], {"x": float("nan")}, {"x": object()}, {"x": "y" * events.MAX_EXTRA}])
+@pytest.mark.parametrize(
+    "extra",
+    [[1], {"x": float("inf")}, {"x": object()}, {"x": "y" * events.MAX_EXTRA}, {"x": json.loads("[" * 99 + "]" * 99)}],
+)
 def test_a_bad_extra_is_refused_and_fails_a_run_whole(start, farm, extra):
     def fill(run):
         insert(run)
@@ -289,3 +295,59 @@ def test_a_run_keeps_its_message_for_any_reader(start, raised, english, portugue
     engine.trigger("ending")
     (run,) = engine.run_pending()
     assert (run.message, render(run.reason, "pt")) == (english, portuguese)
+
+
+def test_numpy_and_pandas_values_become_plain_json(start):
+    engine, day = start(), pd.Timestamp("2025-03-01")
+    numbers = [np.int64(3), np.float32(0.5), np.True_, np.arange(2), pd.Timedelta("1min"), np.timedelta64(10**9, "ns")]
+    missing = [np.nan, np.float32("nan"), pd.NA, pd.NaT, np.datetime64("NaT", "ns")]
+    engine.emit(a, {"numbers": numbers, "missing": missing, day: day.to_datetime64(), np.int64(7): np.str_("x")})
+    assert operations.events(engine)[0].extra == {
+        "numbers": [3, 0.5, True, [0, 1], 60, 1],
+        "missing": [None] * 5,
+        "2025-03-01T00:00:00": "2025-03-01T00:00:00",
+        "7": "x",
+    }
+
+
+def test_a_run_keeps_what_dewline_logged_and_its_traceback_and_only_the_last_logs_stay(start, monkeypatch):
+    monkeypatch.setattr(logs, "KEEP_LOGS", 2)
+    warn = logging.getLogger("dewline.test").warning
+    engine = start(Probe(action=lambda run: warn("careful") or {}["price"], retries=2, retry_delay=0))
+    engine.trigger("probe")
+    assert [run.has_log for run in engine.run_pending()] == [False, True, True]
+    _, text = operations.run_log(engine, job="probe")
+    assert text.startswith("WARNING careful\nTraceback")
+    assert text.endswith("KeyError: 'price'\n")
+    assert "runner.py" not in text
+
+
+def test_a_discarded_event_goes_to_no_more_runs_of_that_job_alone(start):
+    probe, other = Probe(schedule=a, outlets=[b], error=KeyError()), Probe("other", schedule=a)
+    engine = start(probe, other)
+    engine.pause("other")
+    for _ in range(3):
+        engine.emit(a)
+    engine.run_pending()
+    with pytest.raises(BadInput, match="has left event 9"):
+        failed_events.discard(engine, "probe", [2, 9])
+    assert failed_events.discard(engine, "probe", [2]) == 1
+    probe.error = None
+    engine.resume("other")
+    engine.trigger("probe")
+    engine.run_pending()
+    assert (probe.runs[-1], other.runs) == ([1, 3], [[1, 2, 3]])
+    found = operations.lineage(engine, 4)
+    assert ([event.id for event in found.events], found.complete) == ([4, 3, 1], True)
+    assert [run.message for run in operations.runs(engine, "probe")][1] == "events discarded: 2"
+
+
+def test_discarding_all_ends_the_failure_and_its_retries_and_spares_newer_events(start):
+    engine = start(probe := Probe(schedule=a, error=KeyError(), retries=5))
+    engine.emit(a)
+    engine.run_pending()
+    engine.emit(a)
+    failed_events.discard(engine, "probe", None)
+    assert operations.jobs(engine)[0].failures == 0
+    engine.run_pending()
+    assert probe.runs == [[1], [2]]

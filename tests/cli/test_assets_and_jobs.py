@@ -11,6 +11,8 @@ from tests.support.farm import Farm, fair
 JOBS = """
 from dewline.assets import Asset, job
 
+print("this must stay out of --json")
+
 @job(schedule=Asset("x://farm/rain") & Asset("x://farm/wind"))
 def storm(run): pass
 
@@ -73,6 +75,26 @@ def test_advice_is_followed_back_to_its_readings(call, tmp_path):
     assert "hourly, run" in call("assets", "lineage", str(lineage["events"][0]["id"]))
     assert [each["producers"] for each in call("assets", "list", "--json") if each["name"] == "advice"] == [["advice"]]
     assert "never" in call("assets", "list")
+    *_, last = call("assets", "lineage", "advice", "--field", "north").splitlines()
+    assert (last.split()[0], last.partition("station ")[2].strip()) == (
+        "readings",
+        "north, 1 Mar 2025 00:00 to 3 Mar 2025 00:00",
+    )
+
+
+def test_an_asset_that_nothing_updates_is_named_until_it_has_an_event(call, tmp_path):
+    (tmp_path / "mine.py").write_text(JOBS.replace("x://farm/wind", "sqlite://dewline/reading"))
+    typo = (
+        "Nothing updates sqlite://dewline/reading, which is needed by storm. Did you mean 'sqlite://dewline/readings'?"
+    )
+    assert typo in call("assets", "list")
+    assert typo in call("doctor", status=1)
+    notices = {
+        each["text"]: each["severity"] for each in call("status", "--json")["notices"] if "Nothing" in each["text"]
+    }
+    assert notices == {typo: "warning", "Nothing updates x://farm/rain, which is needed by storm.": "hint"}
+    call("assets", "emit", "rain")
+    assert call("status").count("Nothing updates") == 1
 
 
 @pytest.mark.parametrize(
@@ -80,6 +102,9 @@ def test_advice_is_followed_back_to_its_readings(call, tmp_path):
     [
         (["jobs", "run", "strom"], "Did you mean 'storm'"),
         (["jobs", "runs", "--limit", "0"], "1 to 1000"),
+        (["jobs", "logs", "storm"], "has not run yet"),
+        (["jobs", "discard", "storm"], "Name the events"),
+        (["jobs", "cancel", "storm"], "no unfinished backfill"),
         (["assets", "emit", "rian"], "Did you mean 'rain'"),
         (["assets", "emit", "x://a b"], "Bad asset URI"),
         (["assets", "emit", "rain", "--extra", "{"], "--extra takes a JSON object"),

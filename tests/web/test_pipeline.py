@@ -1,4 +1,9 @@
+from dewline import stores
+from dewline.jobs import DERIVING
+from dewline.times import DAY
 from tests.support.api import ok, refused
+from tests.support.engines import Probe
+from tests.support.farm import fair
 
 
 def job(api, name, query=""):
@@ -41,3 +46,57 @@ def test_emitted_events_are_paged_newest_first(api):
     rest = ok(api.get(f"/api/v1/events?limit=2&before={first['next']}"))
     assert [event["extra"]["number"] for event in first["items"] + rest["items"]] == [2, 1, 0]
     assert rest["next"] is None
+
+
+def test_a_fields_lineage_is_its_own_and_ends_at_readings_even_after_a_record(farm, api):
+    farm.measure(fair, 2 * DAY)
+    farm.measure(fair, 3 * DAY, station="south")
+    ok(api.patch("/api/v1/fields/north", json={"name": "Top", "planted": "2025-03-01", "harvest": "2025-06-01"}))
+    steps = ok(api.get("/api/v1/fields/north/lineage"))["steps"]
+    said = {step["name"]: [period["text"] for period in step["periods"]] for step in steps}
+    hours = "station north, 1 Mar 2025 00:00 to 3 Mar 2025 00:00"
+    assert (steps[0]["name"], steps[-1]["name"]) == ("advice", "readings")
+    assert (said["advice"], said["records"], said["readings"]) == ([f"field Top, {hours}"],) * 2 + ([hours],)
+    assert "south" not in str(said)
+
+
+def test_a_failure_shows_its_log_and_events_and_a_backfill_its_progress(farm, api):
+    farm.measure(fair, DAY)
+    engine = farm.hub.engine
+    engine.redefine([Probe("ahead", schedule=stores.forecast, error=KeyError("price")).job])
+    event = engine.emit(stores.forecast)
+    (run,) = engine.run_now(["ahead"])
+    assert "Traceback" in ok(api.get(f"/api/v1/runs/{run.id}/log"))["text"]
+    refused(api.get("/api/v1/runs/9999/log"), 404)
+    assert [each["id"] for each in ok(api.get("/api/v1/jobs/ahead/events"))["items"]] == [event]
+    assert ok(api.post("/api/v1/jobs/ahead/discard", json={"events": "all"})) == {"discarded": 1}
+
+    ok(api.post("/api/v1/jobs/pests/backfill", json={"from": "2025-03-01"}), 204)
+    assert job(api, "pests")["why"]["text"] == "backfilling: 0 of 1 done"
+    ok(api.post("/api/v1/jobs/pests/backfill", json=job(api, "pests")["backfill"]["request"]), 204)
+    ok(api.delete("/api/v1/jobs/pests/backfill"), 204)
+    assert job(api, "pests")["backfill"] is None
+
+
+def test_no_malformed_event_stops_a_built_in_job(farm):
+    farm.measure(fair, 2 * DAY)
+    before, engine = farm.derived(), farm.hub.engine
+    odd = [
+        "\ud800",
+        "\0",
+        "x" * 5000,
+        None,
+        3,
+        [],
+        {"a": 1},
+        "1900-01-01T00:00+14:00",
+        "2200-12-31T23:00-12:00",
+        "north",
+    ]
+    entries = [{"station": "north", key: value} for key in ("station", "field", "from", "to") for value in odd]
+    many = [{"station": f"s{number}"} for number in range(12_000)]
+    for changes in (entries, odd, "text", many):
+        for asset in (stores.readings, stores.latest, stores.records, stores.hourly, stores.disease, stores.advice):
+            engine.emit(asset, {"changes": changes})
+        assert [run.message for run in engine.run_now(DERIVING) if run.failed] == []
+    assert farm.derived() == before

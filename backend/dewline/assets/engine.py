@@ -7,6 +7,7 @@ import threading
 import time
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import AbstractContextManager, nullcontext
+from functools import partial
 from pathlib import Path
 from typing import Any
 from zoneinfo import ZoneInfo
@@ -15,7 +16,7 @@ from dewline import times
 from dewline.assets import events, rules, store
 from dewline.assets.events import Asset
 from dewline.assets.jobs import Job, in_order
-from dewline.assets.runner import Runner
+from dewline.assets.runner import Rule, Runner
 from dewline.db import database
 from dewline.errors import NotFound, did_you_mean
 
@@ -36,7 +37,10 @@ class Engine(AbstractContextManager["Engine"]):
         *,
         zone: str = "UTC",
         clock: Callable[[], float] = time.time,
+        inputs: Iterable[Asset] = (),
     ) -> None:
+        """`inputs` are the assets that your own code emits, so no job needs to update them."""
+        self.inputs = tuple(inputs)
         self.path = Path(path).resolve()
         self.jobs = in_order(jobs)
         self.zone = ZoneInfo(times.check_zone(zone))
@@ -104,7 +108,7 @@ class Engine(AbstractContextManager["Engine"]):
     def serve(self, stop: threading.Event, *, before_each_look: Callable[[], None] = lambda: None) -> None:
         """Be a worker until `stop` is set. Each run has a thread of its own, so none holds up another job."""
         busy: dict[str, threading.Thread] = {}
-        next_sweep = time.monotonic()
+        next_sweep, rule = time.monotonic(), rules.due_for_worker
         woken = threading.Event()
         database.commit_listeners.add(woken)
         try:
@@ -114,8 +118,8 @@ class Engine(AbstractContextManager["Engine"]):
                     before_each_look()
                     look = self.store.look()
                     for name, runner in self.runners.items():
-                        if name not in busy and self._needs_attention(name, look) and not runner.is_locked():
-                            self._spawn(name, busy, stop, runner.run_if_due)
+                        if name not in busy and self._needs_attention(name, rule, look) and not runner.is_locked():
+                            self._spawn(name, busy, stop, partial(runner.run_if_due, rule))
                     self.store.prune_events()
                     if time.monotonic() >= next_sweep:
                         next_sweep += times.DAY / times.SECOND
@@ -150,15 +154,16 @@ class Engine(AbstractContextManager["Engine"]):
     def _catch_up(self, name: str) -> None:
         """Return once the job has been offered every event that exists now."""
         wanted = max(self.store.look()[1].newest.values(), default=0)
-        while self._needs_attention(name, at_once=True) and self.runners[name].run_if_due(at_once=True):
+        at_once = partial(rules.due, at_once=True)
+        while self._needs_attention(name, at_once) and self.runners[name].run_if_due(at_once, wait=True):
             state = self.store.look()[0][name]
             if state.tried >= wanted or state.retry:
                 return
 
-    def _needs_attention(self, name: str, look: store.Look | None = None, *, at_once: bool = False) -> bool:
+    def _needs_attention(self, name: str, rule: Rule = rules.due, look: store.Look | None = None) -> bool:
         """Whether the job is due, or its state may need repair: a run shown in progress may have lost its worker."""
         states, moment = look or self.store.look()
-        due = rules.due(self.jobs[name], states[name], moment, at_once=at_once)
+        due = rule(self.jobs[name], states[name], moment)
         return bool(due or states[name].running or rules.clock_was_corrected(states[name], moment.now))
 
     def _set(self, name: str, **changes: bool) -> None:

@@ -4,13 +4,14 @@ Writers only append to the log. Each job reads it from a position of its own.
 """
 
 import json
+import math
 import re
 import sqlite3
 from abc import ABC, abstractmethod
 from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from datetime import timedelta
-from functools import lru_cache
+from datetime import date, timedelta
+from functools import lru_cache, partial
 from typing import Any
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
@@ -21,7 +22,9 @@ Duration = timedelta | float
 MAX_SECONDS = 10 * 366 * 86_400
 MAX_URI = 1500
 MAX_EXTRA = 1_000_000
-_BETWEEN = "id > ? AND id <= ? AND asset IN (SELECT value FROM json_each(?))"
+MAX_DEPTH = 50
+_BETWEEN = """id > ? AND id <= ? AND asset IN (SELECT value FROM json_each(?))
+    AND id NOT IN (SELECT value FROM json_each(?))"""
 
 
 def seconds(duration: Duration, option: str) -> float:
@@ -72,6 +75,10 @@ class Asset(Condition):
 
     def __hash__(self) -> int:
         return hash(self.uri)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # As a plain Asset, since the hub cannot import a subclass from a user's file.
+        return partial(Asset, fresh_for=self.fresh_for), (str(self.uri),)
 
     def __repr__(self) -> str:
         return f"Asset({self.uri!r})"
@@ -167,19 +174,22 @@ def last_id(connection: sqlite3.Connection) -> int:
 def select(connection: sqlite3.Connection, where: str, values: Sequence[object]) -> list[Event]:
     rows = connection.execute(f"SELECT id, asset, time, extra, job, run FROM asset_events WHERE {where}", values)
     return [
-        Event(number, _asset(uri), time, json.loads(extra), Source(job, run) if job else None)
+        Event(number, _asset(uri), time, _decode(extra), Source(job, run) if job else None)
         for number, uri, time, extra, job, run in rows
     ]
 
 
-def between(connection: sqlite3.Connection, uris: list[str], after: int, upto: int, limit: int = -1) -> list[Event]:
-    """The events of these assets with after < id <= upto, oldest first."""
-    return select(connection, f"{_BETWEEN} ORDER BY id LIMIT ?", (after, upto, json.dumps(uris), limit))
+def between(
+    connection: sqlite3.Connection, uris: list[str], after: int, upto: int, but: Sequence[int] = (), limit: int = -1
+) -> list[Event]:
+    """The events of these assets with after < id <= upto, `but` for some, oldest first."""
+    values = (after, upto, json.dumps(uris), json.dumps(but), limit)
+    return select(connection, f"{_BETWEEN} ORDER BY id LIMIT ?", values)
 
 
-def count(connection: sqlite3.Connection, uris: list[str], after: int, upto: int) -> int:
-    rows = connection.execute(f"SELECT count(*) FROM asset_events WHERE {_BETWEEN}", (after, upto, json.dumps(uris)))
-    return int(rows.fetchall()[0][0])
+def count(connection: sqlite3.Connection, uris: list[str], after: int, upto: int, but: Sequence[int] = ()) -> int:
+    values = (after, upto, json.dumps(uris), json.dumps(but))
+    return int(connection.execute(f"SELECT count(*) FROM asset_events WHERE {_BETWEEN}", values).fetchall()[0][0])
 
 
 def by_id(connection: sqlite3.Connection, ids: Iterable[int]) -> list[Event]:
@@ -191,9 +201,39 @@ _asset = lru_cache(maxsize=256)(Asset)
 
 def _encode(asset: Asset, extra: Mapping[str, Any] | None) -> str:
     try:
-        text = json.dumps({} if extra is None else {**extra}, separators=(",", ":"), allow_nan=False)
+        text = json.dumps({} if extra is None else _plain({**extra}), separators=(",", ":"), allow_nan=False)
     except (TypeError, ValueError, RecursionError) as error:
         raise BadInput("error.asset.extra", uri=asset.uri, problem=str(error)) from None
     if len(text) > MAX_EXTRA:
         raise BadInput("error.asset.extra_size", uri=asset.uri, size=len(text), most=MAX_EXTRA)
     return text
+
+
+def _plain(value: Any, depth: int = 0) -> Any:
+    """The value with NumPy's and pandas' own as JSON has them. They are known by their looks, to import neither."""
+    if isinstance(value, str):
+        return value
+    if depth > MAX_DEPTH:
+        raise ValueError(f"it is nested over {MAX_DEPTH} deep")
+    if isinstance(value, dict):
+        return {_plain(key): _plain(each, depth + 1) for key, each in value.items()}
+    if isinstance(value, list | tuple):
+        return [_plain(each, depth + 1) for each in value]
+    if type(value).__name__ in ("NAType", "NaTType") or (isinstance(value, float) and math.isnan(value)):
+        return None
+    if isinstance(value, date):
+        return value.isoformat()
+    if isinstance(value, timedelta):
+        return value.total_seconds()
+    if type(value).__module__ == "numpy" and hasattr(value, "tolist"):
+        # In nanoseconds, a time or a duration would come out as a bare integer.
+        timed = value.dtype.kind in "Mm"
+        return _plain((value.astype(f"{value.dtype.kind}8[us]") if timed else value).tolist(), depth + 1)
+    return value
+
+
+def _decode(text: str) -> dict[str, Any]:
+    try:
+        return dict(json.loads(text))
+    except RecursionError:  # an earlier release stored any depth
+        return {}

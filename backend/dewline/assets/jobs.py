@@ -9,15 +9,16 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from graphlib import CycleError, TopologicalSorter
 from inspect import isasyncgenfunction, iscoroutinefunction, isgeneratorfunction
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from cronsim import CronSim, CronSimError
 
 from dewline.assets.events import Asset, Condition, Duration, Event, combine, seconds
+from dewline.assets.logs import Output
 from dewline.errors import BadInput
 from dewline.locales import Message, render
 
-Cause = Literal["assets", "cron", "manual"]
+Cause = Literal["assets", "cron", "manual", "backfill"]
 Write = Callable[[sqlite3.Connection], object]
 
 NAME = re.compile(r"[A-Za-z0-9_][A-Za-z0-9_.-]{0,99}")
@@ -50,14 +51,34 @@ class OutletEvent:
     extra: dict[str, Any] = field(default_factory=dict)
 
 
+class Piece(NamedTuple):
+    """What one run of a backfill is given: for each URI an event with this extra or, for None, the newest event."""
+
+    id: int
+    extras: dict[str, dict[str, Any] | None]
+
+
+class Claim(NamedTuple):
+    """A run that has started: all that is needed to perform it, in any process."""
+
+    number: int  # among the job's own
+    cause: Cause
+    time: int
+    taken: list[Event]
+    inlets: list[Event]
+    piece: Piece | None
+
+
 class Run:
     """What a job's function is given."""
 
-    def __init__(self, job: "Job", cause: Cause, time: int, taken: list[Event], inlets: list[Event]) -> None:
-        self.cause = cause
-        self.time = time
-        self.triggering_asset_events = _by_asset(taken)
-        self.inlet_events = _by_asset(inlets)
+    def __init__(self, job: "Job", claim: Claim) -> None:
+        self.backfill = claim.cause == "backfill"
+        # A job that tells events from the clock by their cause must treat a backfill as it does a live change.
+        self.cause = "assets" if self.backfill else claim.cause
+        self.time = claim.time
+        self.triggering_asset_events = _by_asset(claim.taken)
+        self.inlet_events = _by_asset(claim.inlets)
         self.outlet_events = {asset: OutletEvent() for asset in job.outlets}
         self.writes: list[Write] = []
 
@@ -88,6 +109,8 @@ class Job:
     retries: int
     retry_delay: float
     timeout: float | None
+    # Stands in for `Runner.perform`, to run the job somewhere else.
+    perform: Callable[[Claim, Output], None] | None = None
 
     @property
     def triggers(self) -> tuple[Asset, ...]:

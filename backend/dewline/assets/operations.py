@@ -1,15 +1,18 @@
 """What the commands and the API do with an engine. Times are in milliseconds since the epoch."""
 
+import difflib
 import re
 from collections import deque
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from dewline import times
 from dewline.assets import events as log
-from dewline.assets import rules, store
+from dewline.assets import logs, rules, store
 from dewline.assets.engine import Engine
 from dewline.assets.events import Asset, Event
+from dewline.assets.jobs import Job
 from dewline.assets.store import RunRecord
 from dewline.errors import BadInput, NotFound, did_you_mean
 from dewline.locales import Message, message
@@ -28,11 +31,22 @@ class AssetInfo:
     stale: bool  # it has a fresh_for, and no update that recent
     producers: list[str]
     consumers: list[str]
+    problem: Message | None  # set if a job needs it and nothing updates it
 
 
 class Why(NamedTuple):
     key: str
     text: Message
+
+
+@dataclass(frozen=True)
+class Backfill:
+    """One that is unfinished."""
+
+    request: Mapping[str, str | None]
+    pieces: int
+    done: int
+    error: Message | None  # why the next piece failed
 
 
 @dataclass(frozen=True)
@@ -49,6 +63,8 @@ class JobInfo:
     failures: int
     last_run: RunRecord | None
     why: Why
+    isolated: bool  # it runs in a process of its own
+    backfill: Backfill | None
 
 
 @dataclass(frozen=True)
@@ -69,6 +85,7 @@ def assets(engine: Engine) -> list[AssetInfo]:
     jobs = engine.jobs.values()
     named = [asset for job in jobs for asset in (*job.triggers, *job.inlets, *job.outlets)]
     fresh_for = {asset: asset.fresh_for for asset in named if asset.fresh_for is not None}
+    updated = {*engine.inputs, *newest, *(asset for job in jobs for asset in job.outlets)}
 
     def describe(asset: Asset) -> AssetInfo:
         event, limit = newest.get(asset), fresh_for.get(asset)
@@ -81,9 +98,19 @@ def assets(engine: Engine) -> list[AssetInfo]:
             stale=limit is not None and (event is None or abs(moment.now - event.time) > limit * 1000),
             producers=[job.name for job in jobs if asset in job.outlets],
             consumers=[job.name for job in jobs if asset in job.triggers],
+            problem=None if asset in updated else _never_updated(asset, jobs, updated),
         )
 
     return [describe(asset) for asset in dict.fromkeys([*named, *newest])]
+
+
+def _never_updated(asset: Asset, jobs: Iterable[Job], updated: Iterable[Asset]) -> Message:
+    # Names are compared, since whole URIs that share their start all look alike.
+    by_name = {each.name.lower(): each.uri for each in sorted(updated, key=repr)}
+    near = difflib.get_close_matches(asset.name.lower(), by_name, n=1, cutoff=0.7)
+    hint = message("error.did_you_mean", match=by_name[near[0]]) if near else ""
+    needing = [job.name for job in jobs if asset in (*job.triggers, *job.inlets)]
+    return message("why.never_updated", uri=asset.uri, jobs=needing, hint=hint)
 
 
 def jobs(engine: Engine) -> list[JobInfo]:
@@ -101,11 +128,23 @@ def jobs(engine: Engine) -> list[JobInfo]:
             outlets=[asset.uri for asset in job.outlets],
             paused=states[name].paused,
             failures=states[name].failures,
-            last_run=_last_run(engine, states[name]),
+            last_run=_run(engine, states[name].last_run),
             why=why(engine, name),
+            isolated=job.perform is not None,
+            backfill=backfill(engine, name),
         )
         for name, job in engine.jobs.items()
     ]
+
+
+def backfill(engine: Engine, name: str) -> Backfill | None:
+    state = engine.store.look()[0][name]
+    if not state.pieces_left:
+        return None
+    failed = _run(engine, state.piece_run) if state.piece_attempts else None
+    return Backfill(
+        state.backfill or {}, state.pieces, state.pieces - state.pieces_left, failed.reason if failed else None
+    )
 
 
 def find_asset(engine: Engine, text: str) -> Asset:
@@ -141,7 +180,18 @@ def runs(engine: Engine, job: str | None = None, *, before: int | None = None, l
         return store.select_runs(connection, *_page("job", name, before, limit))
 
 
-def lineage(engine: Engine, event_id: int, *, limit: int = MAX_PAGE) -> Lineage:
+def run_log(engine: Engine, number: int | None = None, job: str | None = None) -> tuple[RunRecord, str]:
+    """A run, by default the job's last, and what it wrote."""
+    found = next(iter(runs(engine, job, before=None if number is None else number + 1, limit=1)), None)
+    if found is None or number not in (None, found.id):
+        raise NotFound("error.job.never_ran", job=job) if number is None else NotFound("error.job.no_run", id=number)
+    with engine.store.read() as connection:
+        return found, logs.load(connection, found.id)
+
+
+def lineage(
+    engine: Engine, event_id: int, *, limit: int = MAX_PAGE, follow: Callable[[Event], bool] = lambda _: True
+) -> Lineage:
     """Follow an event back through runs and their events to those that no job emitted."""
     with engine.store.read() as connection:
         found = {event.id: event for event in log.by_id(connection, [event_id])}
@@ -160,10 +210,10 @@ def lineage(engine: Engine, event_id: int, *, limit: int = MAX_PAGE) -> Lineage:
                 continue
             run = seen[source.run] = records[0]
             room = limit - len(found)
-            given = log.between(connection, run.assets, run.after, run.upto, room)
+            given = log.between(connection, run.assets, run.after, run.upto, run.discarded, room)
             read = log.by_id(connection, run.inlets)
-            complete &= run.events + len(run.inlets) == len(given) + len(read) <= room
-            kept = {event.id: event for event in (read + given)[:room]}
+            complete &= (0 if run.piece else run.events) + len(run.inlets) == len(given) + len(read) <= room
+            kept = {event.id: event for event in (read + given)[:room] if follow(event)}
             inputs[run.id] = sorted(kept)
             queue.extend(event for event in kept.values() if event.id not in found)
             found |= kept
@@ -181,11 +231,15 @@ def why(engine: Engine, name: str) -> Why:
         return _why("paused")
     if state.running or rules.due(job, state, moment):
         return _why("ready")
-    if state.failures and (run := _last_run(engine, state)):
+    if state.failures and (run := _run(engine, state.last_run)):
         count = message("why.once") if state.failures == 1 else message("why.times", count=state.failures)
         if state.retry and (until := rules.retry_at(job, state, moment.now)):
             return _why("retrying", count=count, error=run.reason, until=_clock_time(until, moment))
         return _why("failed", count=count, error=run.reason)
+    if (unfinished := backfill(engine, name)) and unfinished.error:
+        return _why("backfill_failed", piece=unfinished.done + 1, pieces=unfinished.pieces, error=unfinished.error)
+    if unfinished:
+        return _why("backfill", done=unfinished.done, pieces=unfinished.pieces)
     if rules.is_met(job, state, moment) and (until := rules.deferred_until(job, state, moment.now)):
         return _why("deferred", until=_clock_time(until, moment))
 
@@ -213,9 +267,9 @@ def _clock_time(time: int, moment: rules.Moment) -> Message | str:
     return f"{then:%H:%M}" if then.date() == now.date() else message("why.another_day", time=then.isoformat())
 
 
-def _last_run(engine: Engine, state: rules.JobState) -> RunRecord | None:
+def _run(engine: Engine, number: int | None) -> RunRecord | None:
     with engine.store.read() as connection:
-        return next(iter(store.select_runs(connection, "id = ?", (state.last_run,))), None)
+        return next(iter(store.select_runs(connection, "id = ?", (number,))), None)
 
 
 def _page(column: str, value: str | None, before: int | None, limit: int) -> tuple[str, tuple[object, ...]]:

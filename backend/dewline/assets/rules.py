@@ -1,6 +1,6 @@
 """The trigger rules: when a job is due, and how a run changes its state. No I/O here."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime, tzinfo
 from functools import lru_cache
@@ -42,6 +42,14 @@ class JobState:
     interruptions: int = 0
     last_run: int | None = None
     unknown_since: int | None = None  # when a worker first found no definition of this job
+    claims: int = 0  # runs started
+    discarded: Sequence[int] = ()  # events after `taken` that no run is to be given
+    # A backfill has counts of its own, so that it neither clears a live run's failure nor holds live runs back.
+    backfill: Mapping[str, str | None] | None = None  # what was last asked for
+    pieces: int = 0
+    pieces_left: int = 0
+    piece_attempts: int = 0  # failed attempts at the next piece
+    piece_run: int | None = None
 
 
 @dataclass(frozen=True)
@@ -68,6 +76,21 @@ def due(job: Job, state: JobState, moment: Moment, *, at_once: bool = False) -> 
     return None
 
 
+def piece_due(job: Job, state: JobState, moment: Moment, *, at_once: bool = False) -> Cause | None:
+    """Whether the next piece of a backfill should start now. `at_once` goes past waits, but not past a failure."""
+    if state.paused or not state.pieces_left:
+        return None
+    if at_once:
+        return None if state.piece_attempts else "backfill"
+    backing_off = state.piece_attempts and _end_of_wait(state.finished, _backoff(job, state.piece_attempts), moment.now)
+    return None if state.retry or backing_off or state.piece_attempts > job.retries else "backfill"
+
+
+def due_for_worker(job: Job, state: JobState, moment: Moment) -> Cause | None:
+    """Live work goes first, so a backfill holds it up by one piece at most."""
+    return due(job, state, moment) or piece_due(job, state, moment)
+
+
 def updated(state: JobState, moment: Moment) -> list[str]:
     """The assets of the job's condition that have an event which can still trigger it."""
     return [uri for uri in state.assets if moment.newest.get(uri, 0) > state.tried]
@@ -83,10 +106,11 @@ def deferred_until(job: Job, state: JobState, now: int) -> int | None:
 
 
 def retry_at(job: Job, state: JobState, now: int) -> int | None:
-    if state.interruptions:
-        return None
-    backoff = min(job.retry_delay * 2 ** min(state.attempts - 1, 32), max(MAX_BACKOFF_SECONDS, job.retry_delay))
-    return _end_of_wait(state.finished, backoff, now)
+    return None if state.interruptions else _end_of_wait(state.finished, _backoff(job, state.attempts), now)
+
+
+def _backoff(job: Job, attempts: int) -> float:
+    return min(job.retry_delay * 2.0 ** min(attempts - 1, 32), max(MAX_BACKOFF_SECONDS, job.retry_delay))
 
 
 def _end_of_wait(start: int, seconds: float, now: int) -> int | None:
@@ -107,7 +131,7 @@ def clock_was_corrected(state: JobState, now: int) -> bool:
 
 
 def start(job: Job, state: JobState, cause: Cause, moment: Moment) -> None:
-    if cause == "cron":
+    if cause in ("cron", "backfill"):
         state.upto = state.taken
     elif cause == "assets" or is_met(job, state, moment):
         state.upto = max(state.tried, *moment.newest.values())
@@ -115,15 +139,18 @@ def start(job: Job, state: JobState, cause: Cause, moment: Moment) -> None:
     else:
         # A manual run redoes what failed, and leaves the events of a partly met condition pending.
         state.upto = state.tried
-    if state.requested:
+    if cause == "manual" and state.requested:
         state.requested, state.attempts = False, 0
-    state.running, state.started = cause, moment.now
+    state.running, state.started, state.claims = cause, moment.now, state.claims + 1
 
 
-def finish(job: Job, state: JobState, outcome: Outcome) -> None:
-    cause, state.running, state.retry = state.running, None, None
-    state.tried = max(state.tried, state.upto)
+def finish(job: Job, state: JobState, outcome: Outcome, run: int) -> None:
+    cause, state.running = state.running, None
     state.interruptions = state.interruptions + 1 if outcome == "interrupted" else 0
+    if cause == "backfill":
+        state.piece_run, state.piece_attempts = run, state.piece_attempts + 1 if outcome == "failed" else 0
+        return
+    state.last_run, state.retry, state.tried = run, None, max(state.tried, state.upto)
     if cause == "cron":
         state.cron_from = max(state.cron_from, state.finished)
     if outcome == "interrupted":
@@ -133,3 +160,4 @@ def finish(job: Job, state: JobState, outcome: Outcome) -> None:
         state.retry, state.attempts = (cause, state.attempts + 1) if state.attempts < job.retries else (None, 0)
     else:
         state.taken, state.attempts, state.failures = state.upto, 0, 0
+        state.discarded = tuple(each for each in state.discarded if each > state.taken)

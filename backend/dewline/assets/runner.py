@@ -1,19 +1,19 @@
 """One run of one job: claim it, call it outside any transaction, and commit all that it did at once."""
 
-import ctypes
 import json
 import logging
 import sqlite3
 import threading
-import time
+import traceback
 from collections.abc import Callable
 from contextlib import suppress
 
 from filelock import FileLock, Timeout
 
-from dewline.assets import events, rules, store
-from dewline.assets.jobs import Job, Run, Skip
-from dewline.assets.rules import JobState, Outcome
+from dewline.assets import backfills, events, logs, rules, store
+from dewline.assets.deadline import Deadline
+from dewline.assets.jobs import Cause, Claim, Job, Run, Skip
+from dewline.assets.rules import JobState, Moment, Outcome
 from dewline.errors import Failure
 from dewline.locales import Message, message
 from dewline.text import encodable
@@ -21,56 +21,8 @@ from dewline.text import encodable
 log = logging.getLogger(__name__)
 
 MAX_MESSAGE = 1000
-# A thread stuck in a system call cannot be ended, so only this many are left behind for each job.
-MAX_ABANDONED = 3
-UNWIND_SECONDS = 0.2
 
-
-class _Abandoned(BaseException):
-    """Raised inside a late run. Not an Exception, so that the job's own handlers let it through."""
-
-
-class Deadline:
-    """A time limit on the monotonic clock. Threads that outlast it are added to `abandoned`."""
-
-    def __init__(self, timeout: float | None, abandoned: list[threading.Thread]) -> None:
-        self._timeout = timeout
-        self._started = time.monotonic()
-        self._abandoned = abandoned
-
-    def call(self, function: Callable[[], object], interrupt: Callable[[], None] = lambda: None) -> None:
-        """Call the function: in this thread if there is no limit, else in one that can be left behind."""
-        if self._timeout is None:
-            function()
-            return
-        self._abandoned[:] = [thread for thread in self._abandoned if thread.is_alive()]
-        if len(self._abandoned) >= MAX_ABANDONED:
-            raise Failure("error.job.hanging", count=MAX_ABANDONED)
-        raised: list[BaseException] = []
-
-        def target() -> None:
-            with suppress(_Abandoned):  # it may arrive while another error is being handled
-                try:
-                    function()
-                except BaseException as error:
-                    raised.append(error)
-
-        thread = threading.Thread(target=target, daemon=True)
-        thread.start()
-        try:
-            thread.join(self._started + self._timeout - time.monotonic())
-        finally:
-            if late := thread.is_alive():
-                # Without this an endless loop would keep a core busy until the next restart.
-                ident = ctypes.c_ulong(thread.ident or 0)
-                ctypes.pythonapi.PyThreadState_SetAsyncExc(ident, ctypes.py_object(_Abandoned))
-                interrupt()
-                thread.join(UNWIND_SECONDS)
-                self._abandoned.append(thread)
-        if late:
-            raise Failure("error.job.timed_out", seconds=self._timeout)
-        if raised:
-            raise raised[0]
+Rule = Callable[[Job, JobState, Moment], Cause | None]  # says why a job should start now, if it should
 
 
 class Runner:
@@ -86,68 +38,113 @@ class Runner:
             return False
         return True
 
-    def run_if_due(self, *, at_once: bool = False) -> bool:
-        """Say whether the job ran. If another thread or process is running it, only `at_once` waits for that."""
-        with suppress(Timeout), FileLock(self._lock_file, blocking=at_once, poll_interval=0.02):
-            if run := self._claim(at_once):
-                self._execute(run)
+    def run_if_due(self, rule: Rule = rules.due, *, wait: bool = False) -> bool:
+        """Say whether the job ran. If another thread or process is running it, only `wait` waits for that."""
+        with suppress(Timeout), FileLock(self._lock_file, blocking=wait, poll_interval=0.02):
+            if claim := self._claim(rule):
+                self._execute(claim)
                 return True
         return False
 
-    def _claim(self, at_once: bool) -> Run | None:
+    def perform(self, claim: Claim, output: logs.Output) -> None:
+        """Call the job's function in this process, and commit the run. A skip or a failure is raised."""
+        run, deadline = Run(self._job, claim), Deadline(self._job.timeout, self._abandoned)
+
+        def call() -> None:
+            with output.copying_log():
+                self._job.function(run)
+
+        deadline.call(call)
+        with self._store.write() as connection:
+            if not self._is_in_progress(connection, claim):  # its worker died, and another has taken over
+                raise Failure("error.job.interrupted")
+            if run.writes:
+                deadline.call(lambda: _write(run, connection), connection.interrupt)
+            self._finish(connection, "success", {"en": ""}, claim, run)
+
+    def _claim(self, rule: Rule) -> Claim | None:
         job = self._job
         with self._store.write() as connection:
             current = store.load_all(connection)[job.name]
             if current.running:  # but we hold the lock, so that run's worker has died
                 gave_up = current.interruptions + 1 >= rules.MAX_INTERRUPTIONS
                 reason = message("error.job.interrupted_often" if gave_up else "error.job.interrupted")
-                current = self._finish(connection, "failed" if gave_up else "interrupted", reason, None)
+                current = self._finish(connection, "failed" if gave_up else "interrupted", reason)
             _, moment = self._store.look()
             if rules.clock_was_corrected(current, moment.now):
                 current.cron_from = moment.now
                 store.save(connection, job.name, current)
-            cause = rules.due(job, current, moment, at_once=at_once)
+            cause = rule(job, current, moment)
             if cause is None:
                 return None
             rules.start(job, current, cause, moment)
-            current.events = events.count(connection, current.assets, current.taken, current.upto)
+            piece = backfills.next_piece(connection, job.name) if cause == "backfill" else None
+            pending = (current.assets, current.taken, current.upto, current.discarded)
+            current.events = len(piece.extras) if piece else events.count(connection, *pending)
             store.save(connection, job.name, current)
         with self._store.read() as connection:
-            taken = events.between(connection, current.assets, current.taken, current.upto)
+            taken = backfills.events_of(connection, piece, moment) if piece else events.between(connection, *pending)
             inlets = events.by_id(connection, (moment.newest.get(asset.uri, 0) for asset in job.inlets))
-        return Run(job, cause, moment.now, taken, inlets)
+        return Claim(current.claims, cause, moment.now, taken, inlets, piece)
 
-    def _execute(self, run: Run) -> None:
-        job, deadline = self._job, Deadline(self._job.timeout, self._abandoned)
+    def _execute(self, claim: Claim) -> None:
+        job, output = self._job, logs.Output()
+        error = None
         try:
-            deadline.call(lambda: job.function(run))
-            with self._store.write() as connection:
-                if run.writes:
-                    deadline.call(lambda: _write(run, connection), connection.interrupt)
-                self._finish(connection, "success", {"en": ""}, run)
+            (job.perform or self.perform)(claim, output)
         except KeyboardInterrupt:
             raise
-        except BaseException as error:  # a job that calls sys.exit() has failed, like any other
-            outcome: Outcome = "skipped" if isinstance(error, Skip) else "failed"
-            with self._store.write() as connection:
-                done = self._finish(connection, outcome, reason_of(error), run)
-            if done.failures == 1:
-                log.error("Job %s failed: %s", job.name, error, exc_info=not isinstance(error, Failure))
+        except BaseException as raised:  # a job that calls sys.exit() has failed, like any other
+            error = raised
+            if not isinstance(error, Failure | Skip):
+                output.write(traceback_of(error))
+        if error is None and not str(output):
+            return
+        with self._store.write() as connection:
+            # Another process may have committed the run, and only then have crashed.
+            if error is not None and self._is_in_progress(connection, claim):
+                outcome: Outcome = "skipped" if isinstance(error, Skip) else "failed"
+                done = self._finish(connection, outcome, reason_of(error), claim)
+                if outcome == "failed" and (done.piece_attempts if claim.piece else done.failures) == 1:
+                    log.error("Job %s failed: %s", job.name, error, exc_info=not isinstance(error, Failure) and error)
+            if text := str(output):
+                state = store.load_all(connection)[job.name]
+                logs.save(connection, job.name, max(state.last_run or 0, state.piece_run or 0), text)
 
-    def _finish(self, db: sqlite3.Connection, outcome: Outcome, reason: Message, run: Run | None) -> JobState:
-        """Record the run and emit its outlets. `run` is None for one whose worker died."""
+    def _is_in_progress(self, connection: sqlite3.Connection, claim: Claim) -> bool:
+        state = store.load_all(connection)[self._job.name]
+        return state.running is not None and state.claims == claim.number
+
+    def _finish(
+        self,
+        db: sqlite3.Connection,
+        outcome: Outcome,
+        reason: Message,
+        claim: Claim | None = None,
+        run: Run | None = None,
+    ) -> JobState:
+        """Record the run and emit its outlets. There is no `claim` if its worker died, and a `run` if it succeeded."""
         job = self._job
         current = store.load_all(db)[job.name]  # afresh: it may have been paused or triggered meanwhile
         current.finished = self._store.now()
-        inlets = [event.id for each in run.inlet_events.values() for event in each] if run else []
-        current.last_run = store.add_run(db, job.name, current, outcome, reason, inlets)
-        rules.finish(job, current, outcome)
+        number = store.add_run(db, job.name, current, outcome, reason, claim)
+        if claim and claim.piece and outcome != "failed":
+            current.pieces_left -= backfills.remove_piece(db, claim.piece)
+        rules.finish(job, current, outcome, number)
         store.save(db, job.name, current)
-        if run and (outcome == "success" or (outcome == "skipped" and job.on_skip == "publish")):
+        if run or (outcome == "skipped" and job.on_skip == "publish"):
             for asset in job.outlets:
-                extra = run.outlet_events[asset].extra if outcome == "success" else {"changed": False}
-                events.record(db, asset, extra, time=current.finished, source=events.Source(job.name, current.last_run))
+                extra = run.outlet_events[asset].extra if run else {"changed": False}
+                events.record(db, asset, extra, time=current.finished, source=events.Source(job.name, number))
         return current
+
+
+def traceback_of(error: BaseException) -> str:
+    """From the job's own first frame on: those of the engine, which called it, explain nothing."""
+    frames = error.__traceback__
+    while frames and frames.tb_frame.f_globals.get("__package__") in (__package__, "dewline.user_jobs"):
+        frames = frames.tb_next
+    return "".join(traceback.format_exception(type(error), error, frames))
 
 
 def reason_of(error: BaseException) -> Message:

@@ -12,9 +12,9 @@ from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
 from datetime import tzinfo
 from pathlib import Path
-from typing import Literal, NoReturn
+from typing import Any, Literal, NoReturn
 
-from dewline.assets.jobs import Cause
+from dewline.assets.jobs import Cause, Claim
 from dewline.assets.rules import JobState, Moment, Outcome
 from dewline.db import database
 from dewline.errors import Failure
@@ -33,7 +33,10 @@ Look = tuple[dict[str, JobState], Moment]
 
 @dataclass(frozen=True)
 class RunRecord:
-    """A run that has ended. It was given so many `events`: those of `assets` with after < id <= upto."""
+    """A run that has ended. It was given so many `events`: those of `assets` with after < id <= upto.
+
+    Left out are the `discarded`. A run of a backfill was given its `piece` instead.
+    """
 
     id: int
     job: str
@@ -48,6 +51,9 @@ class RunRecord:
     assets: list[str] = field(repr=False)
     inlets: list[int] = field(repr=False)  # event ids
     reason: Message = field(repr=False)  # the same, to be worded in a reader's language
+    discarded: list[int] = field(repr=False)
+    piece: dict[str, dict[str, Any] | None] = field(repr=False)
+    has_log: bool = field(repr=False)
 
     @property
     def failed(self) -> bool:
@@ -149,6 +155,7 @@ class Store:
                 if since is not None and now - since > FORGET_AFTER_MS:
                     log.warning("Job %s has not been defined for 30 days; its pending events are dropped", name)
                     connection.execute("DELETE FROM asset_jobs WHERE name = ?", (name,))
+                    connection.execute("DELETE FROM asset_pieces WHERE job = ?", (name,))
                 elif since != each.unknown_since:
                     each.unknown_since = since
                     save(connection, name, each)
@@ -171,22 +178,31 @@ def save(connection: sqlite3.Connection, name: str, state: JobState) -> None:
 
 
 def add_run(
-    connection: sqlite3.Connection, job: str, state: JobState, end: Outcome, reason: Message, inlets: list[int]
+    connection: sqlite3.Connection, job: str, state: JobState, end: Outcome, reason: Message, claim: Claim | None
 ) -> int:
     """Add to the history the run that `state` shows in progress, and return its id."""
     text, stored = (render(reason), json.dumps(reason)) if "key" in reason else (reason["en"], None)
     values = (job, state.running, end, state.started, state.finished, text, state.events, state.taken, state.upto)
-    row = (*values, json.dumps(state.assets), json.dumps(inlets), stored)
+    inlets = [event.id for event in claim.inlets] if claim else []
+    rare = (
+        json.dumps(each) if each else None for each in (state.discarded, claim and claim.piece and claim.piece.extras)
+    )
+    row = (*values, json.dumps(state.assets), json.dumps(inlets), stored, *rare)
     number = connection.execute(f"INSERT INTO asset_runs VALUES (NULL{', ?' * len(row)})", row).lastrowid
     assert number is not None
     if number % EVERY == 0:
-        spared = json.dumps([each.last_run for each in load_all(connection).values() if each.last_run])
+        spared = json.dumps(
+            [run for each in load_all(connection).values() for run in (each.last_run, each.piece_run) if run]
+        )
         query = "DELETE FROM asset_runs WHERE id <= ? AND id NOT IN (SELECT value FROM json_each(?))"
         connection.execute(query, (number - KEEP_RUNS, spared))
+        connection.execute("DELETE FROM asset_logs WHERE run NOT IN (SELECT id FROM asset_runs)")
     return number
 
 
 def select_runs(connection: sqlite3.Connection, where: str, values: Sequence[object]) -> list[RunRecord]:
-    query = f"SELECT *, coalesce(reason, json_object('en', message)) FROM asset_runs WHERE {where}"
-    rows = connection.execute(query, values)
-    return [RunRecord(*(*row, *map(json.loads, (assets, inlets, said)))) for *row, assets, inlets, _, said in rows]
+    query = f"""SELECT id, job, cause, state, started, finished, message, events, after, upto,
+        assets, inlets, coalesce(reason, json_object('en', message)), coalesce(discarded, '[]'),
+        coalesce(piece, '{{}}'), iif(id IN (SELECT run FROM asset_logs), 'true', 'false')
+        FROM asset_runs WHERE {where}"""
+    return [RunRecord(*(*row[:10], *map(json.loads, row[10:]))) for row in connection.execute(query, values)]

@@ -45,8 +45,8 @@ COMMANDS = {
         "serve": ("cli.run", "Serve the API and the dashboard."),
     },
     "Upkeep": {
-        "assets": ("cli.pipeline", "List assets and their events, or emit one."),
-        "jobs": ("cli.pipeline", "List, run and pause jobs, or ask why one waits."),
+        "assets": ("cli.assets", "List assets and their events, or emit one."),
+        "jobs": ("cli.jobs", "List, run, backfill and pause jobs, and see why one waits or failed."),
         "rebuild": ("cli.data", "Derive everything again from the raw lines."),
         "backup": ("cli.backup", "Copy the hub's data while it runs."),
         "restore": ("cli.backup", "Bring a backup back."),

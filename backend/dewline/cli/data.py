@@ -9,7 +9,7 @@ from typer import Context
 
 from dewline import exports, reports, stations, times
 from dewline.changes import Change
-from dewline.cli import common, pipeline
+from dewline.cli import common, jobs
 from dewline.cli.common import Json, StationOption, open_hub, pick, print_table, say
 from dewline.db import Database, database
 from dewline.health import MEGABYTE
@@ -28,9 +28,7 @@ def status(context: Context, as_json: Json = False) -> None:
     with hub.db.read() as connection:
         found = [reports.station_health(connection, each, hub.now(), words) for each in stations.every(connection)]
     parts = reports.hub_health(hub, words)
-    states = [
-        pick(job, ("name", "paused", "failures")) | {"why": pipeline.worded(hub, job.why)} for job in parts["jobs"]
-    ]
+    states = [pick(job, ("name", "paused", "failures")) | {"why": jobs.worded(hub, job.why)} for job in parts["jobs"]]
     bridges = [pick(each, ("station", "running", "port", "backlog", "dropped", "problem")) for each in parts["bridges"]]
     if as_json:
         dated = [s | {key: s[key] and times.iso(s[key]) for key in ("first_reading", "last_reading")} for s in found]

@@ -14,7 +14,8 @@ from dewline.db import Database, database
 from dewline.doctor import connections, mqtt, push, storage
 from dewline.doctor.connections import Check
 from dewline.errors import Failure
-from dewline.health import LOW_DISK, MEGABYTE
+from dewline.health import LOW_DISK, MEGABYTE, of_assets
+from dewline.hub import Hub
 from dewline.install import service
 from dewline.install.machine import Machine
 from dewline.locales import render
@@ -128,6 +129,16 @@ def _database(settings: Settings, now: int) -> Iterator[Check]:
         with Database(settings.data / database.FILE_NAME) as db, db.read() as connection:
             stations = health.every(connection, now)
         yield from _stations(stations, settings)
+        if settings.jobs:
+            yield from _jobs(settings)
+
+
+def _jobs(settings: Settings) -> Iterator[Check]:
+    with Hub(settings) as hub:
+        fix = "Mend the job file, and restart Dewline."
+        checks = [Check("jobs", "problem", f"Not loaded: {render(each)}", fix) for each in hub.broken_job_files]
+        checks += [Check("jobs", "warning", render(each.message)) for each in of_assets(hub.engine)]
+        yield from checks or [Check("jobs", "ok", f"Loaded: {', '.join(job.name for job in hub.user_jobs)}.")]
 
 
 def _stations(stations: list[health.StationHealth], settings: Settings) -> Iterator[Check]:

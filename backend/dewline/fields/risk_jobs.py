@@ -22,6 +22,8 @@ log = logging.getLogger(__name__)
 
 # Hours read in one pass, of however many stations. This bounds the job's memory.
 PASS_HOURS = 20_000
+# Anyone may emit an event. Passing on more changes than this could make an extra too large, and fail each run.
+MOST_PASSED_ON = 1500
 
 
 class Resumption(NamedTuple):
@@ -159,6 +161,8 @@ def _update_risk(db: Database, crops: Crops, run: Run, job: str, outlet: Asset) 
     changed = [update for update in updates if update.new or update.gone or update.failure != update.old_failure]
     # A record can alter the advice and no day's risk, as a new growth stage does.
     passed_on = changes.from_events({stores.records: run.triggering_asset_events.get(stores.records, ())})
+    if len(passed_on) > MOST_PASSED_ON:
+        passed_on = [Change(field.station, field=field.id) for field, _ in affected]
     if job == "disease":  # and so can rain, which washes a spray off
         sprayed = (each for each in updates if any(record.kind == "spray" for record in each.recorded))
         passed_on += [each.change() for each in sprayed]

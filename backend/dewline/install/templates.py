@@ -45,6 +45,10 @@ SupplementaryGroups={group}
 UMask=0027
 Restart=always
 RestartSec=5
+# If the kernel kills a user's job for its memory, the hub goes on.
+OOMPolicy=continue
+# Only the hub is told to stop. A job's process ends with it, so its run is redone, and does not count as failed.
+KillMode=mixed
 # An upgrade may have to migrate a large database on a slow card.
 TimeoutStartSec=600
 TimeoutStopSec=15

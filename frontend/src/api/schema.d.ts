@@ -649,6 +649,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/fields/{id}/lineage": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Follow a field's advice back to the readings and records behind it. */
+        get: operations["get_field_lineage"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/runs": {
         parameters: {
             query?: never;
@@ -658,6 +675,23 @@ export interface paths {
         };
         /** The runs that have ended. */
         get: operations["list_runs"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/runs/{id}/log": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** What a run printed and logged. */
+        get: operations["get_run_log"];
         put?: never;
         post?: never;
         delete?: never;
@@ -711,6 +745,58 @@ export interface paths {
         put?: never;
         /** Let a paused job run again. */
         post: operations["resume_job"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/jobs/{name}/backfill": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Have a worker run this job alone over a range. `/pipeline` shows the progress. */
+        post: operations["backfill_job"];
+        /** Drop what is left of the job's backfill. */
+        delete: operations["cancel_backfill"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/jobs/{name}/events": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** The events that a failed run left. Each later run gets them again. */
+        get: operations["list_failed_events"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/jobs/{name}/discard": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Give events that a failed run left to no more runs of this job. */
+        post: operations["discard_events"];
         delete?: never;
         options?: never;
         head?: never;
@@ -1265,6 +1351,35 @@ export interface components {
             stale: boolean;
             producers: string[];
             consumers: string[];
+            /** @description Set if a job needs it and nothing updates it. */
+            problem: string | null;
+        };
+        /**
+         * AssetStep
+         * @description The events of one asset in a lineage. `job`, `run` and `time` are those of the newest.
+         */
+        AssetStep: {
+            asset: string;
+            name: string;
+            job: string | null;
+            run: number | null;
+            /** Format: date-time */
+            time: string;
+            events: number;
+            periods: components["schemas"]["dewline__web__routes__pipeline__Period"][];
+            /** @description Periods left out. */
+            more: number;
+        };
+        /** Backfill */
+        Backfill: {
+            /** @description The body that started it. Post that again to go on after a failure. */
+            request: {
+                [key: string]: string | null;
+            };
+            pieces: number;
+            done: number;
+            /** @description Why the next piece failed. */
+            error: string | null;
         };
         /**
          * BridgeReport
@@ -1404,6 +1519,14 @@ export interface components {
             /** @enum {string} */
             level: "low" | "unknown" | "moderate" | "high";
         };
+        /** Discard */
+        Discard: {
+            events: number[] | "all";
+        };
+        /** Discarded */
+        Discarded: {
+            discarded: number;
+        };
         /**
          * DryHours
          * @description The last dry hours before the next infection period that no spray covers.
@@ -1448,6 +1571,12 @@ export interface components {
             files: string[];
             /** @description What is struck out, and what fills its place. */
             summary: string;
+        };
+        /** FailedEvents */
+        FailedEvents: {
+            /** @description Oldest first. */
+            items: components["schemas"]["Event"][];
+            total: number;
         };
         /** Field */
         Field: {
@@ -1843,6 +1972,10 @@ export interface components {
             failures: number;
             last_run: components["schemas"]["Run"] | null;
             why: components["schemas"]["Why"];
+            /** @description True for the user's own jobs, which run in a process of their own. */
+            isolated: boolean;
+            /** @description One that is unfinished. */
+            backfill: components["schemas"]["Backfill"] | null;
         };
         /**
          * Lead
@@ -1878,6 +2011,8 @@ export interface components {
         Lineage: {
             events: components["schemas"]["Event"][];
             runs: components["schemas"]["Step"][];
+            /** @description The same by asset, with the stations, fields and hours that changed. */
+            steps: components["schemas"]["AssetStep"][];
             /** @description False if some of it has been pruned, or did not fit the limit. */
             complete: boolean;
         };
@@ -2019,6 +2154,18 @@ export interface components {
             channels: string[];
             /** @description The key of a column whose unit is in question. Answer with `KEY=CHOICE` in `columns`. */
             column: string | null;
+        };
+        /** NewBackfill */
+        NewBackfill: {
+            /** @default null */
+            from?: string | null;
+            /**
+             * @description A time, which is left out, or a date, which is included.
+             * @default null
+             */
+            to?: string | null;
+            /** @default null */
+            station?: string | null;
         };
         /** NewCalibration */
         NewCalibration: {
@@ -2355,13 +2502,6 @@ export interface components {
             /** Format: date */
             harvest: string;
         };
-        /** Period */
-        Period: {
-            /** Format: date-time */
-            from: string;
-            /** Format: date-time */
-            to: string;
-        };
         /**
          * PestNow
          * @description A rule of thumb on the last few minutes. It is no part of the field's level.
@@ -2654,7 +2794,7 @@ export interface components {
             id: number;
             job: string;
             /** @enum {string} */
-            cause: "assets" | "cron" | "manual";
+            cause: "assets" | "cron" | "manual" | "backfill";
             /** @enum {string} */
             state: "success" | "skipped" | "failed" | "interrupted";
             /** Format: date-time */
@@ -2665,6 +2805,14 @@ export interface components {
             message: string;
             /** @description How many it was given. */
             events: number;
+            has_log: boolean;
+        };
+        /** RunLog */
+        RunLog: {
+            /** @description What the run printed and logged, with its traceback. The middle of a long one is left out. */
+            text: string;
+            /** @description For a run of a backfill, its piece. */
+            periods: components["schemas"]["dewline__web__routes__pipeline__Period"][];
         };
         /** Season */
         Season: {
@@ -2894,7 +3042,7 @@ export interface components {
             id: number;
             job: string;
             /** @enum {string} */
-            cause: "assets" | "cron" | "manual";
+            cause: "assets" | "cron" | "manual" | "backfill";
             /** @enum {string} */
             state: "success" | "skipped" | "failed" | "interrupted";
             /** Format: date-time */
@@ -2905,6 +3053,7 @@ export interface components {
             message: string;
             /** @description How many it was given. */
             events: number;
+            has_log: boolean;
             /** @description The events that it took or read. */
             inputs: number[];
         };
@@ -2945,7 +3094,7 @@ export interface components {
             /** @description The number of infection periods. */
             infections: number;
             /** @description Those that no spray covered from start to end. */
-            uncovered: components["schemas"]["Period"][];
+            uncovered: components["schemas"]["dewline__web__routes__timeline__Period"][];
             /** @description The number of days with a recorded spray. */
             sprayed: number;
             /** @description The sprays of a grower who followed the advice. */
@@ -3360,6 +3509,23 @@ export interface components {
              */
             key: string;
             text: string;
+        };
+        /** Period */
+        dewline__web__routes__pipeline__Period: {
+            station: string;
+            field: string | null;
+            zone: string | null;
+            /** @description Null, like `stop` and `zone`, if the station has no hours in what the event names. */
+            start: string | null;
+            stop: string | null;
+            text: string;
+        };
+        /** Period */
+        dewline__web__routes__timeline__Period: {
+            /** Format: date-time */
+            from: string;
+            /** Format: date-time */
+            to: string;
         };
     };
     responses: never;
@@ -5594,6 +5760,58 @@ export interface operations {
             };
         };
     };
+    get_field_lineage: {
+        parameters: {
+            query?: {
+                /** @description The language of sentences. By default the hub's. */
+                lang?: string;
+                /** @description The degrees used in sentences. Numbers are always in °C. */
+                units?: "c" | "f";
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Lineage"];
+                };
+            };
+            /** @description Nothing has changed since the reply whose ETag is in If-None-Match. */
+            304: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The hub failed. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     list_runs: {
         parameters: {
             query?: {
@@ -5618,6 +5836,58 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Log_Run_"];
+                };
+            };
+            /** @description Nothing has changed since the reply whose ETag is in If-None-Match. */
+            304: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The hub failed. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_run_log: {
+        parameters: {
+            query?: {
+                /** @description The language of sentences. By default the hub's. */
+                lang?: string;
+                /** @description The degrees used in sentences. Numbers are always in °C. */
+                units?: "c" | "f";
+            };
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RunLog"];
                 };
             };
             /** @description Nothing has changed since the reply whose ETag is in If-None-Match. */
@@ -5755,6 +6025,198 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+            /** @description Refused. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The hub failed. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    backfill_job: {
+        parameters: {
+            query?: {
+                /** @description The language of sentences. By default the hub's. */
+                lang?: string;
+                /** @description The degrees used in sentences. Numbers are always in °C. */
+                units?: "c" | "f";
+            };
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewBackfill"];
+            };
+        };
+        responses: {
+            /** @description Done. */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The hub failed. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    cancel_backfill: {
+        parameters: {
+            query?: {
+                /** @description The language of sentences. By default the hub's. */
+                lang?: string;
+                /** @description The degrees used in sentences. Numbers are always in °C. */
+                units?: "c" | "f";
+            };
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The hub failed. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_failed_events: {
+        parameters: {
+            query?: {
+                /** @description The language of sentences. By default the hub's. */
+                lang?: string;
+                /** @description The degrees used in sentences. Numbers are always in °C. */
+                units?: "c" | "f";
+                limit?: number;
+            };
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["FailedEvents"];
+                };
+            };
+            /** @description Nothing has changed since the reply whose ETag is in If-None-Match. */
+            304: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The hub failed. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    discard_events: {
+        parameters: {
+            query?: {
+                /** @description The language of sentences. By default the hub's. */
+                lang?: string;
+                /** @description The degrees used in sentences. Numbers are always in °C. */
+                units?: "c" | "f";
+            };
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Discard"];
+            };
+        };
+        responses: {
+            /** @description Done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Discarded"];
+                };
             };
             /** @description Refused. */
             "4XX": {

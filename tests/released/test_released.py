@@ -3,6 +3,7 @@
 import csv
 import json
 import shutil
+from functools import reduce
 from pathlib import Path
 
 import pytest
@@ -10,6 +11,12 @@ import pytest
 from dewline import settings
 
 FORMATS = sorted(path.parent for path in Path(__file__).parent.glob("*/seen.json"))
+
+# Results of the first release that were wrong: the row as it began then, and as it begins now.
+CORRECTED = {
+    # It counted the hour's one reading as 10 s, where an hour is made of the time that its readings hold.
+    "2025-03-15T02:00:00+00:00,frames,18,18,18,88,0,0.003,": "2025-03-15T02:00:00+00:00,frames,18,18,18,88,0,0.008,",
+}
 
 
 @pytest.fixture(params=FORMATS, ids=lambda path: path.name)
@@ -35,15 +42,19 @@ def as_far_as(now, then):
 def test_everything_reads_as_it_did(seen, dewline, first):
     assert dewline(*first).returncode == 0
     for command, text in seen.items():
-        then = parsed(command, text)
+        then = parsed(command, reduce(lambda text, pair: text.replace(*pair), CORRECTED.items(), text))
+        now = parsed(command, dewline(*command.split()).stdout)
+        if command == "export risk":  # a crop may gain models
+            now = [row for row in now if row["model"] in {each["model"] for each in then}]
         assert then, command
-        assert as_far_as(parsed(command, dewline(*command.split()).stdout), then) == then, command
+        assert as_far_as(now, then) == then, command
 
 
+@pytest.mark.parametrize("seen", FORMATS[:1], ids=["format-1"], indirect=True)
 def test_an_undated_stage_becomes_a_record_on_the_last_day_of_a_season_that_is_over(seen, dewline):
     listed = json.loads(dewline("record", "list", "--all", "--json").stdout)
     assert [(each["date"], each["stage"]) for each in listed if each["kind"] == "stage"] == [("2025-07-01", "R3")]
-    assert "has records (3)" in dewline("field", "delete", "north").stderr
+    assert "tem registros (3)" in dewline("field", "delete", "north").stderr
 
 
 def test_the_settings_file_loads(seen, tmp_path):

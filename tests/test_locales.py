@@ -88,3 +88,14 @@ def test_every_key_that_the_code_names_is_in_the_catalogue():
 def test_no_error_is_raised_in_english_alone():
     code = "".join(path.read_text(encoding="utf-8") for path in SOURCE.rglob("*.py"))
     assert re.findall(r'raise (?:BadInput|Failure|NotFound|Skip)\(\s*f?"[^"]* [^"]*"', code) == []
+
+
+def test_the_dashboard_names_no_flag_or_command_of_an_import():
+    """Except in messages about what only the command takes: a pipe, a speed, or an option that was typed wrongly."""
+    english = locales.catalogue("en")
+    of_imports = [key for key in english if key.startswith(("rejected.", "replay.", "need.", "weather.", "doubt."))]
+    typed = ("replay.columns.", "replay.speed", "replay.file.pipe")
+    shown = {key: english.get(f"page.{key}", english[key]) for key in of_imports if not key.startswith(typed)}
+    assert {key for key, text in shown.items() if re.search("--|`|{flags|{ways", text)} == set()
+    assert {key.removeprefix("page.") for key in english if key.startswith("page.")} <= english.keys()
+    assert render(message("replay.no_import", id=3), on_page=True) == "There is no import 3."

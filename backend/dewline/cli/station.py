@@ -18,6 +18,7 @@ from dewline.hub import Hub
 from dewline.locales import Message, message, render
 from dewline.observations import calibrating
 from dewline.observations.derive import configure
+from dewline.observations.replay import rereading
 from dewline.stations import Station, calibrations, lifecycle
 
 station = common.group("List, change, rename and delete stations.")
@@ -96,9 +97,14 @@ def set_(
     values |= values.pop("clear", {})
     hub = open_hub(context)
     with hub.db.write() as connection:
+        before = stations.get(connection, station).zone
         changed = configure(connection, station, **values)
     hub.run_pending_jobs()
     _print_station(hub, changed, as_json)
+    if changed.zone != before and not as_json:
+        for number in rereading.read_in_zone(hub.db, station, before):
+            offer = message("reread.old_zone", id=str(number), before=before, zone=changed.zone)
+            say(common.wording(hub.settings)(offer))
 
 
 @station.command()

@@ -64,11 +64,11 @@ class WeatherCheck:
             self._kept, self._thinning = self._kept[::2], 2 * self._thinning
         self._count_leaps(rows[:_PER_BLOCK])
 
-    def warnings(self, *, is_whole: bool = True) -> list[Message]:
+    def warnings(self, *, is_whole: bool = True, last_line: str = "") -> list[Message]:
         """`is_whole` says that every line of the file should have given this station a reading."""
         found = [*self._losses(), *self._ranges()]
         if is_whole:
-            found += self._silent_end()
+            found += self._silent_end(last_line)
         days = self._days()
         return [*found, *_daily_cycle(days), *_humidity_against_temperature(days)]
 
@@ -107,12 +107,12 @@ class WeatherCheck:
         if len(humidities) >= _FEWEST and max(humidities) < 10:
             yield message("doubt.dry", highest=max(humidities))
 
-    def _silent_end(self) -> Iterator[Message]:
+    def _silent_end(self, last_line: str) -> Iterator[Message]:
         lines = self._lines - self._last_line
         if self._range and lines >= _FEWEST and self._last_line > 1:
             lasts = lines * (self._range[1] - self._range[0]) / self._last_line
             if lasts >= _LONG_SILENCE:
-                yield message("doubt.silent_end", lines=lines, span=lasts / times.SECOND)
+                yield message("doubt.silent_end", lines=lines, span=lasts / times.SECOND, last=last_line)
 
     def _days(self) -> list[_Day]:
         """Stretches of 24 hours that have most of their hours."""

@@ -18,10 +18,11 @@ def message(key: str, /, **values: Any) -> Message:
     return {"key": key, "values": values}
 
 
-def render(said: Mapping[str, Any], language: str = "en", units: Units = "c") -> str:
+def render(said: Mapping[str, Any], language: str = "en", units: Units = "c", *, on_page: bool = False) -> str:
+    """With `on_page`, a message that names a command or a flag gives way to its form under [page], if it has one."""
     from dewline.locales.formatting import Formatter  # not at the top: a bridge words nothing, and is spared Babel
 
-    return Formatter(language, units).format_field(said, "")
+    return Formatter(language, units, on_page).format_field(said, "")
 
 
 @cache

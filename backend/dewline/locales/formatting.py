@@ -29,8 +29,8 @@ _SPANS = {"day": 86400, "hour": 3600, "minute": 60, "second": 1}
 
 
 class Formatter(string.Formatter):
-    def __init__(self, language: str, units: Units) -> None:
-        self.language, self.units = language, units
+    def __init__(self, language: str, units: Units, on_page: bool) -> None:
+        self.language, self.units, self.on_page = language, units, on_page
 
     def get_value(self, key: int | str, args: Sequence[Any], kwargs: Mapping[str, Any]) -> Any:
         return kwargs.get(str(key), ...)  # a message that an earlier release stored may lack a newer value
@@ -43,7 +43,8 @@ class Formatter(string.Formatter):
             case {"key": key}:
                 values = value.get("values", {})
                 in_fahrenheit = self.units == "f" and template(f"{key}_f", self.language)
-                if found := in_fahrenheit or template(key, self.language):
+                on_page = self.on_page and template(f"page.{key}", self.language)
+                if found := on_page or in_fahrenheit or template(key, self.language):
                     return self.vformat(found, (), values)
                 # Text that is no key, such as another program's error or a key since removed, is shown as it is.
                 return f"{key}: {self.format_field(list(values.values()), '')}" if values else str(key)

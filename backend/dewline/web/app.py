@@ -67,7 +67,8 @@ def create_app(hub: Hub, dashboard: Path = DASHBOARD) -> Flask:
     @app.errorhandler(Exception)
     def _(error: Exception) -> Response:
         asked = request.args.get("lang", "")
-        return problems.respond(error, asked if asked in languages() else hub.settings.language)
+        language = asked if asked in languages() else hub.settings.language
+        return problems.respond(error, language, on_page=problems.is_dashboard(request))
 
     app.after_request(_finish)
     return app

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from http import HTTPStatus
 from typing import Any
 
-from flask import Response
+from flask import Request, Response
 from pydantic import Field, ValidationError
 from werkzeug.exceptions import HTTPException
 
@@ -47,7 +47,12 @@ def invalid(error: ValidationError) -> BadInput:
     return BadInput("error.request.invalid", complaints=complaints)
 
 
-def respond(error: Exception, language: str) -> Response:
+def is_dashboard(request: Request) -> bool:
+    """Its reader has no terminal, so is told of no command or flag."""
+    return request.headers.get("X-Requested-With") == "dashboard"
+
+
+def respond(error: Exception, language: str, *, on_page: bool = False) -> Response:
     headers: dict[str, str] = {}
     match error:
         case Refusal():
@@ -70,6 +75,6 @@ def respond(error: Exception, language: str) -> Response:
             return respond(Refusal(500, "unexpected"), language)
     if status == 401:
         headers["WWW-Authenticate"] = "Bearer"
-    detail = render(error.message, language) if isinstance(error, Failure) else error.description or ""
+    detail = render(error.message, language, on_page=on_page) if isinstance(error, Failure) else error.description or ""
     problem = Problem(title=HTTPStatus(status).phrase, status=status, detail=detail, code=code)
     return Response(problem.model_dump_json(), status, headers, content_type=MEDIA_TYPE)

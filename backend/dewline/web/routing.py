@@ -96,7 +96,7 @@ class Call:
     on_change: retries.OnChange | None = None
 
     def say(self, message: Message) -> str:
-        return encodable(render(message, self.language, self.units))
+        return encodable(render(message, self.language, self.units, on_page=problems.is_dashboard(self.request)))
 
     def say_any(self, message: Message | None) -> str | None:
         return self.say(message) if message else None

@@ -75,7 +75,7 @@ class Uploads:
     def plan(self, upload: Upload, importer: Importer) -> list[Plan]:
         if not upload.path.exists():
             raise Refusal(404, "upload_gone")
-        return importer.plan(upload.path, upload.name, MOST_UNPACKED_BYTES)
+        return importer.plan(upload.path, upload.name, MOST_UNPACKED_BYTES, asks=True)
 
     @contextmanager
     def alone(self) -> Iterator[None]:

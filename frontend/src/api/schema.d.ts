@@ -507,6 +507,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/internal/imports/{id}/preview": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** An import as it would be read again with these options, or the options that it still needs. */
+        post: operations["preview_reread"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/imports/{id}/reread": {
         parameters: {
             query?: never;
@@ -1887,6 +1904,10 @@ export interface components {
             reasons: components["schemas"]["Rejection"][];
             /** @description Why it may not be outdoor weather, or may be misread. */
             warnings: string[];
+            /** @description The zone that its times were taken to be in. Null if they state their own. */
+            tz: string | null;
+            /** @description The option that it was read with. */
+            columns: string | null;
         };
         /**
          * ImportOptions
@@ -2581,8 +2602,6 @@ export interface components {
             /** @description The zone to show its times in. */
             tz: string;
             rows: components["schemas"]["PreviewRow"][];
-            /** @description The seconds between readings, if neither the file nor `interval` gives them. */
-            assumed_interval: number | null;
             /** @description Questions that may be left open. Their columns are then not read, as `notes` say. */
             offers: components["schemas"]["Need"][];
             /** @description Some hundreds of readings from all over the file, in order of time. */
@@ -2655,6 +2674,28 @@ export interface components {
             leaf_wetness_raw: number | null;
             wind: number | null;
             solar: number | null;
+        };
+        /**
+         * ReadingOptions
+         * @description Those of `dewline replay`. What is left out is left to the file.
+         */
+        ReadingOptions: {
+            /** @default null */
+            tz?: string | null;
+            /** @default null */
+            columns?: string | null;
+            /** @default null */
+            start?: string | null;
+            /** @default null */
+            date_order?: ("dmy" | "mdy" | "ymd") | null;
+            /** @default null */
+            units?: ("c" | "f" | "mixed") | null;
+            /** @default null */
+            scale?: ("counts" | "percent") | null;
+            /** @default null */
+            interval?: string | null;
+            /** @default null */
+            sensor?: string | null;
         };
         /** Record */
         Record: {
@@ -5213,6 +5254,55 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+            /** @description Refused. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The hub failed. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    preview_reread: {
+        parameters: {
+            query?: {
+                /** @description The language of sentences. By default the hub's. */
+                lang?: string;
+                /** @description The degrees used in sentences. Numbers are always in °C. */
+                units?: "c" | "f";
+            };
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ReadingOptions"];
+            };
+        };
+        responses: {
+            /** @description Done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Preview"];
+                };
             };
             /** @description Refused. */
             "4XX": {

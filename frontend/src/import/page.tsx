@@ -2,7 +2,7 @@
 
 import { CircleCheck } from "lucide-react";
 import Link from "next/link";
-import { useEffect, useState } from "react";
+import { useEffect } from "react";
 import { POLL, refreshAll, useApi } from "@/api/hooks";
 import { useLocale } from "@/i18n/locale";
 import { useUrlState } from "@/lib/url";
@@ -10,6 +10,7 @@ import { useSession } from "@/shell/session";
 import { Button } from "@/ui/button";
 import { Card, Page } from "@/ui/content";
 import { Loaded, Notice, Progress } from "@/ui/feedback";
+import { OPTIONS } from "./options";
 import { PastImports } from "./past";
 import { Review } from "./review";
 import { Outcome } from "./summary";
@@ -18,28 +19,23 @@ import { DropZone } from "./upload";
 export function ImportPage() {
   const { messages } = useLocale();
   const [url, setUrl] = useUrlState();
-  const [sample, setSample] = useState("");
   // In the URL, so that a long import can still be followed after the page is loaded again.
   const id = url.get("upload");
   const mayWrite = useSession()?.may_write;
-  const close = () => setUrl({ upload: null });
-  function open(upload: string, sample: string) {
-    setSample(sample);
-    setUrl({ upload });
-  }
+  const close = () => setUrl(Object.fromEntries(["upload", ...OPTIONS].map((key) => [key, null])));
+  const open = (upload: string) => setUrl({ upload });
   return (
     <div className="max-w-4xl">
       <Page title={messages.pages.import}>
         {!mayWrite && <Notice>{messages.shell.logInToChange}</Notice>}
-        {mayWrite &&
-          (id ? <Upload key={id} id={id} sample={sample} onClose={close} /> : <DropZone onUploaded={open} />)}
+        {mayWrite && (id ? <Upload key={id} id={id} onClose={close} /> : <DropZone onUploaded={open} />)}
         <PastImports onUndo={close} />
       </Page>
     </div>
   );
 }
 
-function Upload({ id, sample, onClose }: { id: string; sample: string; onClose: () => void }) {
+function Upload({ id, onClose }: { id: string; onClose: () => void }) {
   const { messages } = useLocale();
   const t = messages.import;
   const query = useApi("/api/internal/uploads/{id}", { path: { id } }, { every: POLL.live / 2 });
@@ -63,13 +59,19 @@ function Upload({ id, sample, onClose }: { id: string; sample: string; onClose: 
                 {error}
               </Notice>
             )}
-            {(state === "uploaded" || state === "failed") && <Review id={id} sample={sample} />}
+            {(state === "uploaded" || state === "failed") && <Review id={id} />}
             {(state === "storing" || state === "deriving") && <Progress label={t[state]} share={done / (total || 1)} />}
             {state === "done" && (
               <>
-                <Notice role="status" icon={CircleCheck}>
-                  <b>{t.done}</b>
-                </Notice>
+                {summaries.some(({ warnings }) => warnings.length) ? (
+                  <p role="status" className="font-semibold">
+                    {t.doneWithDoubts}
+                  </p>
+                ) : (
+                  <Notice role="status" icon={CircleCheck}>
+                    <b>{t.done}</b>
+                  </Notice>
+                )}
                 {summaries.map((summary, index) => (
                   <Outcome key={index} summary={summary} />
                 ))}

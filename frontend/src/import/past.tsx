@@ -8,6 +8,7 @@ import { Age, Card } from "@/ui/content";
 import { Confirm, DialogButton } from "@/ui/dialog";
 import { Loaded } from "@/ui/feedback";
 import { Pager } from "@/ui/pager";
+import { Problems } from "./problems";
 import { RereadDialog } from "./reread";
 
 const PAGE_SIZE = 10;
@@ -59,6 +60,7 @@ function Row({ past, onUndo }: { past: Schemas["Import"]; onUndo: () => void }) 
         <p className="caption">
           {t.counts.lines}: {format.number(lines)} · <Age time={imported} />
         </p>
+        {zone && past.tz && past.tz !== zone && <p className="caption">{t.readIn({ zone: past.tz })}</p>}
       </div>
       <ForWriters>
         <div className="flex flex-wrap gap-2">
@@ -72,6 +74,9 @@ function Row({ past, onUndo }: { past: Schemas["Import"]; onUndo: () => void }) 
           </Confirm>
         </div>
       </ForWriters>
+      <div className="w-full space-y-2 empty:hidden">
+        <Problems of={past} />
+      </div>
     </li>
   );
 }

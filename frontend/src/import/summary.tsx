@@ -1,9 +1,12 @@
 import { type Channel, useChannels, valueOf } from "@/api/channels";
 import type { Schemas } from "@/api/client";
+import { TimeChart } from "@/charts";
+import { channelTone } from "@/charts/parts";
 import { MISSING } from "@/i18n/format";
 import { useLocale } from "@/i18n/locale";
 import { Disclosure, Fact, Facts, Table } from "@/ui/content";
 import { Notice } from "@/ui/feedback";
+import { Problems } from "./problems";
 
 const PREVIEW_ROWS = 5;
 
@@ -35,6 +38,7 @@ export function Preview({ part }: { part: Schemas["PreviewPart"] }) {
         <Fact name={t.readings}>{format.number(part.readings)}</Fact>
       </Facts>
       <Contents summary={part} />
+      <Charts part={part} />
       <Table label={t.firstRows} columns={[t.time, ...filled.map(({ name }) => name), ...asGiven]}>
         {rows.slice(0, PREVIEW_ROWS).map((row, index) => (
           <tr key={index} className="whitespace-nowrap">
@@ -50,7 +54,6 @@ export function Preview({ part }: { part: Schemas["PreviewPart"] }) {
           </tr>
         ))}
       </Table>
-      <Rejections summary={part} />
       <Disclosure title={t.howRead}>
         <Facts className="grid-cols-1 text-sm sm:grid-cols-2">
           <Fact name={t.format}>{part.format}</Fact>
@@ -79,14 +82,14 @@ export function Outcome({ summary }: { summary: Schemas["ImportSummary"] }) {
         ))}
       </Facts>
       <Contents summary={summary} />
-      <Rejections summary={summary} />
     </>
   );
 }
 
-/** The file's channels, and what the station already has of them for the same days. */
-function Contents({ summary: { columns, notes, overlaps } }: { summary: Schemas["ImportSummary"] }) {
-  const { messages } = useLocale();
+/** The file's channels, what the station already has of them for the same days, and what may be wrong. */
+function Contents({ summary }: { summary: Schemas["ImportSummary"] }) {
+  const { columns, notes, overlaps, blanked } = summary;
+  const { messages, format } = useLocale();
   const channels = useChannels([...new Set(columns.map(({ channel }) => channel))]);
   return (
     <>
@@ -98,27 +101,30 @@ function Contents({ summary: { columns, notes, overlaps } }: { summary: Schemas[
           {text}
         </Notice>
       ))}
+      <Problems of={summary} />
+      {blanked > 0 && <p className="caption">{messages.import.blanked({ count: format.number(blanked) })}</p>}
     </>
   );
 }
 
-function Rejections({ summary: { rejected, blanked, reasons } }: { summary: Schemas["ImportSummary"] }) {
-  const { messages, format } = useLocale();
-  const t = messages.import;
-  return (
-    <>
-      {blanked > 0 && <p className="caption">{t.blanked({ count: format.number(blanked) })}</p>}
-      {rejected > 0 && (
-        <Disclosure title={`${messages.stations.rejected}: ${format.number(rejected)}`}>
-          <ul className="space-y-1 text-sm">
-            {reasons.map(({ line, reason }) => (
-              <li key={line}>
-                <b>{t.line({ number: line })}:</b> {reason}
-              </li>
-            ))}
-          </ul>
-        </Disclosure>
-      )}
-    </>
-  );
+function Charts({ part: { chart, tz } }: { part: Schemas["PreviewPart"] }) {
+  const channels = useChannels(["temperature", "humidity"]);
+  const times = chart.map(({ time }) => Date.parse(time));
+  const [from = 0, to = 0] = [times[0], times.at(-1)];
+  return channels.map((channel) => {
+    const points = chart.flatMap((row, index) => {
+      const mean = valueOf(row, channel.id);
+      return mean === null ? [] : { time: times[index]!, mean };
+    });
+    if (points.length < 2 || from === to) return null;
+    const trace = { name: channel.name, tone: channelTone(channel), step: (to - from) / points.length, points };
+    return (
+      <figure key={channel.id}>
+        <figcaption className="text-sm font-semibold">{channel.name}</figcaption>
+        <div className="h-36">
+          <TimeChart label={channel.name} channel={channel} zone={tz} from={from} to={to} traces={[trace]} />
+        </div>
+      </figure>
+    );
+  });
 }

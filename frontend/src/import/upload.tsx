@@ -7,7 +7,7 @@ import { ErrorNotice, Progress } from "@/ui/feedback";
 
 const MAX_MIB = 64;
 
-export function DropZone({ onUploaded }: { onUploaded: (id: string, sample: string) => void }) {
+export function DropZone({ onUploaded }: { onUploaded: (id: string) => void }) {
   const { messages, language } = useLocale();
   const t = messages.import;
   const [share, setShare] = useState<number>();
@@ -19,8 +19,8 @@ export function DropZone({ onUploaded }: { onUploaded: (id: string, sample: stri
     setError(undefined);
     setShare(0);
     try {
-      const sample = await firstLines(file);
-      onUploaded((await upload(file, language.code, setShare)).id, sample);
+      await file.slice(0, 1).arrayBuffer(); // fails at once for a folder, or a file that is only in the cloud
+      onUploaded((await upload(file, language.code, setShare)).id);
     } catch (error) {
       setError(error instanceof ApiError ? error : new ApiError(400, t.unreadable));
       setShare(undefined);
@@ -66,15 +66,4 @@ function upload(file: File, lang: string, onProgress: (share: number) => void) {
       request.status === 201 ? resolve(request.response) : reject(ApiError.from(request.status, request.response));
     request.send(file);
   });
-}
-
-/** The first lines, shown when the user must name the columns. A compressed file has none to show. */
-async function firstLines(file: File) {
-  const text = await file.slice(0, 4096).text();
-  if (text.includes("\0")) return "";
-  const lines = text.split(/\r\n?|\n/).filter((line) => line.trim());
-  return lines
-    .slice(0, 5)
-    .map((line) => line.slice(0, 160))
-    .join("\n");
 }

@@ -46,7 +46,7 @@ export function StationInput({ initial, hint, except }: StationProps) {
   );
 }
 
-const asStationId = (text: string) =>
+export const asStationId = (text: string) =>
   text
     .normalize("NFKD")
     .replace(/\p{M}/gu, "")

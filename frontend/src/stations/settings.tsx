@@ -2,6 +2,7 @@ import type { ReactNode } from "react";
 import { api, type Schemas } from "@/api/client";
 import { useMutation } from "@/api/hooks";
 import { useLocale } from "@/i18n/locale";
+import { ZoneOffer } from "@/import/reread";
 import { oneOf } from "@/lib/url";
 import { ForWriters } from "@/shell/session";
 import { Card, Disclosure, Fact, Facts } from "@/ui/content";
@@ -94,6 +95,7 @@ export function StationSettings({ station }: Props) {
         <Fact name={t.zone}>{station.zone}</Fact>
       </Facts>
       <ForWriters>
+        <ZoneOffer station={station} />
         <RenameOrDelete id={station.id} />
       </ForWriters>
     </Card>

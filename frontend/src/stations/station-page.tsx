@@ -8,6 +8,7 @@ import { ConnectLink } from "@/connect/link";
 import { ConsoleSensors } from "@/connect/sensors";
 import { MISSING } from "@/i18n/format";
 import { useLocale } from "@/i18n/locale";
+import { DoubtfulImports } from "@/import/problems";
 import { href, useUrlState } from "@/lib/url";
 import { ForWriters } from "@/shell/session";
 import { Button } from "@/ui/button";
@@ -63,6 +64,7 @@ export function StationPage() {
               </Card>
             )}
             <div className="min-w-0 space-y-4 lg:space-y-5">
+              <DoubtfulImports station={station.id} />
               <ForWriters>
                 <ConsoleSensors station={station} />
               </ForWriters>

@@ -1,9 +1,11 @@
 import json
+import re
 import shutil
 from pathlib import Path
 
 import pytest
 
+from dewline import times
 from dewline.errors import BadInput
 from dewline.formats.options import Options
 from dewline.observations import derive
@@ -39,6 +41,14 @@ def test_a_new_option_gains_a_channel_and_is_remembered(farm, imported):
     assert (farm.export("raw"), farm.column("readings", "humidity")) == (raw, humidity)
     assert again(farm).gained == {}
     assert farm.derived() == first == farm.rebuilt()
+
+
+def test_a_corrected_zone_names_the_command_that_moves_the_readings(farm, imported, dewline):
+    first = farm.export("readings")[0]["time"]
+    said = dewline("station", "set", "north", "--tz", "America/Sao_Paulo").stdout
+    command = re.search(r"`dewline\s(.*)`", said, re.DOTALL)[1].split()
+    assert dewline(*command).returncode == 0
+    assert times.parse(farm.export("readings")[0]["time"]) == times.parse(first) + 3 * times.HOUR
 
 
 def test_changed_values_are_counted(farm, imported):

@@ -13,7 +13,7 @@ from dewline.errors import BadInput
 from dewline.formats import Decoding, Reading, decode_block
 from dewline.formats.detect.describe import describe
 from dewline.formats.labels import station_ids
-from dewline.formats.options import Options
+from dewline.formats.options import Need, Options, Undecided
 from dewline.formats.words import unaccented
 from dewline.locales import Message, message
 from dewline.observations import derive, overlaps
@@ -129,8 +129,14 @@ class Importer:
         if self._station is not None and station_id_from(self._station) != self._station:
             raise BadInput("error.station.id", station=self._station[:80], example=station_id_from(self._station))
 
-    def plan(self, path: Path, name: str | None = None, most_bytes: int = files.MOST_BYTES) -> list[Plan]:
-        """Raises Undecided, whose `needs` are the options to ask for. An upload's `name` is not that of its `path`."""
+    def plan(
+        self, path: Path, name: str | None = None, most_bytes: int = files.MOST_BYTES, *, asks: bool = False
+    ) -> list[Plan]:
+        """Raises Undecided, whose `needs` are the options to ask for. An upload's `name` is not that of its `path`.
+
+        With `asks`, it also asks about two defaults that a script may rely on: a copy of an imported file makes a new
+        station, and lines with no time are 10 s apart.
+        """
         hub, name = self._hub, encodable(name or path.name or str(path))
         stem = Path(name.removesuffix(".gz")).stem
         with hub.db.read() as connection:
@@ -139,9 +145,13 @@ class Importer:
             known = next(filter(None, (stations.find(connection, each) for each in ids)), None)
         station, zone = (known.id, known.zone) if known else (ids[-1], hub.settings.tz)
         sources = files.sources_in(path, name, station, most_bytes, self._options.sheet)
-        return [
-            plan_source(hub.db, in_order_of_time(source), station, self._options, zone, hub.now()) for source in sources
-        ]
+        sources = [in_order_of_time(source) for source in sources]
+        if asks and not (self._station or known):
+            _ask_if_copy(hub.db, sources, station)
+        plans = [plan_source(hub.db, source, station, self._options, zone, hub.now()) for source in sources]
+        if asks:
+            _ask_for_interval(plans)
+        return plans
 
     def preview(self, plan: Plan) -> tuple[Summary, list[Reading]]:
         """The summary that storing would give if nothing were a duplicate, and the first readings."""
@@ -184,6 +194,20 @@ class Importer:
         with self._hub.db.read() as connection:
             if (station := stations.find(connection, summary.plan.station)) and first is not None and last is not None:
                 summary.overlaps += overlaps.of_import(connection, station, number, summary.channels, first, last + 1)
+
+
+def _ask_if_copy(db: Database, sources: list[files.Source], new_station: str) -> None:
+    for source in sources:
+        if original := find_earlier(db, source, None)[0]:
+            reason = message("need.copy", file=original.name, station=original.station)
+            raise Undecided(source.name, [Need("station", reason, original.station, (original.station, new_station))])
+
+
+def _ask_for_interval(plans: list[Plan]) -> None:
+    for plan in plans:
+        if plan.decoding.clock == "interval" and not (plan.options.interval or plan.earlier):
+            need = Need("interval", message("need.interval"), "10s")
+            raise Undecided(plan.source.name, [need], plan.detected.columns, plan.detected.sensors)
 
 
 @dataclass

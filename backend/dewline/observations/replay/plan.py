@@ -110,8 +110,8 @@ def with_given(before: Options, given: Options) -> Options:
     return replace(before, **{option: value for option, value in asdict(given).items() if value is not None})
 
 
-def find_earlier(db: Database, source: Source, station: str) -> tuple[Stream | None, bool]:
-    """The import that this file repeats or extends, and whether that has more than the file."""
+def find_earlier(db: Database, source: Source, station: str | None) -> tuple[Stream | None, bool]:
+    """The import that this file repeats or extends, at one station or any, and whether that has more than the file."""
     with db.read() as connection:
         candidates = [stream for stream in streams.every(connection, station) if not stream.live and stream.last]
     first_line = next(source.lines(), b"")

@@ -26,6 +26,8 @@ from dewline.observations.replay.health import Health
 from dewline.observations.replay.plan import Plan, block_at, options_of, with_given
 from dewline.observations.streams import Stream
 
+# So many lines are enough to tell whether a file's times state their zone.
+_ZONE_SAMPLE = 64
 _PLACES = {channel: [2 + VALUES.index(name) for name in names] for channel, names in overlaps.VALUES_OF.items()}
 
 
@@ -64,8 +66,6 @@ def reread(
     db: Database, number: int, given: Options, on_first_reading: derive.OnFirstReading, *, force: bool = False
 ) -> Reread:
     """The caller then lets the jobs run. Losing a value, or moving a reading in time, is refused without `force`."""
-    if given.tz is not None:
-        times.check_zone(given.tz)
     with db.read() as connection:
         stream = imports.get(connection, number)
         station = stations.get(connection, stream.station)
@@ -73,7 +73,7 @@ def reread(
         later = (channel for channel in _PLACES if channel not in FIRST_VALUES)
         everything = times.EARLIEST, times.LATEST
         unstored = {each for each in later if not overlaps.span(connection, station, [stream], each, *everything)}
-    plan = _plan(db, stream, given)
+    plan = plan_reread(db, stream, given)
     result = Reread(stream.id, stream.name, stream.station, unused=plan.detected.unused)
     blocks: list[lines.Block] = []
     rejected, interval, health = 0, stream.interval, Health(plan)
@@ -108,13 +108,36 @@ def reread(
     return result
 
 
-def _plan(db: Database, stream: Stream, given: Options) -> Plan:
+def plan_reread(db: Database, stream: Stream, given: Options) -> Plan:
+    if given.tz is not None:
+        times.check_zone(given.tz)
     source = Source(stream.name, lambda: (line for _, raw in _stored(db, stream) for line in raw))
     options = with_given(options_of(stream), given)
     detected = detect(source.blocks, options, name=stream.name, station=stream.station, now=stream.received)
     # A line that was dated in the future when it was imported is no truer now.
     decoding = replace(detected.decoding, until=Decoding.from_json(stream.decoding).until)
     return Plan(source, stream.station, options, detected._replace(decoding=decoding), stream, False)
+
+
+def assumed_zone(db: Database, stream: Stream) -> str | None:
+    """The zone that an import's times were taken to be in. None if they state their own."""
+    decoding = Decoding.from_json(stream.decoding)
+    if decoding.start is None and (block := block_at(db, stream, 1)):
+        first = lines.of_file(block)[: decoding.preamble + _ZONE_SAMPLE]
+        east, west = (
+            decode_block(replace(decoding, zone=zone), first, 1, None, final=True).readings
+            for zone in ("Etc/GMT-1", "Etc/GMT+1")
+        )
+        if east and east == west:
+            return None
+    return decoding.zone
+
+
+def read_in_zone(db: Database, station: str, zone: str) -> list[int]:
+    """The station's imports whose times were taken to be in this zone."""
+    with db.read() as connection:
+        found = [stream for stream in streams.every(connection, station) if not stream.live]
+    return [stream.id for stream in found if assumed_zone(db, stream) == zone]
 
 
 def _stored(db: Database, stream: Stream) -> Iterator[tuple[lines.Block, list[bytes]]]:

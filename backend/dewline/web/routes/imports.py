@@ -1,18 +1,19 @@
 """Importing a file: upload, preview, store, read again, and undo."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable
 from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
-from dewline import fields, times
+from dewline import fields
 from dewline.channels import SHOWN_VALUES
 from dewline.formats import options
+from dewline.formats.detect.roles import Detected
 from dewline.formats.options import Options, Undecided
 from dewline.observations import streams
 from dewline.observations.replay import health, imports, rereading
 from dewline.observations.replay.importing import Importer, preview_rows
-from dewline.observations.replay.plan import Plan
+from dewline.observations.replay.plan import Plan, options_of
 from dewline.web import uploads
 from dewline.web.channel_fields import with_keys
 from dewline.web.routing import Call, Routes
@@ -139,9 +140,6 @@ class PreviewPart(ImportSummary):
 
     tz: str = about("The zone to show its times in.")
     rows: list[PreviewRow]
-    assumed_interval: float | None = about(
-        "The seconds between readings, if neither the file nor `interval` gives them."
-    )
     offers: list[Need] = about("Questions that may be left open. Their columns are then not read, as `notes` say.")
     chart: list[ChartPoint] = about("Some hundreds of readings from all over the file, in order of time.")
 
@@ -175,6 +173,8 @@ class Import(Reply):
     rejected: int
     reasons: list[Rejection] = about("For the first few rejected lines.")
     warnings: list[str] = about("Why it may not be outdoor weather, or may be misread.")
+    tz: str | None = about("The zone that its times were taken to be in. Null if they state their own.")
+    columns: str | None = about("The option that it was read with.")
 
 
 class Reread(Reply):
@@ -211,12 +211,7 @@ def get_upload(call: Call, id: Name) -> Upload:
 def preview_upload(call: Call, id: Name, body: ImportOptions) -> Preview:
     """The file as it would be understood with these options, or the options that it still needs."""
     kept, importer = call.keep(Uploads), body.importer(call)
-    try:
-        plans = kept.plan(kept.get(id), importer)
-    except Undecided as undecided:
-        return _preview(call, undecided.needs, undecided.columns, undecided.sensors, [])
-    first = plans[0].detected
-    return _preview(call, [], first.columns, first.sensors, [_part(call, importer, plan) for plan in plans])
+    return _preview(call, importer, lambda: kept.plan(kept.get(id), importer))
 
 
 @routes.post("/api/internal/uploads/{id}/import", status=202)
@@ -230,9 +225,18 @@ def import_upload(call: Call, id: Name, body: ImportOptions) -> Upload:
 def list_imports(call: Call, station: Name | None = None, offset: Offset = 0, limit: Limit = 50) -> Page[Import]:
     """The imported files, newest first."""
     with call.hub.db.read() as connection:
-        reports = {stream.id: stream.report for stream in streams.every(connection, station)}
+        by_id = {stream.id: stream for stream in streams.every(connection, station)}
         found = imports.every(connection, station)[::-1]
-    return Page[Import].of(found, offset, limit, lambda each: _import(call, each, reports[each.id]))
+    return Page[Import].of(found, offset, limit, lambda each: _import(call, each, by_id[each.id]))
+
+
+@routes.post("/api/internal/imports/{id}/preview")
+def preview_reread(call: Call, id: Number, body: ReadingOptions) -> Preview:
+    """An import as it would be read again with these options, or the options that it still needs."""
+    with call.hub.db.read() as connection:
+        stream = imports.get(connection, id)
+    given, importer = Options(**body.model_dump()), Importer(call.hub, fields.first_field)
+    return _preview(call, importer, lambda: [rereading.plan_reread(call.hub.db, stream, given)])
 
 
 @routes.post("/api/v1/imports/{id}/reread")
@@ -253,24 +257,29 @@ def undo_import(call: Call, id: Number) -> None:
     call.run_pending_jobs()
 
 
-def _preview(
-    call: Call,
-    needs: Sequence[options.Need],
-    columns: Sequence[options.FileColumn],
-    sensors: Sequence[options.Sensor],
-    parts: list[dict[str, Any]],
-) -> Preview:
-    listed = {"columns": [each._asdict() for each in columns], "sensors": [each._asdict() for each in sensors]}
-    return Preview.model_validate(listed | {"needs": _worded(call, needs), "parts": parts})
+def _preview(call: Call, importer: Importer, plan: Callable[[], list[Plan]]) -> Preview:
+    found: Undecided | Detected
+    try:
+        plans = plan()
+    except Undecided as undecided:
+        found, plans = undecided, []
+    else:
+        found = plans[0].detected
+    return Preview.model_validate(
+        {
+            "needs": [] if plans else _worded(call, found.needs),
+            "columns": [each._asdict() for each in found.columns],
+            "sensors": [each._asdict() for each in found.sensors],
+            "parts": [_part(call, importer, each) for each in plans],
+        }
+    )
 
 
 def _part(call: Call, importer: Importer, plan: Plan) -> dict[str, Any]:
     summary, rows = importer.preview(plan)
-    is_assumed = plan.decoding.clock == "interval" and not plan.options.interval
     return summary.worded(call.say) | {
         "tz": plan.decoding.zone,
         "rows": preview_rows(rows, call.say),
-        "assumed_interval": plan.decoding.interval / times.SECOND if is_assumed else None,
         "offers": _worded(call, plan.detected.offers),
         "chart": [each._asdict() for each in summary.health.check.sample(_CHART_POINTS)],
     }
@@ -280,11 +289,11 @@ def _worded(call: Call, said: Iterable[options.Need | health.Rejection]) -> list
     return [each._asdict() | {"reason": call.say(each.reason)} for each in said]
 
 
-def _import(call: Call, found: imports.Import, report: str | None) -> Import:
-    warnings, reasons = health.stored(report)
-    return Import.model_validate(
-        found._asdict() | {"reasons": _worded(call, reasons), "warnings": [*map(call.say, warnings)]}
-    )
+def _import(call: Call, found: imports.Import, stream: streams.Stream) -> Import:
+    warnings, reasons = health.stored(stream.report)
+    problems = {"reasons": _worded(call, reasons), "warnings": [*map(call.say, warnings)]}
+    read_with = {"tz": rereading.assumed_zone(call.hub.db, stream), "columns": options_of(stream).columns}
+    return Import.model_validate(found._asdict() | problems | read_with)
 
 
 def _upload(call: Call, upload: uploads.Upload) -> Upload:

@@ -145,3 +145,20 @@ def test_a_failing_target_and_paused_sending_are_above_the_alerts(new_site, visi
     assert visitor.audit() == []
     press(page, "Resume")
     expect(page.get_by_text("Sending is paused")).to_have_count(0)
+
+
+def test_a_new_password_lifts_the_lock_on_logging_in(site, visit):
+    def log_in(password):
+        page.get_by_label("Password", exact=True).fill(password)
+        with page.expect_response(lambda reply: reply.request.method == "POST") as reply:
+            press(page, "Log in")
+        return reply.value.status
+
+    site.change(access.set_password_hash, access.hash_password("forgotten"))
+    visitor = visit(site)
+    page = visitor.open("/alerts/")
+    assert [log_in(PASSWORD) for _ in range(6)] == [401] * 5 + [429]
+    site.change(access.set_password_hash, access.hash_password(PASSWORD))
+    log_in(PASSWORD)
+    expect(page.get_by_role("heading", level=1)).to_have_text("Alerts")
+    visitor.allow_errors("401", "429")

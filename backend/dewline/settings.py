@@ -179,7 +179,7 @@ class Settings(_Section):
         """They fill in what was not given anywhere else."""
         if saved == self.preferences:
             return self
-        tree = dict(self) | {"alerts": dict(self.alerts), "preferences": saved}
+        tree: dict[str, Any] = dict(self) | {"alerts": dict(self.alerts), "preferences": saved}
         for key in (each for each in preferences.KEYS if each not in self.origins):
             section, _, name = key.rpartition(".")
             table = tree[section] if section else tree

@@ -13,7 +13,7 @@ def refusal_in(error: BaseException | None) -> ssl.SSLCertVerificationError | No
     """The refusal behind a library's own error, if there is one."""
     while error and not isinstance(error, ssl.SSLCertVerificationError):
         error = error.__cause__ or error.__context__
-    return error
+    return error if isinstance(error, ssl.SSLCertVerificationError) else None
 
 
 def explain(error: ssl.SSLCertVerificationError) -> str:

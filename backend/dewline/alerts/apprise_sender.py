@@ -55,7 +55,7 @@ def fitting_body(service: apprise.NotifyBase, payload: dict[str, Any]) -> str:
         return bodies[0]
 
     def length(text: str) -> int:
-        return len(convert_between(_TEXT, service.resolve_format(_TEXT), text))
+        return len(convert_between(_TEXT, service.resolve_format(_TEXT), text))  # type: ignore[no-untyped-call]
 
     title_counts = service.overflow_amalgamate_title or service.title_maxlen <= 0
     room = service.body_maxlen - (length(payload["title"]) + _AROUND_TITLE if title_counts else 0)

@@ -51,7 +51,7 @@ def work_out(connection: sqlite3.Connection, station: Station, now: int) -> Rang
 
 def moved(station: Station, before: Range, after: Range) -> list[Change]:
     """The times that one of the two ranges has and the other lacks."""
-    return [Change(station.id, *sorted(ends)) for ends in zip(before, after, strict=True) if ends[0] != ends[1]]
+    return [Change(station.id, min(a, b), max(a, b)) for a, b in zip(before, after, strict=True) if a != b]
 
 
 def first_ahead(connection: sqlite3.Connection, station: Station, now: int) -> int | None:

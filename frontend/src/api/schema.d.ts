@@ -1383,7 +1383,7 @@ export interface components {
             /** Format: date-time */
             time: string;
             events: number;
-            periods: components["schemas"]["dewline__web__routes__pipeline__Period"][];
+            periods: components["schemas"]["ChangedPeriod"][];
             /** @description Periods left out. */
             more: number;
         };
@@ -1430,6 +1430,16 @@ export interface components {
             zero: number | null;
             full: number | null;
             per_tip: number | null;
+        };
+        /** ChangedPeriod */
+        ChangedPeriod: {
+            station: string;
+            field: string | null;
+            zone: string | null;
+            /** @description Null, like `stop` and `zone`, if the station has no hours in what the event names. */
+            start: string | null;
+            stop: string | null;
+            text: string;
         };
         /** Channel */
         Channel: {
@@ -2523,6 +2533,13 @@ export interface components {
             /** Format: date */
             harvest: string;
         };
+        /** Period */
+        Period: {
+            /** Format: date-time */
+            from: string;
+            /** Format: date-time */
+            to: string;
+        };
         /**
          * PestNow
          * @description A rule of thumb on the last few minutes. It is no part of the field's level.
@@ -2853,7 +2870,7 @@ export interface components {
             /** @description What the run printed and logged, with its traceback. The middle of a long one is left out. */
             text: string;
             /** @description For a run of a backfill, its piece. */
-            periods: components["schemas"]["dewline__web__routes__pipeline__Period"][];
+            periods: components["schemas"]["ChangedPeriod"][];
         };
         /** Season */
         Season: {
@@ -3135,7 +3152,7 @@ export interface components {
             /** @description The number of infection periods. */
             infections: number;
             /** @description Those that no spray covered from start to end. */
-            uncovered: components["schemas"]["dewline__web__routes__timeline__Period"][];
+            uncovered: components["schemas"]["Period"][];
             /** @description The number of days with a recorded spray. */
             sprayed: number;
             /** @description The sprays of a grower who followed the advice. */
@@ -3550,23 +3567,6 @@ export interface components {
              */
             key: string;
             text: string;
-        };
-        /** Period */
-        dewline__web__routes__pipeline__Period: {
-            station: string;
-            field: string | null;
-            zone: string | null;
-            /** @description Null, like `stop` and `zone`, if the station has no hours in what the event names. */
-            start: string | null;
-            stop: string | null;
-            text: string;
-        };
-        /** Period */
-        dewline__web__routes__timeline__Period: {
-            /** Format: date-time */
-            from: string;
-            /** Format: date-time */
-            to: string;
         };
     };
     responses: never;

@@ -109,7 +109,7 @@ class Step(Run):
     inputs: list[int] = about("The events that it took or read.")
 
 
-class Period(Reply):
+class ChangedPeriod(Reply):
     station: str
     field: str | None
     zone: str | None
@@ -127,13 +127,13 @@ class AssetStep(Reply):
     run: int | None
     time: Time
     events: int
-    periods: list[Period]
+    periods: list[ChangedPeriod]
     more: int = about("Periods left out.")
 
 
 class RunLog(Reply):
     text: str = about("What the run printed and logged, with its traceback. The middle of a long one is left out.")
-    periods: list[Period] = about("For a run of a backfill, its piece.")
+    periods: list[ChangedPeriod] = about("For a run of a backfill, its piece.")
 
 
 class FailedEvents(Reply):

@@ -1,7 +1,7 @@
 // Turns the [language] and [dashboard] tables of the hub's catalogues into modules, in src/i18n/generated/ or in the
 // folder given: one for each language, so that a browser loads only its own, and an index with the types of English.
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { parse } from "smol-toml";
 
 const [source = "../backend/dewline/locales", target = "src/i18n/generated"] = process.argv.slice(2);
@@ -9,22 +9,11 @@ const [source = "../backend/dewline/locales", target = "src/i18n/generated"] = p
 const isTable = (value) => typeof value === "object";
 const placeholders = (text) => [...text.matchAll(/\{(\w+)(:plural:[^{}]*\bother=[^{}]*)?\}/g)];
 
-/** Several files may add to one table. */
-function merged(earlier, later) {
-  if (!isTable(earlier) || !isTable(later)) return later;
-  const added = Object.entries(later).map(([key, each]) => [key, merged(earlier[key], each)]);
-  return { ...earlier, ...Object.fromEntries(added) };
-}
-
-/** Each language's tables by its code, from `<code>.toml` and any `<code>.*.toml`. */
+/** Each language's tables by its code. */
 function readCatalogues() {
-  const catalogues = {};
-  for (const file of readdirSync(source).sort()) {
-    if (!file.endsWith(".toml")) continue;
-    const code = file.split(".")[0];
-    catalogues[code] = merged(catalogues[code], parse(readFileSync(join(source, file), "utf8")));
-  }
-  return catalogues;
+  const files = readdirSync(source).filter((file) => file.endsWith(".toml"));
+  const read = (file) => [basename(file, ".toml"), parse(readFileSync(join(source, file), "utf8"))];
+  return Object.fromEntries(files.sort().map(read));
 }
 
 function fail(path, problem) {

@@ -28,14 +28,14 @@ def render(said: Mapping[str, Any], language: str = "en", units: Units = "c", *,
 @cache
 def languages() -> list[str]:
     names = (file.name for file in resources.files(__name__).iterdir())
-    return sorted({name.partition(".")[0] for name in names if name.endswith(".toml")})
+    return sorted(name.removesuffix(".toml") for name in names if name.endswith(".toml"))
 
 
 @cache
 def catalogue(language: str) -> dict[str, str]:
     """The language's own templates. Nested tables make dotted keys."""
-    files = (file for file in resources.files(__name__).iterdir() if file.name.startswith(f"{language}."))
-    return {key: text for file in files for key, text in _flatten(tomllib.loads(file.read_text(encoding="utf-8")))}
+    file = resources.files(__name__) / f"{language}.toml"
+    return dict(_flatten(tomllib.loads(file.read_text(encoding="utf-8")))) if language in languages() else {}
 
 
 def template(key: str, language: str) -> str | None:

@@ -122,7 +122,7 @@ def next_season(
     as_json: Json = False,
 ) -> None:
     """Start an ended field's next season. The last one is kept as a field of its own, with its records."""
-    values = typed.with_dates({"planted": planted, "harvest": harvest}) | ({"crop": crop} if crop else {})
+    values = typed.with_dates({"planted": planted, "harvest": harvest} | ({"crop": crop} if crop else {}))
     hub = open_hub(context)
     with hub.db.write() as connection:
         changed = succession.start_next(connection, hub.crops, hub.now(), field, **values)

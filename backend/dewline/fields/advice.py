@@ -288,12 +288,12 @@ def _mark_over(model: ModelRisk, field: Field, now: int) -> ModelRisk:
 
 
 def _mark_stale(model: ModelRisk, field: Field, now: int) -> ModelRisk:
-    if model.good_to is None or not _is_stale(now, field.live, model.good_to):
+    if (good_to := model.good_to) is None or not _is_stale(now, field.live, good_to):
         return model
     model = model._replace(recent=_week_up_to(times.to_datetime(now, field.zone).date(), model))
     if model.counted:
         return model._replace(stale=True)
-    action, reason = _when_stale(model.about.title, model.level, model.good_to, field, now)
+    action, reason = _when_stale(model.about.title, model.level, good_to, field, now)
     return model._replace(
         level="unknown", action=action, reason=reason, notes=(), uncertain=False, projected=None, stale=True
     )

@@ -99,6 +99,12 @@ function Field({ field }: { field: Schemas["Field"] }) {
           <TimelineCard field={field} />
           <EstimatedStage field={field} />
           <Targets field={field} />
+          <Link
+            href={href("/pipeline/", { field: id })}
+            className="flex min-h-11 w-fit items-center text-sm font-semibold text-brand underline"
+          >
+            {messages.pipeline.fieldLineage}
+          </Link>
           <WaterCard field={field} />
           <Loaded query={season} skeleton="h-96">
             {({ models }) => <Season field={field} models={models} records={records.data?.items ?? []} />}

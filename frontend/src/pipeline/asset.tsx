@@ -1,16 +1,16 @@
-import { CornerDownRight, GitBranch } from "lucide-react";
+import { GitBranch } from "lucide-react";
 import { useState } from "react";
 import type { Schemas } from "@/api/client";
 import { POLL, useApi } from "@/api/hooks";
 import { MISSING } from "@/i18n/format";
 import { useLocale } from "@/i18n/locale";
 import { Button } from "@/ui/button";
-import { Age, Badge, Code, Fact, Facts } from "@/ui/content";
+import { Age, Badge, Disclosure, Fact, Facts } from "@/ui/content";
 import { Dialog } from "@/ui/dialog";
-import { Loaded } from "@/ui/feedback";
+import { Loaded, Notice } from "@/ui/feedback";
 import { CursorPager } from "@/ui/pager";
-
-const MAX_EXTRA_LENGTH = 600;
+import { Extra } from "./extra";
+import { EventLineage } from "./lineage";
 
 type Props = { asset: Schemas["Asset"]; graph: Schemas["Graph"] };
 
@@ -19,6 +19,7 @@ export function AssetDialog({ asset, graph, onClose }: Props & { onClose: () => 
   const t = messages.pipeline;
   return (
     <Dialog wide title={`${t.asset}: ${asset.name}`} note={asset.uri} onClose={onClose}>
+      {asset.problem && <Notice tone="warning">{asset.problem}</Notice>}
       <Facts className="sm:grid-cols-4">
         <Fact name={t.updated}>
           {asset.updated ? <Age time={asset.updated} /> : t.never}{" "}
@@ -68,8 +69,10 @@ function Events({ asset, graph }: Props) {
                 </div>
                 {open === id && (
                   <>
-                    <Lineage id={id} graph={graph} />
-                    <Code>{clipped(JSON.stringify(extra))}</Code>
+                    <EventLineage id={id} zone={graph.zone} />
+                    <Disclosure title={t.extra}>
+                      <Extra value={extra} />
+                    </Disclosure>
                   </>
                 )}
               </li>
@@ -77,39 +80,6 @@ function Events({ asset, graph }: Props) {
           </ol>
           <CursorPager before={before} next={next} onChange={setBefore} />
         </>
-      )}
-    </Loaded>
-  );
-}
-
-const clipped = (text: string) => (text.length > MAX_EXTRA_LENGTH ? `${text.slice(0, MAX_EXTRA_LENGTH)}…` : text);
-
-/** The runs behind an event, newest first, each with the assets whose events it took. */
-function Lineage({ id, graph }: { id: number; graph: Schemas["Graph"] }) {
-  const { messages, format } = useLocale();
-  const t = messages.pipeline;
-  const lineage = useApi("/api/v1/events/{id}/lineage", { path: { id } }, { every: POLL.never });
-  return (
-    <Loaded query={lineage} skeleton="h-12">
-      {({ runs, events, complete }) => (
-        <ol aria-label={t.lineage} className="space-y-1.5 text-sm">
-          {runs.map((run) => {
-            const taken = graph.assets.flatMap(({ uri, name }) => {
-              const count = events.filter((event) => event.asset === uri && run.inputs.includes(event.id)).length;
-              return count ? `${name} (${t.events({ count })})` : [];
-            });
-            return (
-              <li key={run.id} className="flex gap-2">
-                <CornerDownRight className="mt-0.5 size-4 shrink-0 text-muted" />
-                <span>
-                  <b>{run.job}</b>, {format.seconds(run.started, graph.zone)}: {taken.join(", ") || t.causes[run.cause]}
-                </span>
-              </li>
-            );
-          })}
-          {!complete && <li className="text-muted">{t.pruned}</li>}
-          {complete && !runs.length && <li className="text-muted">{t.origin}</li>}
-        </ol>
       )}
     </Loaded>
   );

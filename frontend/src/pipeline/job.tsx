@@ -1,4 +1,4 @@
-import { Check, CircleAlert, Clock, Hourglass, Pause, Play, RotateCw } from "lucide-react";
+import { Check, CircleAlert, Clock, History, Hourglass, Pause, Play, RotateCw, ScrollText } from "lucide-react";
 import { useState } from "react";
 import { api, type Schemas } from "@/api/client";
 import { POLL, useApi, useMutation } from "@/api/hooks";
@@ -6,10 +6,13 @@ import { useLocale } from "@/i18n/locale";
 import { cn } from "@/lib/cn";
 import { ForWriters } from "@/shell/session";
 import { Button } from "@/ui/button";
-import { Badge, Fact, Facts } from "@/ui/content";
-import { Dialog } from "@/ui/dialog";
+import { Badge, Code, Fact, Facts } from "@/ui/content";
+import { Dialog, DialogButton } from "@/ui/dialog";
 import { ErrorNotice, Loaded, Notice } from "@/ui/feedback";
 import { CursorPager } from "@/ui/pager";
+import { BackfillDialog, BackfillProgress } from "./backfill";
+import { FailedEvents } from "./failed-events";
+import { Periods } from "./lineage";
 
 export const STATES = {
   running: { Icon: Play, classes: "border-brand bg-brand text-on-brand" },
@@ -20,11 +23,11 @@ export const STATES = {
   waiting: { Icon: Check, classes: "border-brand bg-brand-soft text-brand" },
 };
 
-export function stateOf({ why, paused, failures, cron, schedule }: Schemas["Job"]): keyof typeof STATES {
+export function stateOf({ why, paused, failures, cron, schedule, backfill }: Schemas["Job"]): keyof typeof STATES {
   if (why.key === "running") return "running";
   if (paused) return "paused";
-  if (failures) return "failed";
-  if (why.key === "ready" || why.key === "deferred") return "due";
+  if (failures || backfill?.error) return "failed";
+  if (why.key === "ready" || why.key === "deferred" || backfill) return "due";
   return cron && !schedule ? "scheduled" : "waiting";
 }
 
@@ -57,7 +60,7 @@ export function JobDialog({ job, zone, onClose }: { job: Schemas["Job"]; zone: s
     );
   return (
     <Dialog wide title={`${t.job}: ${job.name}`} note={messages.jobs[job.name] ?? job.description} onClose={onClose}>
-      <Notice role="status" tone={job.failures ? "error" : job.paused ? "warning" : "info"}>
+      <Notice role="status" tone={job.failures || job.backfill?.error ? "error" : job.paused ? "warning" : "info"}>
         <p className="first-letter:uppercase">{job.why.text}</p>
       </Notice>
       <Facts>
@@ -76,8 +79,16 @@ export function JobDialog({ job, zone, onClose }: { job: Schemas["Job"]; zone: s
             {job.paused ? <Play /> : <Pause />}
             {job.paused ? t.resume : t.pause}
           </Button>
+          {job.schedule && !job.backfill && (
+            <DialogButton dialog={(close) => <BackfillDialog job={job.name} onClose={close} />}>
+              <History />
+              {t.backfill.start}
+            </DialogButton>
+          )}
         </div>
       </ForWriters>
+      {job.backfill && <BackfillProgress job={job.name} backfill={job.backfill} />}
+      <FailedEvents job={job.name} zone={zone} />
       <Runs job={job.name} zone={zone} />
     </Dialog>
   );
@@ -87,7 +98,10 @@ function Runs({ job, zone }: { job: string; zone: string }) {
   const { messages, format } = useLocale();
   const t = messages.pipeline;
   const [before, setBefore] = useState<number>();
-  const runs = useApi("/api/v1/runs", { query: { job, before, limit: 8 } }, { every: POLL.live, keep: true });
+  const [open, setOpen] = useState<number>();
+  // Polling stops while a log is open, so that it does not scroll out of the list.
+  const every = open === undefined ? POLL.live : POLL.never;
+  const runs = useApi("/api/v1/runs", { query: { job, before, limit: 8 } }, { every, keep: true });
   return (
     <>
       <h3 className="font-semibold">{t.runs}</h3>
@@ -111,13 +125,47 @@ function Runs({ job, zone }: { job: string; zone: string }) {
                     <Badge tone={TONES[run.state]}>{t.outcomes[run.state]}</Badge>
                   </div>
                   {run.message && <p className="text-sm whitespace-pre-wrap">{run.message}</p>}
+                  {(run.has_log || run.cause === "backfill") && (
+                    <ForWriters>
+                      <Button
+                        size="small"
+                        aria-expanded={open === run.id}
+                        onClick={() => setOpen(open === run.id ? undefined : run.id)}
+                      >
+                        <ScrollText />
+                        {t.log}
+                      </Button>
+                    </ForWriters>
+                  )}
+                  {open === run.id && <RunLog id={run.id} />}
                 </li>
               ))}
             </ol>
-            <CursorPager before={before} next={next} onChange={setBefore} />
+            <CursorPager
+              before={before}
+              next={next}
+              onChange={(before) => {
+                setBefore(before);
+                setOpen(undefined);
+              }}
+            />
           </>
         )}
       </Loaded>
     </>
+  );
+}
+
+function RunLog({ id }: { id: number }) {
+  const log = useApi("/api/v1/runs/{id}/log", { path: { id } }, { every: POLL.never });
+  return (
+    <Loaded query={log} skeleton="h-12">
+      {({ text, periods }) => (
+        <>
+          <Periods periods={periods} />
+          {text && <Code>{text}</Code>}
+        </>
+      )}
+    </Loaded>
   );
 }

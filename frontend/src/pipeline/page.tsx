@@ -7,10 +7,11 @@ import { Legend, LegendItem, LineSample } from "@/charts/parts";
 import { useLocale } from "@/i18n/locale";
 import { useUrlState } from "@/lib/url";
 import { Card, Page } from "@/ui/content";
-import { Loaded, Skeleton } from "@/ui/feedback";
+import { Loaded, Notice, Skeleton } from "@/ui/feedback";
 import { AssetDialog } from "./asset";
-import type { Selection } from "./graph";
 import { JobDialog, JobState } from "./job";
+import { FieldLineageDialog } from "./lineage";
+import type { Selection } from "./nodes";
 
 // Other pages prefetch this one's script, so the graph and its layout library are kept out of it.
 const Graph = dynamic(() => import("./graph").then((module) => module.Graph), {
@@ -32,10 +33,11 @@ function Pipeline({ graph }: { graph: Schemas["Graph"] }) {
   const { messages } = useLocale();
   const t = messages.pipeline;
   const [url, setUrl] = useUrlState();
-  const select = (selection?: Selection) => setUrl({ job: null, asset: null, ...selection });
+  const select = (selection?: Selection) => setUrl({ job: null, asset: null, field: null, ...selection });
   const job = graph.jobs.find(({ name }) => name === url.get("job"));
   const asset = graph.assets.find(({ uri }) => uri === url.get("asset"));
-  const needsAttention = (job: Schemas["Job"]) => Number(job.failures > 0 || job.paused);
+  const field = url.get("field");
+  const needsAttention = (job: Schemas["Job"]) => Number(job.failures > 0 || job.paused || !!job.backfill);
 
   return (
     <div className="grid gap-4 lg:gap-5">
@@ -50,6 +52,14 @@ function Pipeline({ graph }: { graph: Schemas["Graph"] }) {
           </LegendItem>
           <LegendItem mark={<LineSample tone="edge" dash="4 4" />}>{t.readsOnly}</LegendItem>
         </Legend>
+        {graph.assets.map(
+          ({ uri, problem }) =>
+            problem && (
+              <Notice key={uri} tone="warning" className="wrap-anywhere">
+                {problem}
+              </Notice>
+            ),
+        )}
         <Graph graph={graph} onSelect={select} />
       </Card>
       <Card title={t.jobs}>
@@ -75,6 +85,7 @@ function Pipeline({ graph }: { graph: Schemas["Graph"] }) {
         </ul>
       </Card>
       {job && <JobDialog job={job} zone={graph.zone} onClose={() => select()} />}
+      {field && <FieldLineageDialog id={field} zone={graph.zone} onClose={() => select()} />}
       {asset && <AssetDialog asset={asset} graph={graph} onClose={() => select()} />}
     </div>
   );

@@ -1,6 +1,7 @@
 """What the owner does in Settings, and what the Alerts page says of delivery."""
 
 import json
+import re
 
 import pytest
 from playwright.sync_api import expect
@@ -9,6 +10,7 @@ from dewline.db import backup
 from dewline.web import access
 from tests.dashboard.sites import wet
 from tests.support.api import PASSWORD
+from tests.support.bridges import running
 from tests.support.outside import Web
 
 
@@ -145,6 +147,47 @@ def test_a_failing_target_and_paused_sending_are_above_the_alerts(new_site, visi
     assert visitor.audit() == []
     press(page, "Resume")
     expect(page.get_by_text("Sending is paused")).to_have_count(0)
+
+
+def test_delivery_is_known_for_each_target_and_run_now_sends(site, visit, hook):
+    def add(name, host):
+        press(page, "Add a target")
+        dialog.get_by_role("radio", name="Other").tap()
+        dialog.get_by_label("Name").fill(name)
+        dialog.get_by_label("Apprise address").fill(f"json://{host}")
+        press(dialog, "Add")
+        press(dialog, "Done")
+
+    site.station("north", wet, 4)
+    site.work("alerts")
+    visitor = visit(site)
+    page = visitor.open("/settings/")
+    dialog, card = page.get_by_role("dialog"), page.get_by_role("region", name="Alert targets")
+    hook.status = 500
+    add("Ana", f"{hook.host}/ana")
+    add("Rui", f"{hook.host}/rui")
+    site.work("alerts")
+    assert [run.failed for run in site.hub.engine.run_now(["deliver"])] == [True]
+
+    press(card, "Remove: Ana")
+    press(dialog, "Remove")
+    expect(card.get_by_role("listitem")).to_have_count(1)
+    press(card, "Send a test")
+    expect(card).to_contain_text("Test failed")
+    page.reload()
+    expect(card).to_contain_text(re.compile(r"Rui Failing.*1 waiting.*Test failed"))
+
+    visitor.open("/pipeline/?job=deliver")
+    expect(dialog).to_contain_text("Failed")
+    hook.status = 200
+    hook.requests.clear()
+    with running(site.hub.engine.serve):
+        press(dialog, "Run now")
+        expect(dialog).to_contain_text("Done")
+    [sent] = hook.requests
+    assert f"{site.url}/field/?id=north" in json.loads(sent.body)["message"]
+    visitor.open("/settings/")
+    expect(card).to_contain_text("Rui Works")
 
 
 def test_a_new_password_lifts_the_lock_on_logging_in(site, visit):

@@ -20,7 +20,7 @@ def level(page):
 
 def test_an_empty_hub_says_what_to_do_and_then_shows_its_first_field(site, visit):
     visitor = visit(site)
-    for path, text in [("/history/", "No station yet"), ("/alerts/", "No open alert"), ("/", "dewline run --serial")]:
+    for path, text in [("/history/", "No station yet"), ("/alerts/", "No open alert"), ("/", "Getting started")]:
         expect(visitor.open(path).get_by_text(text)).to_be_visible()
         assert visitor.audit() == []
     site.station("north", dry, 2)

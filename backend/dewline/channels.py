@@ -107,7 +107,7 @@ ANALOG = {channel.id: channel.analog for channel in CHANNELS.values() if channel
 
 # The values of a reading, in order. These six are the columns of `readings`, and never change.
 FIRST_VALUES = ("temperature", "humidity", "soil", "light", "soil_raw", "light_raw")
-# The values of every later channel follow them, and are stored in the narrow table `more_readings`.
+# The values of every later channel follow them, and are stored in the table `more_readings`.
 LATER_VALUES = tuple(
     name
     for channel in CHANNELS.values()

@@ -3,6 +3,7 @@
 import pytest
 
 from dewline import stations, times
+from dewline.formats import Reading
 from dewline.observations.live import SqliteLive
 from dewline.observations.redis import RedisLive
 from dewline_edge.event import Line, RawEvent
@@ -38,7 +39,7 @@ def test_a_station_with_no_reading_has_none(hub):
 
 def test_the_latest_reading_is_as_it_was_decoded(hub):
     deliver(hub, event(1), event(2, t=-3.4, rh=""))
-    assert hub.recent() == [(2, START + 20_000, -3.4, None, None, None, 2, 500)]
+    assert hub.recent() == [Reading(2, START + 20_000, -3.4, soil_raw=2, light_raw=500)]
 
 
 @pytest.mark.parametrize("temperature", [23.125, -0.125, 20.375])

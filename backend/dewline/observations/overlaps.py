@@ -2,11 +2,12 @@
 
 import sqlite3
 from collections.abc import Collection, Iterator, Sequence
+from itertools import islice, product
 
 from dewline import times
 from dewline.channels import CHANNELS, FIRST_VALUES, VALUES
 from dewline.locales import Message, message
-from dewline.observations import exclusions, streams
+from dewline.observations import exclusions, streams, value_chunks
 from dewline.observations.exclusions import Exclusion
 from dewline.observations.streams import Stream
 from dewline.stations import Station
@@ -25,19 +26,22 @@ def span(
     """The first and the last time within a range at which any of the streams gave the channel."""
     start = max(start, min((each.start or start for each in among), default=stop))
     stop = min(stop, max((each.stop or stop for each in among), default=start))
-    where = f"station = ? AND time >= ? AND time < ? AND stream IN ({', '.join(str(each.id) for each in among)})"
-    if channel in FIRST_VALUES:
-        missing = -32768 if channel == "temperature" else -1
-        tables = [f"readings WHERE ({' OR '.join(f'{name} != {missing}' for name in VALUES_OF[channel])})"]
-    else:
-        tables = [f"more_readings WHERE name = '{name}'" for name in VALUES_OF[channel]]
     found: list[int] = []
-    for table in tables:
-        for order in ("ASC", "DESC"):
-            query = f"SELECT time FROM {table} AND {where} ORDER BY time {order} LIMIT 1"
-            if not (row := connection.execute(query, (station.number, start, stop)).fetchone()):
-                break
-            found += row
+    for backwards in (False, True):
+        if channel in FIRST_VALUES:
+            missing = -32768 if channel == "temperature" else -1
+            query = f"""SELECT time FROM readings WHERE station = ? AND time >= ? AND time < ?
+                AND stream IN ({", ".join(str(each.id) for each in among)})
+                AND ({" OR ".join(f"{name} != {missing}" for name in VALUES_OF[channel])})
+                ORDER BY time {"DESC" * backwards} LIMIT 1"""
+            found += connection.execute(query, (station.number, start, stop)).fetchone() or ()
+        else:
+            for each, name in product(among, VALUES_OF[channel]):
+                own = max(start, each.start or start), min(stop, each.stop or stop)
+                values = value_chunks.follow(connection, station.number, each.id, name, *own, backwards=backwards)
+                found += (time for time, _ in islice(values, 1))
+        if not found:
+            break
     return (min(found), max(found)) if found else None
 
 

@@ -16,7 +16,7 @@ from dewline.agronomy.calibration import Columns, calibrate
 from dewline.channels import FIRST_VALUES
 from dewline.db.database import Database
 from dewline.formats.decoding import Reading, Row
-from dewline.observations import more_readings
+from dewline.observations import more_readings, value_chunks
 from dewline.stations import Station, calibrations
 
 _KEY = f"time, {', '.join(FIRST_VALUES)}"
@@ -48,13 +48,17 @@ def add(connection: sqlite3.Connection, station: Station, stream: int, readings:
         connection.executemany(_CLAIM.format(station.number, stream), rows)
         # A reading is new too if it brings a channel that the stored one lacks.
         added = max(added, more_readings.count_new(connection, station, readings))
-    more_readings.add(connection, station, stream, readings)
+    value_chunks.add(connection, station.number, stream, readings)
     return added
 
 
 def delete(connection: sqlite3.Connection, station: Station, start: int, stop: int) -> None:
-    connection.execute(f"DELETE {_RANGE} AND {more_readings.replaceable('readings')}", (station.number, start, stop))
-    more_readings.delete(connection, station, start, stop)
+    """What a damaged block gave stays, as it cannot be derived again."""
+    spared = (
+        "SELECT 1 FROM damaged_blocks WHERE stream = readings.stream AND n BETWEEN first AND last AND keeps_readings"
+    )
+    connection.execute(f"DELETE {_RANGE} AND NOT EXISTS ({spared})", (station.number, start, stop))
+    value_chunks.delete(connection, station.number, start, stop)
 
 
 def first_time(
@@ -124,7 +128,12 @@ def chunks(db: Database, station: Station, start: int, stop: int, size: int) -> 
 
 
 def _decoded(connection: sqlite3.Connection, station: Station, start: int, stop: int) -> Columns:
-    found = more_readings.select(connection, FIRST_VALUES, _RANGE, (station.number, start, stop))
+    names = ("n", "stream", "time", *FIRST_VALUES)
+    # As one text each, the columns come twice as fast as in rows.
+    query = f"SELECT {', '.join(f'group_concat({name})' for name in names)} {_RANGE}"
+    texts = connection.execute(query, (station.number, start, stop)).fetchone()
+    table = np.array([np.fromstring(text or "", np.int64, sep=",") for text in texts], np.float64)
+    found = dict(zip(names, table[:, np.lexsort(table[:3])], strict=True))
     for name in FIRST_VALUES:
         missing = found[name] == (-32768 if name == "temperature" else -1)
         found[name] = np.where(missing, np.nan, found[name] / (1 if name.endswith("_raw") else 100))

@@ -1,15 +1,14 @@
 -- Room for channels beyond the first four, so that a new one needs no migration. Nothing large is rewritten.
 
--- The values that `readings` has no column for, in ten-thousandths. `name` is one of channels.LATER_VALUES.
+-- The values that `readings` has no column for. observations/chunks.py gives the layout of `data`.
 CREATE TABLE more_readings (
     station INTEGER NOT NULL,
-    name TEXT NOT NULL,
-    time INTEGER NOT NULL,
+    start INTEGER NOT NULL,  -- of a quarter of an hour
     stream INTEGER NOT NULL,
-    n INTEGER NOT NULL,
-    value INTEGER NOT NULL,
-    PRIMARY KEY (station, name, time, stream, n)
-) WITHOUT ROWID;
+    names TEXT NOT NULL,  -- some of channels.LATER_VALUES, with spaces between
+    data BLOB NOT NULL,
+    UNIQUE (station, start, stream)
+);
 
 ALTER TABLE hours ADD COLUMN more TEXT;  -- JSON: the figures that have no column
 

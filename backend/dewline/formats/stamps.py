@@ -180,7 +180,7 @@ def _from_number(text: str, numbers: Numbers) -> Stamp | None:
 def _assemble(
     date: str | None, clock: str, half: str | None = None, zone: str | None = None, year: str | None = None
 ) -> Stamp | None:
-    day, time = _day(date) if date else None, _time(clock, half)
+    day, time = _day(date) if date else None, read_clock(clock, half)
     if time is None or (date and not day):
         return None
     if day and year and not day.first:
@@ -210,7 +210,8 @@ def full_year(year: int) -> int:
 
 
 @lru_cache(maxsize=DAY // DEFAULT_INTERVAL)
-def _time(clock: str, half: str | None) -> int | None:
+def read_clock(clock: str, half: str | None) -> int | None:
+    """The time since midnight. `half` is any AM or PM."""
     parts = _DIGITS.findall(clock)
     if len(clock) > 2 and clock.isdigit():
         digits = clock.zfill(len(clock) + len(clock) % 2)

@@ -4,18 +4,19 @@ import json
 import re
 from binascii import crc_hqx
 from collections import deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import Any
 
 from dewline.channels import VALUES
 from dewline.formats.cells import quoted, text_of
 from dewline.formats.decode import capture
+from dewline.formats.decode.lookalikes import Lookalikes
 from dewline.formats.decode.sensors import Held, refined, stamp_for
 from dewline.formats.decode.table import Table
 from dewline.formats.decode.timeline import Timeline
 from dewline.formats.decode.values import Draft, assumed_units, convert
-from dewline.formats.decoding import NO_VALUES, TIME_ROLES, Decoded, Decoding, Unreadable
+from dewline.formats.decoding import NO_VALUES, TIME_ROLES, Decoded, Decoding, Row, Unreadable
 from dewline.formats.frame import COUNTS, NO_LATER, USUAL, air_values, later_values
 from dewline.formats.labels import station_ids
 from dewline.formats.stamps import Day, Stamp, read_stamp
@@ -40,10 +41,11 @@ def decode_block(decoding: Decoding, lines: Sequence[bytes], first: int, state: 
     if decoding.payload == "frame" and decoding.clock == "prefix" and decoding.prefix == "stamp":
         index = 0
         while (index := block.take_frames(index)) < len(lines):
-            block.take(captured(decoding, lines[index : index + 1], first + index), final=True)
+            for draft, _ in captured(decoding, lines[index : index + 1], first + index):
+                block.take(draft)
             index += 1
     else:
-        block.take(refined(decoding, read_drafts(decoding, table, lines, first, final=final)), final=final)
+        block.take_all(table, final=final)
     decoded = block.decoded
     block.follow_banners(decoded.consumed)
     decoded.ignored = decoded.consumed - block.in_readings - len(decoded.rejected)
@@ -86,7 +88,7 @@ class _Block:
         self._banners = deque(banners(lines) if decoding.banners else ())
 
     def take_frames(self, begin: int) -> int:
-        """The short cut, from index `begin` on. Returns the index of the first line that is in any doubt."""
+        """The short cut for stamped frames, from index `begin` on. Returns the index of the first line in doubt."""
         lines, first, found = self._lines, self._first, list[Any]()
         edition, reads_later = self._decoding.edition, self._decoding.reads_weather
         today, in_utc, midnight = b"", b"", None
@@ -106,22 +108,43 @@ class _Block:
             except KeyError:
                 break
             found.append(row + (later_values(later, boot) if later and reads_later else NO_LATER))
+        self._add_rows(found)
+        return begin + len(found)
+
+    def take_all(self, table: Table, *, final: bool) -> None:
+        decoding, lines, first, readings = self._decoding, self._lines, self._first, self.decoded.readings
+
+        def long_way(line: bytes, n: int) -> Draft:
+            return next(read_drafts(decoding, table, [line], n))[0]
+
+        lookalikes = Lookalikes(decoding, lines, first, long_way) if Lookalikes.may_be_in(decoding) else None
+        n: int | None = first
+        while n is not None:
+            drafts, n = refined(decoding, read_drafts(decoding, table, lines[n - first :], n, final=final)), None
+            for draft, ended in drafts:
+                if not ended and not final:
+                    self.decoded.consumed = draft.n - first
+                    return
+                self.take(draft)
+                gave_one = draft.lines == 1 and readings and readings[-1][0] == draft.n
+                if lookalikes and gave_one and (found := lookalikes.after(draft, readings[-1][1], table.state)):
+                    self._add_rows(found)
+                    n = found[-1][0] + 1
+                    break
+
+    def take(self, draft: Draft) -> None:
+        self.follow_banners(draft.n - self._first)
+        try:
+            self._add(draft)
+        except Unreadable as error:
+            self.decoded.rejected += [(draft.n + i, error.message) for i in range(draft.lines)]
+
+    def _add_rows(self, found: list[Row]) -> None:
+        """Readings that a short cut gave, each from one line."""
         for reading in found[-2:]:
             self._timeline.arrive(reading[1])
         self.decoded.readings += found
         self.in_readings += len(found)
-        return begin + len(found)
-
-    def take(self, drafts: Iterable[tuple[Draft, bool]], *, final: bool) -> None:
-        for draft, ended in drafts:
-            if not ended and not final:
-                self.decoded.consumed = draft.n - self._first
-                break
-            self.follow_banners(draft.n - self._first)
-            try:
-                self._add(draft)
-            except Unreadable as error:
-                self.decoded.rejected += [(draft.n + i, error.message) for i in range(draft.lines)]
 
     def follow_banners(self, stop: int) -> None:
         while self._banners and self._banners[0][0] < stop:

@@ -61,11 +61,8 @@ def convert(draft: Draft, assumed: dict[str, str], decoding: Decoding) -> tuple[
         return draft.values, 0
     values, lost = _NONE.copy(), []
     for role, text in draft.fields.items():
-        if role in values and (unit := assumed.get(role)) != "beyond":
-            if role in CHANNEL_OF:
-                name, value = role, _weather_value(role, text, draft.units.get(role) or unit, decoding.step)
-            else:
-                name, value = _value(role, text, draft.units.get(role), unit, decoding.edition)
+        if role in values and assumed.get(role) != "beyond":
+            name, value = field_value(role, text, draft.units.get(role), assumed, decoding)
             if value is None:
                 lost.append(role)
             elif name == role or values[name] is None:
@@ -83,6 +80,17 @@ def convert(draft: Draft, assumed: dict[str, str], decoding: Decoding) -> tuple[
         is_lost = values.get(CHANNELS[role].raw) is None if role in CHANNELS else role in CHANNEL_OF
         blanked += is_lost and not is_missing(draft.fields[role])
     return tuple(values.values()), blanked
+
+
+def field_value(
+    role: str, text: str, labelled: str | None, assumed: dict[str, str], decoding: Decoding
+) -> tuple[str, float | None]:
+    """Which of VALUES a field gives, and its number."""
+    if (unit := assumed.get(role)) == "beyond":
+        return role, None
+    if role in CHANNEL_OF:
+        return role, _weather_value(role, text, labelled or unit, decoding.step)
+    return _value(role, text, labelled, unit, decoding.edition)
 
 
 def _is_silent_dht(draft: Draft, celsius: float) -> bool:
@@ -104,7 +112,6 @@ def _weather_value(role: str, text: str, unit: str | None, step: int) -> float |
 
 @lru_cache(maxsize=8192)
 def _value(role: str, text: str, labelled: str | None, assumed: str | None, edition: int) -> tuple[str, float | None]:
-    """Which of VALUES a field gives, and its number."""
     number, unit = _measure(role, text, labelled)
     if role not in CHANNELS or (unit is None and assumed == "counts"):
         name = CHANNELS[role].raw if role in CHANNELS else role

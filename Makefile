@@ -5,14 +5,14 @@ PIP := $(BIN)/pip install --quiet --constraint constraints.txt
 TEST_PACKAGES := rabbitmq-server redis-server mosquitto mosquitto-clients chromium fonts-dejavu-core systemd docker-compose caddy \
 	gcc libc6-dev gcc-avr avr-libc arduino-core-avr arduino-builder libsimavr-dev libelf-dev
 
-.PHONY: demo install test lint chaos bench test-airflow test-home-assistant wheel constraints dashboard test-packages
+.PHONY: demo install test lint chaos bench test-airflow test-home-assistant wheel constraints bytecode dashboard test-packages
 
 demo: install  ## Serve the dashboard on a simulated station
 	$(BIN)/dewline demo
 
-install: .venv/.installed dashboard  ## Create .venv, with Dewline in it
+install: .venv/.installed bytecode dashboard  ## Create .venv, with Dewline in it
 
-test: .venv/.dev dashboard test-packages  ## Run the tests
+test: .venv/.dev bytecode dashboard test-packages  ## Run the tests
 	$(BIN)/pytest --numprocesses 2 --dist loadfile
 
 lint: .venv/.dev  ## Run the linters and the type checkers
@@ -26,7 +26,7 @@ lint: .venv/.dev  ## Run the linters and the type checkers
 chaos: .venv/.dev test-packages  ## Kill the roles and services at random, and check that nothing is lost
 	$(BIN)/python -m tests.chaos $(CHAOS)
 
-bench: .venv/.dev dashboard test-packages  ## Measure speed, memory and disk
+bench: .venv/.dev bytecode dashboard test-packages  ## Measure speed, memory and disk
 	$(BIN)/python -m benchmarks
 
 test-airflow: .venv/.dev  ## Compare a real Airflow's risk with the hub's
@@ -41,6 +41,10 @@ wheel: install  ## Build dist/dewline-*.whl, which needs no Node to install
 
 constraints: .venv/.dev  ## Pin the versions that are installed now
 	$(BIN)/pip freeze --exclude-editable > constraints.txt
+
+# pip does not compile an editable install, and a user who cannot write to the clone would compile it at every start.
+bytecode: .venv/.installed
+	@$(BIN)/python -m compileall -q backend edge
 
 dashboard: .venv/.installed
 	@$(BIN)/python scripts/dashboard.py

@@ -4,7 +4,6 @@ import json
 from datetime import date
 from math import isnan
 
-import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -39,16 +38,9 @@ def test_gaps_of_one_or_two_hours_are_filled_on_a_line_and_marked(given, filled)
     assert not any(hour.humidity_filled for hour in hours)
 
 
-def test_hours_with_no_row_are_filled_too_but_never_from_another_station():
-    rows = [("a", 0, 10), ("a", 2 * HOUR, 12), ("b", 4 * HOUR, 20)]
-    frame = pd.DataFrame(rows, columns=["station", "time", "temperature"]).reindex(
-        columns=["station", "time", *gaps.COLUMNS]
-    )
-    found = gaps.weather_by_station(frame, dict.fromkeys("ab", gaps.Site("UTC", 90)))
-    assert {name: [hour.maximum for _, hour in sorted(each.hours.items())] for name, each in found.items()} == {
-        "a": [10, 11, 12],
-        "b": [20],
-    }
+def test_hours_with_no_row_are_filled_too():
+    found = gaps.weather([gaps.Measured(0, 10), gaps.Measured(2 * HOUR, 12)], "UTC", 90)
+    assert [hour.maximum for _, hour in sorted(found.hours.items())] == [10, 11, 12]
 
 
 def test_filled_hours_count_as_wet_and_the_notes_say_so():

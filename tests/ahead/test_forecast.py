@@ -308,8 +308,8 @@ def test_a_moved_station_drops_its_old_forecast_and_opting_out_forgets_it(watch)
     ("zone", "start", "temperature"), [("UTC", 0, 15), ("Asia/Kolkata", -30, 10), ("Asia/Kathmandu", 15, 17.5)]
 )
 def test_each_of_the_stations_hours_takes_the_forecast_at_its_middle(zone, start, temperature):
-    first = days_ahead.as_hours([Point(START, 10, 50, 1), Point(START + HOUR, 20, 50, 3)], zone).iloc[0]
-    assert (first["time"], first["temperature"], first["rain"]) == (START + start * MINUTE, temperature, 3)
+    first = days_ahead.as_hours([Point(START, 10, 50, 1), Point(START + HOUR, 20, 50, 3)], zone)[0]
+    assert (first.time, first.temperature, first.rain) == (START + start * MINUTE, temperature, 3)
 
 
 def test_the_command_and_the_api_give_the_same_days_and_problem(watch, service, dewline, monkeypatch):

@@ -3,8 +3,10 @@
 import pytest
 
 from dewline import fields, stations
+from dewline.changes import Change
 from dewline.errors import BadInput
 from dewline.fields import moves, seasons
+from dewline.observations.hours import for_models
 from dewline.stations import calibrations
 from dewline.stations.calibrations import Calibration
 from dewline.times import DAY, HOUR
@@ -62,8 +64,9 @@ def test_a_field_can_move_back_and_a_station_for_the_whole_season_undoes_that(gr
     field = move(grower, "north", 5)
     assert [field.station_on(day(number)) for number in (1, 2, 4, 5)] == ["north", "south", "south", "north"]
     hours = grower.do(seasons.field_hours, field, START, START + 8 * DAY)
-    assert hours["time"].tolist() == list(range(START, START + 8 * DAY, HOUR))
-    assert (hours["station"] == "south").sum() == 3 * 24
+    assert [hour.time for hour in hours] == list(range(START, START + 8 * DAY, HOUR))
+    north, south = (grower.do(for_models, [Change(station)]) for station in ("north", "south"))
+    assert hours == north[: 2 * 24] + south[2 * 24 : 5 * 24] + north[5 * 24 : 8 * 24] != north[: 8 * 24]
     assert grower.change(station="south").moves == ()
 
 

@@ -1,6 +1,5 @@
 """From readings and records, through the jobs, to what a grower is told."""
 
-import pandas as pd
 import pytest
 
 from dewline import changes, fields, stores
@@ -208,14 +207,10 @@ def test_a_changed_crop_file_is_noticed_and_a_wrong_one_makes_only_its_fields_un
 def test_a_station_that_fails_turns_unknown_holds_up_no_other_and_recovers(grower, farm, monkeypatch, failing):
     for station, weather in (("north", wet), ("south", dry)):
         grower.measure(weather, 0, 9, station)
-    before, fill, step = farm.export("risk"), gaps.weather_by_station, Table.step
+    before, fill, step = farm.export("risk"), gaps.weather, Table.step
     with monkeypatch.context() as patch:
         if failing == "reading":
-            patch.setattr(
-                gaps,
-                "weather_by_station",
-                lambda hours, sites: 1 / 0 if "north" in set(hours["station"]) else fill(hours, sites),
-            )
+            patch.setattr(gaps, "weather", lambda hours, *at: 1 / 0 if any(x.wet for x in hours) else fill(hours, *at))
         else:
             patch.setattr(Table, "step", lambda *given: 1 / 0 if given[2].wet_hours else step(*given))
         farm.rebuilt()
@@ -282,7 +277,7 @@ def test_a_season_and_the_hours_behind_a_day(grower):
 def test_supposed_hours_give_what_measuring_them_would_and_store_nothing(grower, farm):
     grower.measure(dry, 0, 8.75)
     times = range(START + 8 * DAY, START + 12 * DAY, HOUR)
-    supposed = pd.DataFrame([(time, *wet(time)[:2]) for time in times], columns=["time", "temperature", "humidity"])
+    supposed = [supposing.Supposed(time, *wet(time)[:2]) for time in times]
     field, crop, before = grower.told().field, grower.crops.get("soybean"), farm.export("risk")
     with grower.hub.db.read() as connection:
         foreseen = supposing.run_on(connection, field, crop, supposed).verdicts

@@ -13,7 +13,7 @@ def play(farm, pairs, step=10 * SECOND):
 
 def counted(farm, column):
     with farm.hub.db.read() as connection:
-        return hours.frame(connection, [Change("north")])[column].notna().tolist()
+        return [getattr(hour, column) is not None for hour in hours.for_models(connection, [Change("north")])]
 
 
 @pytest.mark.parametrize(("wet_readings", "wet"), [(5, 0), (6, 1)])
@@ -25,7 +25,7 @@ def test_an_hour_is_wet_when_half_of_its_readings_are(farm, wet_readings, wet):
 @pytest.mark.parametrize(("present", "counts"), [(5, False), (6, True)])
 def test_an_hour_counts_for_a_channel_that_has_half_its_readings(farm, present, counts):
     play(farm, [(20, 80)] * present + [(20, None)] * (12 - present), 5 * MINUTE)
-    assert (counted(farm, "humidity"), counted(farm, "temperature")) == ([counts], [True])
+    assert (counted(farm, "humidity_median"), counted(farm, "temperature")) == ([counts], [True])
 
 
 def test_hours_follow_the_local_clock_in_a_half_hour_zone(tmp_path):

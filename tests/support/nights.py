@@ -2,8 +2,6 @@
 
 from datetime import date, timedelta
 
-import pandas as pd
-
 from dewline.agronomy import days, gaps, verdicts
 from dewline.agronomy.crops import Crops
 from dewline.locales import render
@@ -47,11 +45,10 @@ def gauged(hours, rain=None):
 
 def weather(hours, start, zone="UTC", wet_rh=90):
     rows = [
-        ("s", start + index * HOUR, *[temperature] * 4, humidity, rain[0] if rain else None)
+        gaps.Measured(start + index * HOUR, *[temperature] * 4, humidity, *rain)
         for index, (temperature, humidity, *rain) in enumerate(hours)
     ]
-    frame = pd.DataFrame(rows, columns=["station", "time", *gaps.COLUMNS, "rain"])
-    return gaps.weather_by_station(frame, {"s": gaps.Site(zone, wet_rh)})["s"]
+    return gaps.weather(rows, zone, wet_rh)
 
 
 def judge(model, each_day, sprays=(), biofixes=(), zone="UTC", first=FIRST, **field):

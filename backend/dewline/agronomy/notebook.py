@@ -21,7 +21,8 @@ Dates = Date | Iterable[Date] | Mapping[str, Iterable[Date]]
 _COLUMNS = ["model", "date", "value", "total", "level", "at_least", "provisional", "missing", "filled", "projected"]
 _COLUMNS += ["projected_earliest", "projected_latest", "interval", "stage"]
 _DATES = ["date", "projected", "projected_earliest", "projected_latest"]
-_AIR = ["temperature", *gaps.EXTREMES, "humidity"]
+_AIR = ["temperature", "temperature_min", "temperature_max", "temperature_q3", "humidity"]
+_WETNESS = ["wet", "wet_from", "wet_rh", "ceiling"]
 _WET_LEAF = 50  # percent, as at a new station
 
 
@@ -136,14 +137,15 @@ def _run(
     moments, zone = _times(frame, zone)
     frame = frame.set_axis(moments)[moments.notna()]
     hours = _judged_hours(frame, zone) if wet_rh is None else _hourly(_air_and_rain(frame), zone)
-    hours = hours.rename_axis("time").reset_index().assign(station="")
+    hours = hours.rename_axis("time").reset_index().reindex(columns=list(gaps.Measured._fields))
+    measured = [gaps.Measured._make(row) for row in hours.astype(object).where(hours.notna(), None).to_numpy()]
     for given in (sprays, biofix):
         for name in given.keys() - models.keys() if isinstance(given, Mapping) else ():
             raise NotFound("error.frame.model", model=name, hint=did_you_mean(name, models), known=list(models))
     seasons = {name: season._replace(sprays=_dates(sprays, name), biofixes=_dates(biofix, name)) for name in models}
     rows = []
-    for weather in gaps.weather_by_station(hours, {"": gaps.Site(zone, wet_rh or DEFAULT_WET_RH)}).values():
-        first_hour = min(weather.hours)
+    if measured:
+        weather, first_hour = gaps.weather(measured, zone, wet_rh or DEFAULT_WET_RH), measured[0].time
         start = season.planted or days.date_of(first_hour, zone, wetness=False)
         for name, model in models.items():
             first = seasons[name].first_day(model, start, first_hour, zone)
@@ -228,7 +230,7 @@ def _hourly(readings: pd.DataFrame, zone: str) -> pd.DataFrame:
     starts, hour = np.unique(times.hour_of(ms.to_numpy(), zone), return_inverse=True)
     span = np.full(len(hour), spacing if spacing < times.HOUR else times.HOUR, float)
     figures = aggregate({str(name): column.to_numpy() for name, column in readings.items()}, hour, span, 0 * span)
-    air = [*gaps.COLUMNS, "humidity"]
+    air = [*_AIR, "humidity_median"]
     coverages = ["temperature_coverage", "humidity_coverage", "leaf_wetness_coverage"]
     hours = pd.DataFrame(figures, index=starts).reindex(columns=[*air, "rain", "leaf_wetness", *coverages])
     for name in air:
@@ -237,7 +239,7 @@ def _hourly(readings: pd.DataFrame, zone: str) -> pd.DataFrame:
 
 
 def _judged_hours(frame: pd.DataFrame, zone: str) -> pd.DataFrame:
-    """The hours, with the columns `gaps.WETNESS` set as a hub sets them."""
+    """The hours, with the columns `_WETNESS` set as a hub sets them."""
     frame = frame[~frame.index.duplicated()]  # so that no rain is counted twice
     readings = _numbers(frame, [*_AIR, "humidity_median", "rain", "leaf_wetness"])
     readings["humidity"] = readings["humidity"].clip(upper=100)
@@ -266,4 +268,4 @@ def _mark_wet(hours: pd.DataFrame, zone: str) -> pd.DataFrame:
     ]
     learner = wetness.Learner(((hour.time, hour.humidity, 0) for hour in each_hour if hour.humidity), zone, ())
     judged = pd.DataFrame(wetness.mark_wet(each_hour, learner.threshold, _WET_LEAF), hours.index, Hour._fields)
-    return hours.join(judged[gaps.WETNESS].astype({"wet": float, "wet_rh": float, "ceiling": float}))
+    return hours.join(judged[_WETNESS].astype({"wet": float, "wet_rh": float, "ceiling": float}))

@@ -10,8 +10,6 @@ from datetime import date, timedelta
 from hashlib import sha256
 from typing import Literal, NamedTuple
 
-import pandas as pd
-
 from dewline import ahead, changes, fields, stations, stores, times
 from dewline.agronomy import days
 from dewline.agronomy.crops import Crop, Crops
@@ -21,6 +19,7 @@ from dewline.ahead.day import DayAhead as DayAhead
 from dewline.ahead.day import day_ahead
 from dewline.ahead.dry_hours import DryHours
 from dewline.ahead.forecasts import Point
+from dewline.ahead.supposing import Supposed
 from dewline.assets import Run, Skip
 from dewline.changes import Change
 from dewline.db import Database
@@ -143,23 +142,31 @@ def _basis(connection: sqlite3.Connection, field: Field, crop: Crop, crop_file: 
     return sha256(repr((entered, decisions.last_before(connection, field.id, crop, today))).encode()).hexdigest()[:16]
 
 
-def _rain(forecast: pd.DataFrame, day: date, zone: str, now: int) -> float | None:
+def _rain(forecast: Sequence[Supposed], day: date, zone: str, now: int) -> float | None:
     """Over the day's hours that have not ended. None if the forecast lacks any of them."""
     start, stop = (days.start_of(each, zone, wetness=False) for each in (day, day + timedelta(days=1)))
     wanted = range(times.hour_of(max(start, now), zone), times.hour_of(stop, zone), HOUR)
-    rain = forecast.set_index("time")["rain"].reindex(wanted)
-    return None if rain.isna().any() else round(float(rain.sum()), 1)
+    rain = [hour.rain for hour in forecast if hour.time in wanted and hour.rain is not None]
+    return round(sum(rain, 0.0), 1) if len(rain) == len(wanted) else None
 
 
-def as_hours(points: Sequence[Point], zone: str) -> pd.DataFrame:
-    """Each of the station's hours takes the forecast at its middle.
+def as_hours(points: Sequence[Point], zone: str) -> list[Supposed]:
+    """Each of the station's hours takes the forecast at its middle. Oldest first.
 
     Temperature and humidity are given for instants, and rain as the sum of the hour before each.
     """
-    instants = pd.DataFrame(points, columns=list(Point._fields)).set_index("time").astype(float)
-    instants = instants[~instants.index.duplicated()]
+    instants = {point.time: point for point in reversed(points)}
     middle = (times.hour_phase(zone) + HOUR // 2) % HOUR
-    following = instants.reindex(instants.index + HOUR).set_axis(instants.index)
-    values = instants + (following - instants) * (middle / HOUR) if middle else instants
-    values = values.assign(rain=following["rain"])
-    return values.set_axis(instants.index + (middle - HOUR // 2)).dropna(how="all").reset_index()
+
+    def at_middle(first: float | None, last: float | None) -> float | None:
+        if not middle:
+            return first
+        return None if first is None or last is None else first + (last - first) * (middle / HOUR)
+
+    hours = []
+    for time, point in sorted(instants.items()):
+        following = instants.get(time + HOUR) or Point(time + HOUR, None, None)
+        air = at_middle(point.temperature, following.temperature), at_middle(point.humidity, following.humidity)
+        if (*air, following.rain) != (None, None, None):
+            hours.append(Supposed(time + middle - HOUR // 2, *air, following.rain))
+    return hours

@@ -3,13 +3,12 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-import pandas as pd
-
 from dewline import times
 from dewline.agronomy import days, wetness
 from dewline.agronomy.cover import DRYING_TIME
 from dewline.agronomy.models import Period, joined
 from dewline.ahead.day import DayAhead
+from dewline.ahead.supposing import Supposed
 from dewline.locales import Message, message
 from dewline.times import HOUR
 
@@ -25,14 +24,17 @@ class DryHours(NamedTuple):
     summary: Message
 
 
-def spells(forecast: pd.DataFrame, wet_rh: float) -> list[Period]:
+def spells(forecast: Sequence[Supposed], wet_rh: float) -> list[Period]:
     """The runs of hours with no rain and dry leaves. An hour whose humidity or rain is missing is not dry."""
-    if forecast.empty:
+    if not forecast:
         return []
-    starts = range(forecast["time"].min(), forecast["time"].max() + HOUR, HOUR)
-    hours = forecast.set_index("time").reindex(starts)
-    is_dry = (hours["humidity"] < wet_rh) & (hours["rain"] < wetness.LEAST_RAIN)
-    return [(starts[run[0]], starts[run[-1]] + HOUR) for run in days.runs(is_dry)]
+    starts = range(forecast[0].time, forecast[-1].time + HOUR, HOUR)
+    dry = {
+        time
+        for time, _, humidity, rain in forecast
+        if humidity is not None and humidity < wet_rh and rain is not None and rain < wetness.LEAST_RAIN
+    }
+    return [(starts[run[0]], starts[run[-1]] + HOUR) for run in days.runs(time in dry for time in starts)]
 
 
 def before_infection(ahead: Sequence[DayAhead], dry: Sequence[Period], now: int, zone: str) -> DryHours | None:

@@ -9,8 +9,6 @@ import sqlite3
 from datetime import date
 from typing import Literal, NamedTuple
 
-import pandas as pd
-
 from dewline import ahead, changes, stations, stores, times
 from dewline.agronomy import days, outlook
 from dewline.agronomy.crops import Crops
@@ -76,12 +74,15 @@ def effect(connection: sqlite3.Connection, field: Field, crops: Crops, tonight: 
         return None
     if (crop := crops.find(field.crop)) is None:
         return None
-    night = pd.DataFrame(tonight.outlook.supposed)
     # Supposed hours are judged at `wet_rh`, whatever the station has learnt or measures.
     dry_humidity = stations.get(connection, field.station).wet_rh - 20
     levels: list[Level] = []
-    for humidity in (night["wet"].map({True: 100.0, False: dry_humidity}), dry_humidity):
-        outcome = supposing.run_on(connection, field, crop, night.assign(humidity=humidity))
+    for wet_humidity in (100.0, dry_humidity):
+        night = [
+            supposing.Supposed(hour.time, hour.temperature, wet_humidity if hour.wet else dry_humidity)
+            for hour in tonight.outlook.supposed
+        ]
+        outcome = supposing.run_on(connection, field, crop, night)
         if (day := day_ahead(crop, tonight.date, outcome, whole=False)) is None:
             return None
         levels.append(day.level)

@@ -3,18 +3,24 @@
 from collections.abc import Mapping, Sequence
 from datetime import date
 from sqlite3 import Connection
-from typing import NamedTuple
-
-import pandas as pd
+from typing import Any, NamedTuple
 
 from dewline import stations, times
 from dewline.agronomy import days, decisions, gaps, verdicts, wetness
 from dewline.agronomy.crops import Crop
 from dewline.agronomy.decisions import Decision, Diary
+from dewline.agronomy.gaps import Measured
 from dewline.agronomy.verdicts import Verdict
 from dewline.fields import Field, records, risk, seasons
 from dewline.fields import decisions as stored_decisions
 from dewline.fields.risk_jobs import resume, start_of
+
+
+class Supposed(NamedTuple):
+    time: int  # the start of one of the station's hours
+    temperature: float | None
+    humidity: float | None
+    rain: float | None = None
 
 
 class Outcome(NamedTuple):
@@ -24,22 +30,19 @@ class Outcome(NamedTuple):
     decisions: Sequence[Decision] = ()
 
 
-def run_on(connection: Connection, field: Field, crop: Crop, supposed: pd.DataFrame) -> Outcome:
+def run_on(connection: Connection, field: Field, crop: Crop, supposed: Sequence[Supposed]) -> Outcome:
     """Go on from the stored verdicts and decisions, just as the jobs will once the hours are measured.
 
-    `supposed` has a row for each hour: `time` (milliseconds, the start of one of the station's hours), `temperature`
-    and `humidity`, and perhaps `rain`. Measured values win over supposed ones. A day that the hours leave unfinished is
-    provisional, and hours that neither covers are missing as usual. A field with no hours gives nothing.
+    Measured values win over supposed ones. A day that the hours leave unfinished is provisional, and hours that neither
+    covers are missing as usual. A field with no hours gives nothing.
     """
     if (span := seasons.field_span(connection, field)) is None:
         return Outcome()
     station, recorded = stations.get(connection, field.station), records.every(connection, field.id)
     resumptions = resume(connection, field, crop, crop.running(field.leads), recorded, span, span[1])
     measured = seasons.field_hours(connection, field, start_of(field, crop, resumptions) - seasons.REACH, times.LATEST)
-    supposed = supposed.loc[supposed["time"] >= span[1]].set_index("time")
-    supposed = supposed.reindex(columns=["temperature", "humidity", "rain"])
-    both = _joined(station, measured.set_index("time"), supposed).assign(station=station.id)
-    weather = gaps.weather_by_station(both, {station.id: gaps.Site(station.zone, station.wet_rh)})[station.id]
+    supposed = [hour for hour in supposed if hour.time >= span[1]]
+    weather = gaps.weather(_joined(station, measured, supposed), station.zone, station.wet_rh)
 
     first = field.today(span[1] - seasons.REACH)
     previous = stored_decisions.last_before(connection, field.id, crop, first)
@@ -53,8 +56,7 @@ def run_on(connection: Connection, field: Field, crop: Crop, supposed: pd.DataFr
         since = days.date_of(span[1] + times.HOUR, field.zone, model.wetness).isoformat()
         ahead[name] = [each for each in run if each.date >= since]
 
-    rain = supposed["rain"].dropna()
-    to_come = dict(zip(rain.index.tolist(), rain.tolist(), strict=True))
+    to_come = {hour.time: hour.rain for hour in supposed if hour.rain is not None}
     gauge = stored_decisions.gauge(connection, field, times.start_of(first, field.zone) if previous else span[0])
     diary = _with_rain(stored_decisions.diary(field, recorded), to_come)
     return Outcome(ahead, list(decisions.run(crop, diary, judged, to_come | gauge, previous or {}, first)))
@@ -66,17 +68,22 @@ def _with_rain(diary: Diary, to_come: Mapping[int, float]) -> Diary:
     return diary._replace(rains={day: mm + sum(x for _, x in more.get(day, ())) for day, mm in diary.rains.items()})
 
 
-def _joined(station: stations.Station, measured: pd.DataFrame, supposed: pd.DataFrame) -> pd.DataFrame:
+def _joined(station: stations.Station, measured: Sequence[Measured], supposed: Sequence[Supposed]) -> list[Measured]:
     """An hour whose wetness has not been measured takes the supposed one's, with the threshold that goes with it.
 
     A supposed humidity has none of the sensor's bias, so the learnt threshold does not apply to it.
     """
-    is_rainy = (supposed["rain"] >= wetness.LEAST_RAIN) & (not station.wet_rh_by_hand)
-    supposed_wetness = pd.DataFrame({"humidity_median": supposed["humidity"], "wet_rh": station.wet_rh})
-    supposed_wetness = supposed_wetness.join(pd.DataFrame({"wet": 1, "wet_from": "rain"}, supposed.index[is_rainy]))
-
-    is_measured = measured["humidity_median"].notna() | measured["wet_from"].isin(["sensor", "rain"])
-    kept = measured.loc[is_measured | ~measured.index.isin(supposed.index), ["humidity_median", *gaps.WETNESS]]
-    either = pd.concat([kept, supposed_wetness.drop(kept.index, errors="ignore")])
-    others = measured[["temperature", *gaps.EXTREMES, "rain"]].combine_first(supposed[["temperature", "rain"]])
-    return others.join(either).reset_index()
+    both = {hour.time: hour for hour in measured}
+    for time, temperature, humidity, rain in supposed:
+        hour = both.get(time) or Measured(time)
+        changes: dict[str, Any] = {}
+        if hour.temperature is None:
+            changes["temperature"] = temperature
+        if hour.rain is None:
+            changes["rain"] = rain
+        if hour.humidity_median is None and not hour.is_wetness_measured:
+            is_rainy = (rain or 0) >= wetness.LEAST_RAIN and not station.wet_rh_by_hand
+            changes |= {"humidity_median": humidity, "wet_rh": station.wet_rh, "ceiling": None}
+            changes |= {"wet": 1, "wet_from": "rain"} if is_rainy else {"wet": None, "wet_from": None}
+        both[time] = hour._replace(**changes)
+    return [both[time] for time in sorted(both)]

@@ -9,7 +9,7 @@ from sqlite3 import Connection
 from typing import Any, NamedTuple
 
 from dewline import fields, times
-from dewline.agronomy import decisions, target_risk, versions
+from dewline.agronomy import decisions, gaps, target_risk, versions
 from dewline.agronomy.cover import Cover, Spray
 from dewline.agronomy.crops import Crop
 from dewline.agronomy.decisions import Decision, Diary, Infections
@@ -62,8 +62,7 @@ def diary(field: Field, recorded: Sequence[records.Record]) -> Diary:
 
 def gauge(connection: Connection, field: Field, start: int, stop: int = times.LATEST) -> dict[int, float]:
     """The rain of each hour that has it measured."""
-    hours = seasons.field_hours(connection, field, start, stop).dropna(subset="rain")
-    return dict(zip(hours["time"].tolist(), hours["rain"].tolist(), strict=True))
+    return gaps.rain_by_hour(seasons.field_hours(connection, field, start, stop))
 
 
 def between(connection: Connection, field: str, target: str, first: date, last: date) -> list[Decision]:

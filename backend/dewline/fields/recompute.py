@@ -7,8 +7,6 @@ from collections.abc import Mapping, Sequence
 from datetime import date
 from typing import NamedTuple
 
-import pandas as pd
-
 from dewline.agronomy import decisions, gaps, verdicts
 from dewline.agronomy.crops import Crop
 from dewline.agronomy.decisions import Decision
@@ -26,33 +24,31 @@ class Recomputed(NamedTuple):
 
 
 def season(
-    field: Field, crop: Crop, recorded: Sequence[Record], hours: pd.DataFrame, wet_rh: float, now: int
+    field: Field, crop: Crop, recorded: Sequence[Record], hours: Sequence[gaps.Measured], wet_rh: float, now: int
 ) -> Recomputed:
-    """`hours` is like `seasons.field_hours`, and `wet_rh` is for those that bring no threshold of their own."""
+    """`hours` are oldest first, and `wet_rh` is for those that bring no threshold of their own."""
     by_model = _verdicts(field, crop, recorded, hours, wet_rh)
     rows = [row for name, run in by_model.items() for row in risk_jobs.model_rows(field, crop, recorded, name, run)]
     rows += risk_jobs.count_rows(field, crop, recorded, crop.counts.keys() - crop.models.keys())
 
-    diary, gauged = field_decisions.diary(field, recorded), hours.dropna(subset="rain")
-    gauged = gauged.loc[gauged["time"] < risk.end_of_season(field)]
-    rain = dict(zip(gauged["time"].tolist(), gauged["rain"].tolist(), strict=True))
+    diary, end = field_decisions.diary(field, recorded), risk.end_of_season(field)
+    rain = gaps.rain_by_hour([hour for hour in hours if hour.time < end])
     decided = list(decisions.run(crop, diary, by_model, rain))
     if advice.status_of(field, now) != "growing":
         return Recomputed(rows, decided, [])
 
     newest = {name: last for name, run in by_model.items() if (last := advice_job.newest_of(field, run))}
-    today = min(field.today(int(hours["time"].max())), field.harvest or date.max) if len(hours) else date.min
+    today = min(field.today(hours[-1].time), field.harvest or date.max) if hours else date.min
     targets = field_decisions.standing(crop, diary, today, by_model, newest, rain, decided)
     return Recomputed(rows, decided, advice.targets_now(targets, field, now))
 
 
 def _verdicts(
-    field: Field, crop: Crop, recorded: Sequence[Record], hours: pd.DataFrame, wet_rh: float
+    field: Field, crop: Crop, recorded: Sequence[Record], hours: Sequence[gaps.Measured], wet_rh: float
 ) -> Mapping[str, Sequence[Verdict]]:
-    if hours.empty:
+    if not hours:
         return {}
-    weather = gaps.weather_by_station(hours.assign(station=""), {"": gaps.Site(field.zone, wet_rh)})[""]
-    first_hour, found = int(hours["time"].min()), {}
+    weather, first_hour, found = gaps.weather(hours, field.zone, wet_rh), hours[0].time, {}
     for name, model in crop.running(field.leads).items():
         known = records.season(field, crop, name, recorded)
         first = known.first_day(model, field.planted or field.today(first_hour), first_hour, field.zone)

@@ -6,8 +6,6 @@ from datetime import date, timedelta
 from math import isnan
 from typing import NamedTuple
 
-import pandas as pd
-
 from dewline import changes, stations, times
 from dewline.agronomy import days, gaps
 from dewline.agronomy.advice import About, about
@@ -112,15 +110,17 @@ def _model_hour(time: int, seen: days.HourWeather, measured: Mapping[str, float]
 def weather(
     connection: sqlite3.Connection, wanted: Iterable[tuple[stations.Station, int, int]]
 ) -> dict[str, days.Weather]:
-    """Each station's weather, read and filled in one pass. It is complete only within the ranges asked for."""
-    ranges, sites = [], {}
+    """Each station's weather, which is complete only within the ranges asked for. One with no hours is left out."""
+    ranges: dict[stations.Station, list[Change]] = {}
     for station, start, stop in wanted:
-        ranges.append(Change(station.id, start - REACH, stop + REACH))
-        if station.id not in sites and (span := hours.span(connection, station)):
+        ranges.setdefault(station, []).append(Change(station.id, start - REACH, stop + REACH))
+    found = {}
+    for station, own in ranges.items():
+        if span := hours.span(connection, station):
             # The last hour tells a gap at the end of a range from hours that have yet to come.
-            ranges.append(Change(station.id, span[1], span[1] + 1))
-        sites[station.id] = gaps.Site(station.zone, station.wet_rh)
-    return gaps.weather_by_station(hours.frame(connection, changes.merge(ranges)), sites)
+            measured = hours.for_models(connection, changes.merge([*own, Change(station.id, span[1], span[1] + 1)]))
+            found[station.id] = gaps.weather(measured, station.zone, station.wet_rh)
+    return found
 
 
 def field_weather(connection: sqlite3.Connection, wanted: Iterable[tuple[Field, int, int]]) -> dict[str, days.Weather]:
@@ -135,9 +135,9 @@ def field_weather(connection: sqlite3.Connection, wanted: Iterable[tuple[Field, 
     return found
 
 
-def field_hours(connection: sqlite3.Connection, field: Field, start: int, stop: int) -> pd.DataFrame:
-    """`hours.frame`, each hour from the station that the field had then."""
-    return hours.frame(connection, field.stays(start, stop))
+def field_hours(connection: sqlite3.Connection, field: Field, start: int, stop: int) -> list[gaps.Measured]:
+    """`hours.for_models`, each hour from the station that the field had then."""
+    return hours.for_models(connection, field.stays(start, stop))
 
 
 def field_hour_rows(connection: sqlite3.Connection, field: Field, start: int, stop: int) -> list[Hour]:
@@ -162,5 +162,5 @@ def _weather_across_moves(
     ranges = field.stays(start - REACH, stop + REACH)
     if span := field_span(connection, field):
         ranges += [] if start - REACH <= span[1] < stop + REACH else field.stays(span[1], span[1] + 1)
-    joined = hours.frame(connection, ranges).assign(station=station.id)
-    return gaps.weather_by_station(joined, {station.id: gaps.Site(station.zone, station.wet_rh)})
+    measured = sorted(hours.for_models(connection, ranges), key=lambda hour: hour.time)
+    return {station.id: gaps.weather(measured, station.zone, station.wet_rh)} if measured else {}

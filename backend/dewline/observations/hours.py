@@ -5,10 +5,9 @@ import sqlite3
 from collections.abc import Iterable, Sequence
 from contextlib import closing
 
-import pandas as pd
-
 from dewline import times
 from dewline.agronomy.findings import Finding
+from dewline.agronomy.gaps import Measured
 from dewline.agronomy.hours import MIN_COVERAGE, Hour
 from dewline.changes import Change
 from dewline.channels import CHANNELS
@@ -17,7 +16,7 @@ from dewline.stations import Station
 _COLUMNS = ", ".join(Hour._fields)
 _COUNTED = {
     "temperature": ("temperature", "temperature_min", "temperature_max", "temperature_q3"),
-    "humidity": ("humidity", "humidity_median"),
+    "humidity": ("humidity_median",),
 }
 # No rain in a small part of an hour does not make the hour dry. A gauge may report less often than its station, though.
 _RAIN = f"""CASE WHEN NOT doubtful AND (json_extract(more, '$.rain') > 0 OR temperature_coverage >= {MIN_COVERAGE}
@@ -47,20 +46,15 @@ def last_except(connection: sqlite3.Connection, station: Station, gone: Iterable
         return next((time for (time,) in rows if time not in aside), times.EARLIEST)
 
 
-def frame(connection: sqlite3.Connection, ranges: Iterable[Change]) -> pd.DataFrame:
-    """What the models take: the hours that start in the ranges, with NaN for a channel that does not count."""
-    names = [name for each in _COUNTED.values() for name in each]
+def for_models(connection: sqlite3.Connection, ranges: Iterable[Change]) -> list[Measured]:
+    """The hours that start in the ranges, oldest first within each."""
     counted = ", ".join(
         f"CASE WHEN {_counts(channel)} THEN {name} END" for channel, each in _COUNTED.items() for name in each
     )
-    names += ["wet", "wet_rh", "ceiling", "rain"]
-    query = f"""SELECT ?1, time, {counted}, wet, wet_rh, ceiling, {_RAIN}, iif(doubtful, NULL, wet_from)
-        FROM hours WHERE station = (SELECT number FROM stations WHERE id = ?1) AND time >= ?2 AND time < ?3
+    query = f"""SELECT time, {counted}, {_RAIN}, wet, iif(doubtful, NULL, wet_from), wet_rh, ceiling
+        FROM hours WHERE station = (SELECT number FROM stations WHERE id = ?) AND time >= ? AND time < ?
         ORDER BY time"""
-    rows = [row for change in ranges for row in connection.execute(query, change[:3])]
-    return pd.DataFrame(rows, columns=["station", "time", *names, "wet_from"]).astype(
-        {"time": "int64"} | dict.fromkeys(names, float)
-    )
+    return [Measured._make(row) for change in ranges for row in connection.execute(query, change[:3])]
 
 
 def gauged(connection: sqlite3.Connection, station: Station, start: int, stop: int) -> set[int]:

@@ -18,6 +18,7 @@ from airflow.sdk import Asset, Connection, ObjectStoragePath, Variable, dag, get
 if TYPE_CHECKING:
     import pandas as pd
 
+    from dewline.agronomy.gaps import Measured
     from dewline.fields import Field
     from dewline.fields.records import Record
 
@@ -78,7 +79,7 @@ def station_tables(hub: Hub, station_id: str, now: int) -> dict[str, "pd.DataFra
     hours = {name: _hours(hub, name) for name in {stay.station for field in fields for stay in field.stays()}}
     rows: dict[str, list[dict[str, Any]]] = {name: [] for name in TABLES}
     for field in fields:
-        own = pd.concat(hours[name].query(f"{start} <= time < {stop}") for name, start, stop, _ in field.stays())
+        own = [hour for name, start, stop, _ in field.stays() for hour in hours[name] if start <= hour.time < stop]
         recorded = [_record(each) for each in hub.items("fields", field.id, "records", all="true", limit=1000)][::-1]
         found = recompute.season(field, Crops(HERE).get(field.crop), recorded, own, station["wet_rh"], now)
         rows[""] += [{"field": field.id} | row._asdict() for row in found.risk]
@@ -99,11 +100,10 @@ def changed_with(hub: Hub, stations: set[str]) -> set[str]:
     return stations | {field["station"] for field in moved}
 
 
-def _hours(hub: Hub, station: str) -> "pd.DataFrame":
+def _hours(hub: Hub, station: str) -> list["Measured"]:
     """As the hub's models see them: without a channel that was too thinly covered, stuck or doubtful."""
-    import pandas as pd
-
     from dewline import times
+    from dewline.agronomy.gaps import Measured
 
     temperatures = ["temperature", "temperature_min", "temperature_max", "temperature_q3"]
     counted_with = dict.fromkeys(temperatures, "temperature") | {"humidity_median": "humidity", "rain": "rain"}
@@ -113,9 +113,7 @@ def _hours(hub: Hub, station: str) -> "pd.DataFrame":
         | {"time": times.parse(hour["time"]), "wet_from": None if hour["doubtful"] else hour["wet_from"]}
         for hour in hub.items("stations", station, "hours", cursor="from", limit=5000)
     ]
-    numbers = [*counted_with, "wet", "wet_rh"]
-    frame = pd.DataFrame(rows, columns=["time", *numbers, "wet_from"])
-    return frame.astype({"time": "int64"} | dict.fromkeys(numbers, float))
+    return [Measured._make(map(row.get, Measured._fields)) for row in rows]
 
 
 def _field(reply: dict[str, Any], station: dict[str, Any]) -> "Field":

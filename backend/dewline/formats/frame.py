@@ -135,10 +135,10 @@ def _pairs(body: bytes) -> dict[str, str]:
 
 
 def _values(pairs: dict[str, str], edition: int) -> Values:
-    sent = {name: float(pairs[key]) for key, name in KEYS.items() if _NUMBER.fullmatch(pairs.get(key, ""))}
+    sent = {name: float(pairs[key]) for key, name in KEYS.items() if key in pairs and _NUMBER.fullmatch(pairs[key])}
     if sent.get("temperature") == sent.get("humidity") == 0:  # what a DHT that did not answer reads as
         del sent["temperature"]
     if plausible("rain_tips", sent.get("rain_tips")) is not None and _NUMBER.fullmatch(pairs.get("boot", "")):
         sent["boot"] = float(pairs["boot"])
-    values = tuple(plausible(name, sent.get(name), edition) for name in VALUES)
+    values = tuple([plausible(name, sent[name], edition) if name in sent else None for name in VALUES])
     return values if edition > 1 else values[: len(FIRST_VALUES)] + NO_LATER

@@ -6,6 +6,7 @@ in `more_readings`, so a station pays only for the channels that it has.
 
 import sqlite3
 from collections.abc import Iterator, Sequence
+from itertools import chain
 from math import isnan
 from operator import itemgetter
 
@@ -20,7 +21,8 @@ from dewline.observations import more_readings, value_chunks
 from dewline.stations import Station, calibrations
 
 _KEY = f"time, {', '.join(FIRST_VALUES)}"
-_ADD = f"INSERT OR IGNORE INTO readings ({_KEY}, n, station, stream) VALUES (?, ?, ?, ?, ?, ?, ?, ?, {{:d}}, {{:d}})"
+_ADD = f"INSERT OR IGNORE INTO readings ({_KEY}, n, station, stream) VALUES "
+_ROWS_AT_ONCE = 64  # in one INSERT, which takes half the time of as many INSERTs
 _CLAIM = f"""UPDATE readings SET stream = {{1:d}}, n = ?8
     WHERE station = {{0:d}} AND ({_KEY}) = (?1, ?2, ?3, ?4, ?5, ?6, ?7) AND (stream, n) > ({{1:d}}, ?8)"""
 _RANGE = "FROM readings WHERE station = ? AND time >= ? AND time < ?"
@@ -42,7 +44,10 @@ def add(connection: sqlite3.Connection, station: Station, stream: int, readings:
         )
         for n, time, temperature, humidity, soil, light, soil_raw, light_raw in map(_first_values, readings)
     ]
-    added = connection.executemany(_ADD.format(station.number, stream), rows).rowcount
+    added, marks = 0, f"(?, ?, ?, ?, ?, ?, ?, ?, {station.number:d}, {stream:d})"
+    for first in range(0, len(rows), _ROWS_AT_ONCE):
+        some = rows[first : first + _ROWS_AT_ONCE]
+        added += connection.execute(_ADD + ", ".join([marks] * len(some)), [*chain.from_iterable(some)]).rowcount
     if added < len(rows):
         # A duplicate belongs to its first stream and line, whichever came first, just as after a rebuild.
         connection.executemany(_CLAIM.format(station.number, stream), rows)

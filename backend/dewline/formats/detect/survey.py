@@ -55,7 +55,7 @@ class Survey:
         table = Table(self._decoding, None)
         for index, lines in enumerate(blocks):
             if self._decoding.payload == "frame" and index and not self._is_order_open():
-                self._take(captured(self._decoding, [line for line in lines if frame.START not in line], 1))
+                self._take(captured(self._decoding, [line for line in lines if line.find(frame.START) < 0], 1))
             elif index < _WHOLE_BLOCKS or self._needs_every_line() or self._ends_far_off(lines):
                 self._take(self._drafts(lines, table))
             else:

@@ -98,6 +98,8 @@ def test_a_rain_detector_is_not_a_gauge_unless_the_user_says_so(cells):
         ("Rain rate (mm/h),Daily rain (mm)", "1,2", "Daily rain (mm)"),
         ("Daily rain (mm),Rain (mm),Rain rate (mm/h)", "1,2,3", "Rain (mm)"),
         ("rainratein,hourlyrainin,dailyrainin,totalrainin", "1,2,3,4", "totalrainin"),
+        ("Weekly Rain(mm),Monthly Rain(mm),Yearly Rain(mm)", "1,2,3", "Yearly Rain(mm)"),
+        ("Weekly Rain(mm),Monthly Rain(mm)", "1,2", "Monthly Rain(mm)"),
         ("Hourly rain (mm),Rain rate (mm/h)", "1,2", "Rain rate (mm/h)"),
         ("Total rain (mm),Rain rate (mm/h)", ",2", "Rain rate (mm/h)"),
     ],

@@ -41,10 +41,14 @@ def lines_of(log):
     return (log.encode() if isinstance(log, str) else log).splitlines()
 
 
-def decoding_of(log, name="log", station="north", **options):
+def detected(log, name="log", station="north", **options):
     lines = lines_of(log)
     blocks = [lines[start : start + 4096] for start in range(0, len(lines), 4096)]
-    return detect(blocks.__iter__, Options(**{"tz": "UTC"} | options), name=name, station=station, now=NOW).decoding
+    return detect(blocks.__iter__, Options(**{"tz": "UTC"} | options), name=name, station=station, now=NOW)
+
+
+def decoding_of(log, *names, **options):
+    return detected(log, *names, **options).decoding
 
 
 def decoded(log, **options):

@@ -4,7 +4,7 @@ import pytest
 
 from dewline.errors import BadInput
 from dewline.formats import Decoding, decode_block
-from tests.support.logs import LOGS, asked, decoded, decoding_of, moments, read, weather
+from tests.support.logs import LOGS, asked, decoded, decoding_of, detected, moments, read, weather
 
 MADRID = {"tz": "Europe/Madrid"}
 
@@ -132,3 +132,38 @@ def test_a_stream_of_an_earlier_edition_does_not_begin_to_read_unpadded_times():
     log = export("unpadded_hyphens.csv")
     stored = Decoding.from_json(decoding_of(log).to_json().replace('"edition":3', '"edition":1'))
     assert (len(decode_block(stored, log.splitlines(), 1, None, final=True).readings), len(read(log))) == (2, 7)
+
+
+@pytest.mark.parametrize(
+    "log",
+    [
+        pytest.param(
+            "latitude,longitude,elevation,utc_offset_seconds,timezone,timezone_abbreviation\n"
+            "40.4,-3.7,650.0,7200,Europe/Madrid,GMT+2\n\n"
+            "time,temperature_2m (°C),relative_humidity_2m (%)\n2025-04-17T21:00,14.0,84\n2025-04-17T22:00,13.0,86\n",
+            id="Open-Meteo",
+        ),
+        pytest.param(
+            'Name;Long;Lat;ModuleName;ModuleType\n"Orchard";-3.7;40.4;"Outdoor";"Outdoor Module"\n'
+            'Timestamp;"Timezone : Europe/Madrid";Temperature;Humidity\n'
+            '1744916400;"2025/04/17 21:00:00";14;84\n1744920000;"2025/04/17 22:00:00";13;86\n',
+            id="Netatmo",
+        ),
+        pytest.param(
+            "sensor_id;sensor_type;location;lat;lon;timestamp;temperature;humidity\n"
+            "7;DHT22;3;40.4;-3.7;2025-04-17T19:00:00;14.00;84.00\n7;DHT22;3;40.4;-3.7;2025-04-17T20:00:00;13.00;86.00\n",
+            id="Sensor.Community",
+        ),
+    ],
+)
+def test_a_file_that_shows_its_zone_is_read_rightly_by_a_hub_in_another(log):
+    assert moments(log, tz="America/Sao_Paulo") == ["2025-04-17 19:00:00", "2025-04-17 20:00:00"]
+    assert not detected(log, tz="America/Sao_Paulo").notes
+
+
+@pytest.mark.parametrize("head", ["Time zone: Europe/Madrid\ntime,temp,rh", "Time (Europe/Madrid),temp,rh"])
+def test_a_zone_that_a_file_only_names_is_pointed_out_unless_it_is_the_one_in_use(head):
+    log = f"{head}\n2025-04-17 21:00,14,84\n2025-04-17 22:00,13,86\n"
+    (note,) = detected(log, tz="America/Sao_Paulo").notes
+    assert "Europe/Madrid" in str(note)
+    assert not detected(log, **MADRID).notes

@@ -75,6 +75,9 @@ def detect(blocks: Blocks, options: Options, *, name: str, station: str, now: in
         raise Undecided(name, needs, detected.columns, detected.sensors)
     if is_us and is_cool and not options.units:
         detected = detected._replace(notes=(*detected.notes, message("need.celsius_assumed")))
+    if decoding.offset is None and guessed.named_zone not in (None, decoding.zone):
+        note = message("need.other_zone", named=guessed.named_zone, zone=decoding.zone)
+        detected = detected._replace(notes=(*detected.notes, note))
     return detected._replace(lines=survey.lines)
 
 

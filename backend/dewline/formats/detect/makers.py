@@ -15,7 +15,7 @@ class Maker(NamedTuple):
     """Labels are in plain words, as `words.plain` gives them."""
 
     name: str
-    known_by: tuple[str, ...]  # labels that its files all have
+    known_by: tuple[str, ...]  # patterns of the labels that its files all have
     meanings: Mapping[str, str] = {}  # for a pattern of labels, a label that says what they are
     sensor_keys: tuple[str, ...] = ()  # the labels whose values tell its sensors apart
     on_change: bool = False  # it writes a value only when that changes
@@ -58,14 +58,18 @@ MAKERS = (
     Maker("Ecowitt, Ambient and Weather Underground", (console_keys.TIME,), _console_meanings()),
     Maker("rtl_433", ("time", "model"), {r"rain (mm|in)": r"rain counter \1"}, ("model", "id", "channel")),
     Maker("Home Assistant", ("entity id", "state", "last changed"), {"last changed": "time"}, on_change=True),
+    # Beside its Unix time it has the local one, under the name of the zone.
+    Maker("Netatmo", ("timestamp", "timezone .*"), {"timezone .*": UNREAD, "sum rain": "rain sum mm"}),
+    Maker("Sensor.Community", ("sensor id", "sensor type", "location", "timestamp"), {"timestamp": "time UTC"}),
     Maker("InfluxDB", ("time", "value", "field"), {"start|stop|table|result": UNREAD}),
 )
 _UNKNOWN = Maker("", ())
 
 
 def maker_of(labels: Sequence[str]) -> Maker:
-    words = set(map(plain, labels))
-    return next((maker for maker in MAKERS if words.issuperset(maker.known_by)), _UNKNOWN)
+    words = "\n".join(map(plain, labels))
+    fitting = (maker for maker in MAKERS if all(re.search(f"(?m)^{label}$", words) for label in maker.known_by))
+    return next(fitting, _UNKNOWN)
 
 
 def understood(labels: Sequence[str]) -> list[str]:

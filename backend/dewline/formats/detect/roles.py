@@ -42,6 +42,7 @@ class Detected(NamedTuple):
     offers: tuple[Need, ...] = ()  # questions that the user may leave, about columns that are then not read
     degrees: str | None = None  # the unit that follows the temperatures
     notes: tuple[Message, ...] = ()  # why a channel that the file seems to have is not read
+    named_zone: str | None = None  # such as Europe/Berlin, in a title or in the label of the time
 
 
 class Clock(NamedTuple):

@@ -7,6 +7,7 @@ from functools import lru_cache
 from itertools import dropwhile, zip_longest
 from statistics import mode
 from typing import NamedTuple
+from zoneinfo import available_timezones
 
 from dewline.channels import CHANNELS, VALUES
 from dewline.errors import BadInput
@@ -25,6 +26,7 @@ from dewline.formats.words import plain
 from dewline.locales import message
 
 _ZONE_TITLE = re.compile(r"time ?zone|fuso|zona horaria|fuseau|\btimes?\b.{0,12}\b(?:utc|gmt)")
+_ZONE_NAME = re.compile(r"[A-Z]\w+(?:/[A-Z][\w-]+)+")
 _DELIMITERS = ("\t", ";", "|", ",", BLANKS)
 _ANNOTATIONS = ("#group", "#datatype", "#default")
 _MOST_HEADER_ROWS = 4
@@ -242,6 +244,7 @@ def guess_table(layout: Layout, positions: tuple[str, ...], names: Names) -> Det
         columns=columns,
         degrees=degrees,
         notes=assignment.notes,
+        named_zone=_named_zone([*_zone_titles(layout), *(labels[position] for position in clock.roles)]),
     )
 
 
@@ -281,6 +284,20 @@ def _widths(layout: Layout, roles: list[str], *, is_anchored: bool) -> tuple[int
 
 
 def _offset(layout: Layout, in_label: int | None) -> int | None:
-    titles = (" ".join(row.cells) for row in layout.titles)
-    stated = [in_label, *(stated_offset(title) for title in titles if _ZONE_TITLE.search(plain(title)))]
+    stated = [in_label, *map(stated_offset, _zone_titles(layout))]
     return next((offset for offset in stated if offset is not None), None)
+
+
+def _zone_titles(layout: Layout) -> Iterator[str]:
+    """The titles that speak of the time zone. Titles may be a small table too, with a row of names over their values."""
+    for row, below in zip_longest(layout.titles, layout.titles[1:]):
+        if below and row.is_words and not below.is_words and len(row.cells) == len(below.cells) > 1:
+            titles = list(map(" ".join, zip(row.cells, below.cells, strict=True)))
+        else:
+            titles = [" ".join(row.cells)]
+        yield from (title for title in titles if _ZONE_TITLE.search(plain(title)))
+
+
+def _named_zone(titles: Sequence[str]) -> str | None:
+    names = (name for title in titles for name in _ZONE_NAME.findall(title))
+    return next((name for name in names if name in available_timezones()), None)

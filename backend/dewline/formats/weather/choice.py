@@ -108,9 +108,11 @@ def choose(candidates: Sequence[Candidate], context: Context) -> tuple[dict[int,
     return chosen, doubts
 
 
-def rank(found: Claim) -> tuple[bool, int, bool]:
+def rank(found: Claim) -> tuple[bool, int, float, bool]:
     """The best is least. Of equals, the first is read."""
-    return not (found.is_clear or found.unit), _RAIN_ORDER.index(found.kind), not (found.is_clear and found.unit)
+    resets = DAY / found.window if found.kind == "counter" and found.window else 0
+    is_clear, has_unit = found.is_clear, bool(found.unit)
+    return not (is_clear or has_unit), _RAIN_ORDER.index(found.kind), resets, not (is_clear and has_unit)
 
 
 def _claim(candidate: Candidate) -> Claim | None:

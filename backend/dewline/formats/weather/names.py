@@ -86,6 +86,10 @@ _UNITS = {
 _SERIAL_NUMBERS = re.compile(r" lgr s n .*")  # HOBO's
 _PER_HOUR = re.compile(r"\b(?:mm|in|inches|cm) (?:per |por )?(?:h|hr|hour|hora)\b")
 _WINDOW = re.compile(r"\b(\d{1,3}) (h|hr|hours?|horas?|m|mins?|minutes|minutos)\b")
+_RESETS = {
+    7 * DAY: re.compile(r"\b(?:week|weekly|semana|semanal)\b"),
+    30 * DAY: re.compile(r"\b(?:month|monthly|mes|mensal|mensual)\b"),
+}
 _MINIMUM = re.compile(r"(?<!\d )\bmin\b")
 
 
@@ -94,7 +98,7 @@ class Claim(NamedTuple):
     unit: str | None
     is_clear: bool  # it has no word that we do not know
     kind: Kind = "plain"
-    window: int = 0
+    window: int = 0  # the time that a value covers, or after which a counter starts again
 
 
 @lru_cache(maxsize=2048)
@@ -160,6 +164,9 @@ def _rain_kind(text: str, kinds: set[str | None]) -> tuple[Kind, int]:
         return "window", HOUR
     if "daily" in kinds:
         return "daily", DAY
+    for period, words in _RESETS.items():
+        if words.search(text):
+            return "counter", period
     order: tuple[Kind, ...] = ("counter", "step", "total")
     return next((kind for kind in order if kind in kinds), "plain"), 0
 

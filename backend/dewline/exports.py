@@ -70,7 +70,9 @@ def as_csv(db: Database, table: Table, chosen: Sequence[Station], start: int, st
         columns = map(_cells, HEADERS[table], zip(*batch, strict=True))
         # The writer quotes only the line breaks that its rows end with. So they end with both, and then lose the CR.
         csv.writer(SimpleNamespace(write=rows.append), lineterminator="\r\n").writerows(zip(*columns, strict=True))
-        yield "".join(f"{row[:-2]}\n" for row in rows)
+        # In small pieces, since the server keeps several waiting for each slow client.
+        for first in range(0, len(rows), 256):
+            yield "".join(f"{row[:-2]}\n" for row in rows[first : first + 256])
 
 
 def _cells(column: str, values: Sequence[Any]) -> Iterable[str]:

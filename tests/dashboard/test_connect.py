@@ -70,11 +70,10 @@ def test_a_topic_is_set_and_a_wrong_one_is_refused(site, visit):
     visitor = visit(site)
     add_station(page := visitor.open("/stations/"), "MQTT")
     expect(page.get_by_text("Nothing will arrive until the hub has the setting")).to_be_visible()
-    for topic, answer in (("vines#", "is not an MQTT topic filter"), ("vines/#", "Saved")):
+    for topic, answer in (("vines#", page.locator("input:invalid:focus")), ("vines/#", page.get_by_text("Saved"))):
         page.get_by_label("MQTT topic").fill(topic)
         page.get_by_role("button", name="Listen to this topic").click()
-        expect(page.get_by_text(answer)).to_be_visible()
-    visitor.allow_errors("400")
+        expect(answer).to_be_visible()
     assert site.read(stations.get, "vines").topic == "vines/#"
     page.get_by_role("radio", name="A file").click()
     expect(page.locator("main a[href='/import/']")).to_be_visible()

@@ -136,7 +136,7 @@ def test_editing_a_field_sets_its_choices_and_keeps_its_move_and_stages(site, vi
     move.get_by_label("Station").fill("north")
     move.get_by_label("From").fill("2025-04-19")
     press(move, "Move")
-    expect(move.get_by_role("alert")).to_contain_text("already")
+    expect(move.get_by_label("Station").and_(page.locator(":invalid"))).to_be_focused()
     move.get_by_label("Station").fill("south")
     press(move, "Move")
     expect(page.get_by_role("region", name="Now", exact=True)).to_contain_text("south")

@@ -101,9 +101,9 @@ def test_a_corrected_count_rewords_its_alert_at_once(site, visit):
     visitor = visit(site)
     alert = visitor.open("/alerts/").get_by_role("article").first
     expect(alert).to_contain_text("250 caterpillars")
-    press(page := visitor.open("/field/?id=north"), "Add count")
-    page.get_by_role("radio", name="Caterpillars", exact=True).tap()
-    page.keyboard.type("25")
+    page = visitor.open("/field/?id=north")
+    page.get_by_role("button", name="Edit: Count").tap()
+    page.get_by_role("dialog").locator("[name=value]").fill("25")
     save(site, page)
     visitor.open("/alerts/")
     expect(alert).to_contain_text("25 caterpillars")
@@ -151,5 +151,5 @@ def test_a_reader_of_fahrenheit_sees_no_celsius_and_no_millimetres(new_site, vis
         assert re.findall(r".{0,40}(?:°C(?! \([^)]*°F\))|\d\smm\b)", text) == [], path
     moth = visitor.page.get_by_role("region", name="Codling moth")
     expect(moth).to_contain_text("Running total: degree-days (°F)")
-    expect(moth).to_contain_text(re.compile(r"Thresholds?: 250\b"))
+    expect(moth).to_contain_text(re.compile(r"Thresholds?: 250(?!\d)"))
     expect(visitor.page.get_by_role("row", name="Rain")).to_contain_text("1 in")

@@ -116,7 +116,7 @@ def test_the_report_prints_without_the_controls(season, visit):
     page.emulate_media(media="print")
     expect(page.get_by_role("heading", level=2)).to_contain_text(["Asian soybean rust", "Whitefly", "Brown stink bug"])
     expect(page.get_by_role("row", name="Caterpillars: 4 caterpillars over 1.5 cm per metre")).to_be_visible()
-    expect(page.get_by_role("link")).to_have_count(0)
+    expect(page.get_by_role("link").filter(has_not_text="Check the station")).to_have_count(0)  # a warning is printed
     expect(page.get_by_role("button")).to_have_count(0)
 
 

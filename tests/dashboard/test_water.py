@@ -63,6 +63,6 @@ def test_a_jump_of_the_probe_leads_to_that_days_irrigation_in_inches_and_the_rep
 
     sheet = visitor.open("/field/report/?id=north").get_by_role("region", name="Water")
     expect(sheet).to_contain_text("Rain0.5 inIrrigation1 in")
-    rain, irrigation = (sheet.locator(f"[data-bar={kind}]").bounding_box() for kind in ("rain", "irrigation"))
+    rain, irrigation = (sheet.locator(f"[data-bar={kind}]:visible").bounding_box() for kind in ("rain", "irrigation"))
     assert irrigation["height"] == pytest.approx(2 * rain["height"], abs=1)
     assert visitor.audit() == []

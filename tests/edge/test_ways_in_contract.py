@@ -34,6 +34,10 @@ def test_lines_are_kept_raw_read_once_through_a_kill_and_open_an_alert(kind, req
         with closing(sqlite3.connect(data / "dewline.db")) as connection:
             return connection.execute("SELECT coalesce(sum(lines), 0) FROM streams").fetchone()[0]
 
+    def open_alerts():
+        dewline("jobs", "run", "alerts")  # or it might be minutes
+        return [alert["kind"] for alert in get(port, "/alerts")["items"]]
+
     with start(data, "run", "--port", port, *way.arguments, DEWLINE_ALERTS_DRY_SOIL="20", **way.variables) as hub:
         assert wait_for(lambda: get(port, "/alerts"), "the API", hub)["items"] == []
         way.wait(port, count_lines)
@@ -41,8 +45,7 @@ def test_lines_are_kept_raw_read_once_through_a_kill_and_open_an_alert(kind, req
         way.send(b"not a reading at all")
         way.send(b'{"temperature":21.6,"humidity":78,"soil":8}')
         wait_for(lambda: count(data, "readings") == history + 2, "two readings", hub)
-        dewline("jobs", "run", "alerts")  # or it might be a minute
-        wait_for(lambda: "dry_soil" in [alert["kind"] for alert in get(port, "/alerts")["items"]], "an alert", hub)
+        wait_for(lambda: "dry_soil" in open_alerts(), "an alert", hub)
 
         hub.kill()
         hub.start()

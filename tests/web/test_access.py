@@ -53,10 +53,10 @@ def test_every_route_refuses_a_caller_who_is_not_logged_in(hub_with):
         assert refused(client.open(path, method=method, json={}), 401)["code"] == "login_needed", path
 
 
-def test_public_read_opens_every_reading_route_but_the_list_of_tokens_and_no_writing_route(hub_with):
+def test_public_read_opens_every_reading_route_but_tokens_and_logs_and_no_writing_route(hub_with):
     client = client_of(hub_with(password=PASSWORD, public_read=True))
     for method, path in served(client):
-        is_closed = method != "GET" or path == "/api/internal/tokens"
+        is_closed = method != "GET" or path in ("/api/internal/tokens", "/api/v1/runs/1/log")
         assert (client.open(path, method=method).status_code == 401) == is_closed, path
 
 

@@ -41,6 +41,7 @@ class Server:
     def run(self, stop: threading.Event) -> None:
         """Serve until `stop` is set."""
         self._stop = stop
+        logging.getLogger("uvicorn.error").filters = [lambda _: not stop.is_set()]  # it reports each request cut off
         asyncio.run(self._serve())
 
     async def _serve(self) -> None:
@@ -63,7 +64,6 @@ class Server:
         while not (self._stop.is_set() or serving.done()):
             await asyncio.sleep(0.25)
             self._drop_idle(server.server_state.connections)
-        logging.getLogger("uvicorn.error").setLevel(logging.CRITICAL)  # it reports each request that a stop cuts off
         for deadline in (each for each in self._deadlines if not each.expired()):
             deadline.reschedule(0)
         server.should_exit = True

@@ -97,7 +97,7 @@ function Doubts({ field, station }: Props) {
 function StationLink({ id, children }: { id: string; children: ReactNode }) {
   return (
     <Link href={href("/station/", { id })} className="-my-2.5 flex min-h-11 items-center">
-      <Badge tone="strong" className="shrink underline underline-offset-2">
+      <Badge tone="strong" className="shrink underline underline-offset-2 print:no-underline">
         {children}
       </Badge>
     </Link>

@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/pip install --quiet --constraint constraints.txt
 
-TEST_PACKAGES := rabbitmq-server redis-server mosquitto mosquitto-clients chromium fonts-dejavu-core systemd docker-compose caddy \
+TEST_PACKAGES := rabbitmq-server redis-server mosquitto mosquitto-clients chromium-headless-shell fonts-dejavu-core systemd docker-compose caddy \
 	gcc libc6-dev gcc-avr avr-libc arduino-core-avr arduino-builder libsimavr-dev libelf-dev
 
 .PHONY: demo install test lint chaos bench test-airflow test-home-assistant wheel constraints bytecode dashboard test-packages
@@ -12,8 +12,9 @@ demo: install  ## Serve the dashboard on a simulated station
 
 install: .venv/.installed bytecode dashboard  ## Create .venv, with Dewline in it
 
+# Many tests wait for a service or a page, so four workers are what keeps two cores busy.
 test: .venv/.dev bytecode dashboard test-packages  ## Run the tests
-	$(BIN)/pytest --numprocesses 2 --dist loadfile
+	$(BIN)/pytest --numprocesses 4 --dist loadfile --no-loadscope-reorder
 
 lint: .venv/.dev  ## Run the linters and the type checkers
 	$(BIN)/ruff check

@@ -124,6 +124,7 @@ def save(site, page):
     page.reload()
 
 
+@functools.cache
 def require_dashboard():
     if not (app.DASHBOARD / "index.html").exists():
         pytest.skip("the dashboard is not built: run `python scripts/dashboard.py`")

@@ -12,6 +12,8 @@ ROOT = Path(__file__).resolve().parents[2]
 AXE = ROOT / "frontend" / "node_modules" / "axe-core" / "axe.min.js"
 PHONE, DESKTOP = 390, 1280
 
+# The first is the same engine without the browser's own windows, and takes far less time.
+_PROGRAMS = ("chromium-headless-shell", "chromium", "chromium-browser")
 # These stop Chromium's own requests to the internet.
 _FLAGS = [
     "--disable-gpu",
@@ -28,7 +30,7 @@ _RUN_AXE = """async () => (await axe.run({resultTypes: ["violations"]})).violati
 
 @contextlib.contextmanager
 def chromium():
-    program = shutil.which("chromium") or shutil.which("chromium-browser") or pytest.skip("chromium is not installed")
+    program = next(filter(None, map(shutil.which, _PROGRAMS)), None) or pytest.skip("chromium is not installed")
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=program, args=_FLAGS)
         yield browser

@@ -289,7 +289,7 @@ def _offset(layout: Layout, in_label: int | None) -> int | None:
 
 
 def _zone_titles(layout: Layout) -> Iterator[str]:
-    """The titles that speak of the time zone. Titles may be a small table too, with a row of names over their values."""
+    """The titles that speak of the time zone. Titles may be a small table too, with names over their values."""
     for row, below in zip_longest(layout.titles, layout.titles[1:]):
         if below and row.is_words and not below.is_words and len(row.cells) == len(below.cells) > 1:
             titles = list(map(" ".join, zip(row.cells, below.cells, strict=True)))

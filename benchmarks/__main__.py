@@ -5,7 +5,7 @@ import tempfile
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from benchmarks import assets, fleet, history, station, throughput
+from benchmarks import assets, fleet, formats, history, peer, station, throughput, upgrade
 from benchmarks.figures import Figure
 
 
@@ -17,12 +17,15 @@ def triggers(_: Path) -> Iterator[Figure]:
 
 GROUPS: dict[str, Callable[[Path], Iterator[Figure]]] = {
     "replay": throughput.replay,
+    "formats": formats.formats,
+    "peer": peer.peer,
     "drain": throughput.drain,
     "latency": station.latency,
     "triggers": triggers,
     "quiet": station.quiet_day,
     "memory": history.memory,
     "history": history.history,
+    "upgrade": upgrade.upgrade,
     "fleet": fleet.fleet,
 }
 
@@ -37,7 +40,8 @@ def main(names: list[str]) -> None:
             for figure in GROUPS[name](Path(folder)):
                 missed += not figure.holds
                 remarks = "; ".join(filter(None, ("" if figure.holds else "MISSED", figure.detail)))
-                cells = (figure.name, f"{figure.value:.3g} {figure.unit}", f"{figure.bound} {figure.target:g}", remarks)
+                target = "" if figure.target is None else f"{figure.bound} {figure.target:g}"
+                cells = (figure.name, f"{figure.value:.3g} {figure.unit}", target, remarks)
                 print(f"| {' | '.join(cells)} |", flush=True)
     sys.exit(f"{missed} missed." if missed else 0)
 

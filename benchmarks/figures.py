@@ -9,12 +9,14 @@ class Figure(NamedTuple):
     name: str
     value: float
     unit: str
-    bound: Literal["at most", "at least"]
-    target: float
+    bound: Literal["at most", "at least"] = "at most"
+    target: float | None = None
     detail: str = ""
 
     @property
     def holds(self) -> bool:
+        if self.target is None:
+            return True
         return self.value <= self.target if self.bound == "at most" else self.value >= self.target
 
 

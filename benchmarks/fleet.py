@@ -1,82 +1,121 @@
-"""A thousand stations, each with a reading every 10 s, through a real RabbitMQ into one hub."""
+"""Two thousand stations, each with a rain gauge, an outlook and a forecast, through a real RabbitMQ into one hub."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing
-from itertools import pairwise
+from itertools import count, pairwise
 from pathlib import Path
 
 from benchmarks import weather
 from benchmarks.figures import Figure, p95
 from benchmarks.history import requests
 from benchmarks.processes import services, started, usage
-from dewline import settings, times
+from dewline import settings, stations, times
 from dewline.assets import operations
-from dewline.fields import first_field
 from dewline.hub import Hub
 from dewline.jobs import DERIVING
-from dewline.observations.consumers import HistoryConsumer
 from dewline_edge.broker import AmqpTransport
 from dewline_edge.event import Line, RawEvent
+from tests.support.outside import OpenMeteo
 from tests.support.running import get
 from tests.support.servers import free_port
 from tests.support.waiting import until
 
-STATIONS = [f"farm-{number}" for number in range(1000)]
+STATIONS = [f"farm-{number}" for number in range(2000)]
+PLACES = 400  # as many as the forecast fetches in one run
+DAYS = 45  # an outlook needs 40 nights
 ROUNDS = 30
 _REPORT = {"host": "pi", "port": "/dev/ttyUSB0", "problem": None, "backlog": 0, "dropped": 0, "reconnects": 0}
 
 
 def fleet(folder: Path) -> Iterator[Figure]:
-    port = free_port()
     with Hub(settings.load(folder / "hub", {}, tz="UTC")) as hub:
-        _seed(hub)
-        with services(folder) as urls, started(hub.settings.data, "run", "--port", port, **urls) as pid:
-            until(lambda: get(port, "/health"), "the hub")
-            before, begun, start = usage(pid), time.monotonic(), times.now()
-            backlog = _play(hub, urls["DEWLINE_AMQP_URL"])
-            after, elapsed = usage(pid), time.monotonic() - begun
-            behind = _behind(hub, start)
-            slowest, which = max((p95(taken), name) for name, taken in requests(port, STATIONS[500]).items())
-    # It swells while the jobs run. If it were growing, it would not fall back between them.
-    growth = min(backlog[-6:]) - min(backlog[:6])
-    yield Figure("1,000 stations: backlog growth in 5 min", growth, "lines", "at most", 100, f"{max(backlog)} at most")
-    yield Figure("1,000 stations: risk behind by", behind, "s", "at most", 120)
-    cpu = 100 * (after.cpu_seconds - before.cpu_seconds) / elapsed
-    yield Figure("1,000 stations: the hub's CPU", cpu, "% of a core", "at most", 50, f"{after.pss_mib:.0f} MiB")
-    yield Figure("1,000 stations: slowest dashboard request, p95", slowest, "ms", "at most", 500, which)
+        seed(hub)
+        yield from measure(hub, folder)
 
 
-def _seed(hub: Hub) -> None:
-    """Nine days at half-hour steps, so that every model has a full window, then an hour at the full rate."""
-    now = times.now()
-    history = HistoryConsumer(hub.db, hub.settings, first_field("soybean"))
+def seed(hub: Hub) -> None:
+    """A reading an hour for weeks, and then an hour at the full rate."""
+    now, consumer = times.now(), hub.history_consumer()
     past = {
-        "days": range(now - 9 * times.DAY, now - times.HOUR, 30 * times.MINUTE),
+        "days": range(now - DAYS * times.DAY, now - times.HOUR, times.HOUR),
         "hour": range(now - times.HOUR, now, weather.STEP),
     }
     for stream, moments in past.items():
-        lines = [Line(n, time, time - moments[0], True, weather.frame_at(time)) for n, time in enumerate(moments, 1)]
+        lines = [Line(n, time, time - moments[0], True, _frame_at(time)) for n, time in enumerate(moments, 1)]
         for station in STATIONS:
-            history.store([RawEvent(station, stream, stream, lines)])
+            consumer.store([RawEvent(station, stream, stream, lines)])
+    with hub.db.write() as connection:
+        for number, station in enumerate(STATIONS):
+            stations.update(connection, station, latitude=-15.0, longitude=-50 + number % PLACES / 100)
     hub.run_pending_jobs()
 
 
-def _play(hub: Hub, url: str) -> list[int]:
-    """Publish as the bridges would, each line a confirmed message. Returns the backlog after each round."""
-    backlog, begun, booted = [], time.monotonic(), times.now()
-    with closing(AmqpTransport(url)) as transport:
-        for turn in range(ROUNDS):
-            for index, station in enumerate(STATIONS):
-                due = begun + (turn + index / len(STATIONS)) * weather.STEP / times.SECOND
-                time.sleep(max(due - time.monotonic(), 0))
-                now = times.now()
-                line = Line(turn + 1, now, now - booted, True, weather.frame_at(now))
-                transport.send(RawEvent(station, "now", "now", [line], _REPORT), live=True)
-            with hub.db.read() as connection:
-                (stored,) = connection.execute("SELECT total(lines) FROM streams WHERE key = 'now'").fetchone()
-            backlog.append((turn + 1) * len(STATIONS) - int(stored))
-    return backlog
+def measure(hub: Hub, folder: Path) -> Iterator[Figure]:
+    """Five ordinary minutes; and then the busiest of the day, with every forecast and outlook to work out."""
+    port = free_port()
+    with (
+        services(folder) as urls,
+        OpenMeteo(times.now, lambda time: weather.sample_at(time)[1:3]) as meteo,
+        started(hub.settings.data, "run", "--port", port, DEWLINE_FORECAST_URL=f"http://{meteo.host}", **urls) as pid,
+        closing(AmqpTransport(urls["DEWLINE_AMQP_URL"])) as transport,
+    ):
+        for job in ("forecast", "outlook"):
+            hub.engine.pause(job)
+        until(lambda: get(port, "/health"), "the hub")
+        start, rounds, backlog = times.now(), _rounds(hub, transport), []
+
+        def play(is_done: Callable[[], bool]) -> tuple[float, float]:
+            """The hub's CPU seconds, and the seconds that have passed."""
+            before, begun = usage(pid).cpu_seconds, time.monotonic()
+            while not is_done():
+                backlog.append(next(rounds))
+            return usage(pid).cpu_seconds - before, time.monotonic() - begun
+
+        ordinary_cpu, ordinary = play(lambda: len(backlog) >= ROUNDS)
+        for job in ("forecast", "outlook"):
+            hub.engine.resume(job)
+            hub.engine.trigger(job)
+        busy_cpu, busy = play(lambda: len(backlog) >= ROUNDS + 18 and _has_looked_ahead(hub))
+        memory, behind = usage(pid).pss_mib, _behind(hub, start)
+        slowest, which = max((p95(taken), name) for name, taken in requests(port, STATIONS[500]).items())
+
+    # It swells while the jobs run. If it were growing, it would not fall back between them.
+    growth = min(backlog[-6:]) - min(backlog[:6])
+    yield Figure("2,000 stations: backlog growth", growth, "lines", "at most", 100, f"{max(backlog)} at most")
+    yield Figure("2,000 stations: risk behind by", behind, "s", "at most", 120)
+    an_hour = (busy_cpu + ordinary_cpu / ordinary * (3600 - busy)) / 3600
+    parts = f"{100 * busy_cpu / busy:.0f} % for its busiest {busy:.0f} s; {memory:.0f} MiB"
+    yield Figure("2,000 stations: the hub's CPU over an hour", 100 * an_hour, "% of a core", "at most", 50, parts)
+    yield Figure("2,000 stations: slowest dashboard request, p95", slowest, "ms", "at most", 500, which)
+
+
+def _frame_at(time: int) -> bytes:
+    return weather.sample_at(time).frame(rain=True)
+
+
+def _rounds(hub: Hub, transport: AmqpTransport) -> Iterator[int]:
+    """Publish as the bridges would, each line a confirmed message. Gives the backlog after each round."""
+    begun, booted = time.monotonic(), times.now()
+    stream = f"live-{booted}"
+    for turn in count():
+        for index, station in enumerate(STATIONS):
+            due = begun + (turn + index / len(STATIONS)) * weather.STEP / times.SECOND
+            time.sleep(max(due - time.monotonic(), 0))
+            now = times.now()
+            line = Line(turn + 1, now, now - booted, True, _frame_at(now))
+            transport.send(RawEvent(station, stream, stream, [line], _REPORT), live=True)
+        if time.monotonic() - due > weather.STEP / times.SECOND:
+            raise RuntimeError("The benchmark cannot publish as fast as the stations would.")
+        with hub.db.read() as connection:
+            (stored,) = connection.execute("SELECT total(lines) FROM streams WHERE key = ?", (stream,)).fetchone()
+        yield (turn + 1) * len(STATIONS) - int(stored)
+
+
+def _has_looked_ahead(hub: Hub) -> bool:
+    with hub.db.read() as connection:
+        counts = connection.execute("SELECT (SELECT count(*) FROM ahead), (SELECT count(*) FROM outlooks)").fetchone()
+    return bool(min(counts) == len(STATIONS))
 
 
 def _behind(hub: Hub, start: int) -> float:

@@ -11,9 +11,7 @@ from benchmarks import weather
 from benchmarks.figures import Figure, p95
 from benchmarks.processes import Cost, started, timed
 from dewline import settings, times
-from dewline.fields import first_field
 from dewline.hub import Hub
-from dewline.observations.consumers import HistoryConsumer
 from dewline_edge.event import Line, RawEvent
 from tests.support.running import get
 from tests.support.servers import free_port
@@ -33,6 +31,8 @@ def history(folder: Path) -> Iterator[Figure]:
     # Both are filled first, so that what is timed is timed within the same minute or two.
     for years in (1, 10):
         _replay(folder / str(years), years * YEAR, end)
+        timed(folder / str(years), "station", "set", "s", "--latitude", "-15.8")
+        timed(folder / str(years), "field", "set", "s", "--soil", "loam")
     one, ten = (_Costs(*_time(folder / str(years), end)) for years in (1, 10))
     slowest = max(one.requests_ms, key=lambda name: p95(one.requests_ms[name]))
     yield Figure(
@@ -74,6 +74,8 @@ def requests(port: int, station: str) -> dict[str, list[float]]:
         "raw lines": f"/internal/stations/{station}/lines",
         "a field": f"/v1/fields/{station}",
         "a season": f"/v1/fields/{station}/season",
+        "a timeline": f"/v1/fields/{station}/timeline",
+        "water": f"/v1/fields/{station}/water",
         "a day's hours": f"/internal/fields/{station}/models/soybean_rust/days/{day}",
         "pipeline": "/v1/pipeline",
         "events": "/v1/events",
@@ -118,7 +120,7 @@ def _one_reading(data: Path, start: int) -> float:
             moment = start + n * weather.STEP
             event = RawEvent("s", "live", "boot", [Line(n, moment, moment - start, True, weather.frame_at(moment))])
             begun = time.perf_counter()
-            HistoryConsumer(hub.db, hub.settings, first_field("soybean")).store([event])
+            hub.history_consumer().store([event])
             hub.run_pending_jobs()
             taken.append(1000 * (time.perf_counter() - begun))
     return statistics.median(taken)

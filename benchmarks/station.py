@@ -11,7 +11,7 @@ from benchmarks.processes import Usage, services, started, timed, usage
 from dewline import times
 from tests.support.running import get
 from tests.support.serial import Station
-from tests.support.servers import free_port
+from tests.support.servers import Mosquitto, free_port
 from tests.support.waiting import until
 
 QUIET_READINGS = 30
@@ -54,10 +54,32 @@ def quiet_day(folder: Path) -> Iterator[Figure]:
     written = (after.written_bytes - before.written_bytes) / QUIET_READINGS / 1000
     if not written:
         raise RuntimeError(f"{folder} is on a file system that counts no writes. Set TMPDIR to a folder on a disk.")
-    yield _memory("all roles", after, 120)
-    yield Figure("write_bytes for a live reading", written, "KB", "at most", 48)
+    yield Figure("write_bytes for a live reading", written, "KB", "at most", 24)
     cpu = 100 * (after.cpu_seconds - before.cpu_seconds) / elapsed
     yield Figure("CPU with one station at 10 s", cpu, "% of a core", "at most", 1)
+    yield _memory("all roles, MQTT included", _with_mqtt(folder, data), 110)
+
+
+def _with_mqtt(folder: Path, data: Path) -> Usage:
+    """The same hub, with a second station that sends by MQTT, and publishing for Home Assistant."""
+    port = free_port()
+    timed(data, "station", "add", "shed")
+    timed(data, "station", "set", "shed", "--topic", "shed/#")
+    with ExitStack() as stack:
+        mosquitto, tty = (
+            stack.enter_context(Mosquitto(folder / "mosquitto")),
+            stack.enter_context(Station(folder / "tty")),
+        )
+        mqtt = {"DEWLINE_MQTT_URL": mosquitto.url, "DEWLINE_MQTT_PUBLISH": "true"}
+        pid = stack.enter_context(started(data, "run", "--serial", tty.port, "--station", "s", "--port", port, **mqtt))
+        tty.wait_until_opened()
+        until(lambda: mosquitto.subscriptions("shed/#"), "the subscription")
+        for _ in range(8):
+            tty.send(weather.frame_at(times.now()))
+            mosquitto.send(("shed/air", {"temperature": 21.5, "humidity": 77}))
+            time.sleep(weather.STEP / times.SECOND)
+        until(lambda: get(port, "/stations/shed/latest") and get(port, "/fields"), "the second station")
+        return usage(pid)
 
 
 def _memory(what: str, used: Usage, target: float) -> Figure:
@@ -69,7 +91,7 @@ def _delays(tty: Station, port: int) -> float:
 
     def show(number: int) -> float:
         begun = time.perf_counter()
-        tty.send(weather.frame_at(times.now(), soil=number))
+        tty.send(weather.sample_at(times.now())._replace(soil=number).frame())
         until(lambda: (get(port, "/stations/s/latest") or {}).get("soil_raw") == number, "the reading", 60, 0.002)
         return 1000 * (time.perf_counter() - begun)
 

@@ -44,9 +44,12 @@ def replay(folder: Path) -> Iterator[Figure]:
     for attempt in range(3):
         rates.append(FRAMES / timed(folder / str(attempt), "replay", folder / "season.log", "--tz", "UTC").seconds)
         floors.append(floor(folder))
-    yield _against_floor("Replay of 500,000 frames, to finished risk", statistics.median(rates), floors, 35)
-    size = sum(path.stat().st_size for path in (folder / "0").rglob("*") if path.is_file())
-    yield Figure("Disk for a reading, raw line included", size / FRAMES, "B", "at most", 80)
+    yield against_floor("Replay of 500,000 frames, to finished risk", statistics.median(rates), floors, 45)
+    yield Figure("Disk for a reading, raw line included", size_of(folder / "0") / FRAMES, "B", "at most", 54)
+
+
+def size_of(folder: Path) -> int:
+    return sum(path.stat().st_size for path in folder.rglob("*") if path.is_file())
 
 
 def drain(folder: Path) -> Iterator[Figure]:
@@ -69,7 +72,7 @@ def drain(folder: Path) -> Iterator[Figure]:
         with started(folder / "pi", "bridge", "--serial", tty.port, "--station", "s", **urls):
             until(lambda: _lines_stored(folder / "hub") == FRAMES, "the backlog", 600, 0.05)
             rate = FRAMES / (time.perf_counter() - begun)
-    yield _against_floor("Draining a backlog through RabbitMQ", rate, [*floors, floor(folder)], 15)
+    yield against_floor("Draining a backlog through RabbitMQ", rate, [*floors, floor(folder)], 15)
 
 
 def _lines_stored(data: Path) -> int:
@@ -77,7 +80,7 @@ def _lines_stored(data: Path) -> int:
         return int(db.execute("SELECT total(lines) FROM streams").fetchone()[0])
 
 
-def _against_floor(name: str, rate: float, floors: list[float], target: float) -> Figure:
+def against_floor(name: str, rate: float, floors: list[float], target: float) -> Figure:
     least = statistics.median(floors)
     return Figure(
         name, 100 * rate / least, "% of the floor", "at least", target, f"{rate:,.0f} and {least:,.0f} a second"

@@ -116,7 +116,9 @@ def test_the_report_prints_without_the_controls(season, visit):
     page.emulate_media(media="print")
     expect(page.get_by_role("heading", level=2)).to_contain_text(["Asian soybean rust", "Whitefly", "Brown stink bug"])
     expect(page.get_by_role("row", name="Caterpillars: 4 caterpillars over 1.5 cm per metre")).to_be_visible()
-    expect(page.get_by_role("link").filter(has_not_text="Check the station")).to_have_count(0)  # a warning is printed
+    # A station's warning and the forecast's credit are links too, and belong on paper.
+    links = page.get_by_role("link").filter(has_not_text="Check the station")
+    expect(links).to_have_text(["Weather data by Open-Meteo.com", "CC BY 4.0"])
     expect(page.get_by_role("button")).to_have_count(0)
 
 

@@ -34,6 +34,8 @@ class Deadline:
         if len(self._abandoned) >= MAX_ABANDONED:
             raise Failure("error.job.hanging", count=MAX_ABANDONED)
         raised: list[BaseException] = []
+        # Under the lock, either the thread ends or it is abandoned. So `_Abandoned` never arrives outside `suppress`.
+        deciding, ended = threading.Lock(), threading.Event()
 
         def target() -> None:
             with suppress(_Abandoned):  # it may arrive while another error is being handled
@@ -41,16 +43,20 @@ class Deadline:
                     function()
                 except BaseException as error:
                     raised.append(error)
+                with deciding:
+                    ended.set()
 
         thread = threading.Thread(target=target, daemon=True)
         thread.start()
         try:
             thread.join(self._started + self._timeout - time.monotonic())
         finally:
-            if late := thread.is_alive():
-                # Without this an endless loop would keep a core busy until the next restart.
-                ident = ctypes.c_ulong(thread.ident or 0)
-                ctypes.pythonapi.PyThreadState_SetAsyncExc(ident, ctypes.py_object(_Abandoned))
+            with deciding:
+                if late := not ended.is_set():
+                    # Without this an endless loop would keep a core busy until the next restart.
+                    ident = ctypes.c_ulong(thread.ident or 0)
+                    ctypes.pythonapi.PyThreadState_SetAsyncExc(ident, ctypes.py_object(_Abandoned))
+            if late:
                 interrupt()
                 thread.join(UNWIND_SECONDS)
                 self._abandoned.append(thread)

@@ -53,7 +53,7 @@ def best(deployment: settings.Settings) -> Path | None:
     """The backup to offer. After a loss that is one from before it, however much the later ones have gathered."""
     lost = loss.noticed(deployment.data / database.FILE_NAME)
     found = every(folder_of(deployment))
-    earlier = [path for path in found if lost and path.stat().st_mtime * times.SECOND < lost + times.SECOND]
+    earlier = [path for path in found if lost and int(path.stat().st_mtime * times.SECOND) <= lost]
     return holdings.fullest(earlier if lost else found)
 
 

@@ -33,7 +33,7 @@ def note_lost(path: Path) -> None:
 def noticed(path: Path) -> int | None:
     """When a loss was noticed that has not been dealt with."""
     try:
-        return int(_mark(path, "lost").stat().st_mtime) * 1000
+        return int(_mark(path, "lost").stat().st_mtime * 1000)
     except FileNotFoundError:
         return None
 

@@ -40,7 +40,6 @@ def test_a_users_job_is_debugged_and_backfilled_on_a_phone_and_ten_fit_the_graph
         expect(graph.locator("marker")).to_have_count(drawings)
         edges = graph.get_by_role("button").evaluate_all("all => all.map(each => each.getBoundingClientRect().right)")
         assert max(edges) <= width
-        page.screenshot(path=f"/tmp/w/jobs/g{width}.png", full_page=True)  # SHOT
     assert visitor.audit() == []
 
     graph.get_by_role("button", name="Job frost").click()
@@ -48,7 +47,6 @@ def test_a_users_job_is_debugged_and_backfilled_on_a_phone_and_ten_fit_the_graph
     job.get_by_role("button", name="Log").click()
     expect(job).to_contain_text(re.compile(r"<b>looking</b>.*mine.py.*KeyError", re.DOTALL))
     assert visitor.audit() == []
-    page.screenshot(path="/tmp/w/jobs/job.png")  # SHOT
     bad = job.get_by_role("listitem").filter(has_text="by hand")
     bad.get_by_role("button", name="Discard").click()
     page.get_by_role("dialog", name="Discard event").get_by_role("button", name="Discard").click()
@@ -61,7 +59,6 @@ def test_a_users_job_is_debugged_and_backfilled_on_a_phone_and_ten_fit_the_graph
     form.get_by_label("Last day").fill("2025-04-12")
     form.get_by_role("button", name="Backfill").click()
     expect(job.get_by_role("progressbar", name="Backfill: 0 of 1 done")).to_be_visible()
-    page.screenshot(path="/tmp/w/jobs/bf.png")  # SHOT
     list(backfill.follow(engine, "frost"))
     expect(job.get_by_role("progressbar")).to_have_count(0)
 
@@ -70,6 +67,5 @@ def test_a_users_job_is_debugged_and_backfilled_on_a_phone_and_ten_fit_the_graph
     last = page.get_by_role("list", name="Lineage").get_by_role("listitem").last
     expect(last).to_contain_text(re.compile("readings.*station north, 8 Apr 2025 19:00 to 20 Apr 2025 20:00"))
     assert visitor.audit() == []
-    page.screenshot(path="/tmp/w/jobs/lin.png")  # SHOT
     last.get_by_role("link").click()
     expect(page).to_have_url(re.compile(r"/history/\?station=north&from=2025-04-08T19%3A00&to=2025-04-20T20%3A00"))

@@ -90,6 +90,14 @@ def test_no_error_is_raised_in_english_alone():
     assert re.findall(r'raise (?:BadInput|Failure|NotFound|Skip)\(\s*f?"[^"]* [^"]*"', code) == []
 
 
+@pytest.mark.parametrize("language", locales.languages())
+def test_the_dashboard_sends_nobody_to_a_terminal_for_what_its_pages_can_do(language):
+    texts = locales.catalogue(language)
+    keys = [key for key in texts if key.startswith(("finding.", "water.", "error.move.")) and key != "error.move.usage"]
+    on_pages = r"`dewline (field|record|calibrate|exclude|jobs|alerts|station set \S+ --(latitude|tz))"
+    assert [key for key in keys if re.search(on_pages, texts.get(f"page.{key}", texts[key]))] == []
+
+
 def test_the_dashboard_names_no_flag_or_command_of_an_import():
     """Except in messages about what only the command takes: a pipe, a speed, or an option that was typed wrongly."""
     english = locales.catalogue("en")

@@ -115,15 +115,14 @@ export function TimelinePlot({ timeline, zone, selected }: Props) {
       ))}
 
       <div className="relative h-5 text-xs whitespace-nowrap text-muted">
-        {axis.ticks.map((tick) => (
-          <span
-            key={tick}
-            className="absolute top-1"
-            style={{ left: `${at(tick)}%`, translate: `${at(tick) > 90 ? -100 : at(tick) < 6 ? 0 : -50}%` }}
-          >
-            {axis.label(tick)}
-          </span>
-        ))}
+        {/* A label at the very edge would leave the card, and moved inwards it would run into its neighbour. */}
+        {axis.ticks
+          .filter((tick) => at(tick) > 2 && at(tick) < 98)
+          .map((tick) => (
+            <span key={tick} className="absolute top-1 -translate-x-1/2" style={{ left: `${at(tick)}%` }}>
+              {axis.label(tick)}
+            </span>
+          ))}
       </div>
     </div>
   );

@@ -52,6 +52,13 @@ def test_what_a_file_leaves_in_doubt_is_asked(name, option):
     assert asked(export(name)) == [option]
 
 
+def test_neither_a_row_of_totals_nor_the_case_of_a_header_changes_a_scale():
+    clean = export("weewx_us_units.csv")
+    totals = b"Total,16,480,480.32,1094.4,654.2,656,1423,32.0,0.0,0.0,596.6,0,112\n"
+    for changed in (clean + totals, clean.upper(), clean.lower()):
+        assert read(changed) == read(clean)
+
+
 TABLES = {
     "italian": "Tempo,Temperatura interna(℃),Umidità interna(%),Temperatura esterna(℃),Umidità esterna(%),"
     "Temperatura percepita(℃)\n2025/4/17 21:00,21,44,14,84,9\n2025/4/17 22:00,21,44,13,85,9",

@@ -15,12 +15,13 @@ from dewline.formats.options import FileColumn, Need
 from dewline.formats.synonyms import KIND
 from dewline.formats.weather.names import claim, unit_beside
 from dewline.formats.weather.units import CHANNEL_OF, WEATHER
+from dewline.formats.weather.choice import WEEWX_UNITS
 from dewline.formats.words import plain
 from dewline.locales import Message, message
 
 AIR = ("temperature", "humidity")
 # Labels of a value that gives the unit of a line's temperatures: WeeWX's, Tasmota's and others'.
-_DEGREES = {"us units", "temp unit", "temp units", "temperature unit", "temperature units", "unit", "units"}
+_DEGREES = {*WEEWX_UNITS, "temp unit", "temp units", "temperature unit", "temperature units", "unit", "units"}
 _FIRST_VALUES = 5
 _AIR_RANGE = (-40, 120)  # in either unit
 
@@ -92,7 +93,7 @@ def assign(fields: Sequence[Field], names: Names, *, is_table: bool = False) -> 
     for position, each in enumerate(fields):
         stated = {degrees_in(cell) for cell in each.cells if not is_missing(cell)}
         if plain(each.label) in _DEGREES and stated and stated <= {"c", "f"} and DEGREES not in roles:
-            is_weewx = plain(each.label) == "us units"
+            is_weewx = plain(each.label) in WEEWX_UNITS
             roles[position] = DEGREES if is_weewx or not each.numbers else roles[position]
     unread = [each for each, blend in zip(fields, is_blend, strict=True) if blend and each.numbers]
     unread = [each for each in unread if each.channel not in (*roles, *contested)]

@@ -140,7 +140,7 @@ class Survey:
                 self.stations.add(station)
             if draft.fields:
                 self._count(draft, weight)
-                if weight:
+                if weight and (stamp or self._decoding.clock != "fields"):  # a row of totals has no time
                     self._weather.add(draft)
 
     def _count(self, draft: Draft, weight: int) -> None:

@@ -23,6 +23,7 @@ _METRIC = re.compile(r"\b(?:c|degc|celsius|h ?pa|mbar|km h|kmh|kph|m s|mm)\b")
 _PRESSURE = re.compile(r"\b(?:bar|baro|barometer|pressure)\b")
 _INCHES_OF_MERCURY = (20, 33)
 # WeeWX's `usUnits` column gives the unit of every other.
+WEEWX_UNITS = ("us units", "usunits")
 _WEEWX = {1: ("in", "mph"), 16: ("cm", "km/h"), 17: ("mm", "m/s")}
 _DAVIS_LEAF = re.compile(r"leaf wet(?: \d)?")
 _BRIGHTEST = 1600  # W/m²
@@ -59,7 +60,7 @@ class Doubt(NamedTuple):
 
 def is_telling(label: str) -> bool:
     """Whether a label's values are worth looking at: it names one of these channels, or may show the units."""
-    return bool(claim(words := plain(label)) or words == "us units" or _PRESSURE.search(words))
+    return bool(claim(words := plain(label)) or words in WEEWX_UNITS or _PRESSURE.search(words))
 
 
 def context_of(
@@ -80,7 +81,7 @@ def context_of(
         if len(stated) == 1 and (unit := stated.pop()):
             units[channel] = unit
     for each in candidates:
-        if each.words == "us units" and each.shape.high in _WEEWX:
+        if each.words in WEEWX_UNITS and each.shape.high in _WEEWX:
             units |= zip(("rain", "wind"), _WEEWX[int(each.shape.high)], strict=True)
         is_us |= bool(_PRESSURE.search(each.words)) and _INCHES_OF_MERCURY[0] < each.shape.high < _INCHES_OF_MERCURY[1]
     is_us |= units.get("rain") == "in"

@@ -1,4 +1,4 @@
-# A Dewline hub with RabbitMQ and Redis. docs/compose.md shows how to start it.
+# A Dewline hub with RabbitMQ and Redis. docs/installer/compose.md shows how to start it.
 
 x-role: &role
   build: .

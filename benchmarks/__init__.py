@@ -1,1 +1,1 @@
-"""`make bench`: each figure in docs/performance.md, measured from outside the product."""
+"""`make bench`: each figure in docs/reference/performance.md, measured from outside the product."""

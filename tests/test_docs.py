@@ -11,12 +11,13 @@ from dewline import cli, exports, settings
 from dewline.locales import catalogue, languages
 
 ROOT = Path(__file__).parent.parent
-PAGES = {path: path.read_text() for path in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]}
+PAGES = {path: path.read_text() for path in [ROOT / "README.md", *sorted(ROOT.glob("docs/*/*.md"))]}
 MANUAL = "\n".join(PAGES.values())
 
 
 def page(name):
-    return PAGES[ROOT / "docs" / name]
+    (text,) = (text for path, text in PAGES.items() if path.name == name)
+    return text
 
 
 def commands():
@@ -80,7 +81,7 @@ def test_every_export_column_job_and_finding_is_documented(farm):
 
 def test_every_link_leads_somewhere_and_the_readme_leads_to_every_page():
     for path, text in PAGES.items():
-        assert path.name == "README.md" or f"docs/{path.name}" in PAGES[ROOT / "README.md"]
+        assert path.name == "README.md" or f"({path.relative_to(ROOT)})" in PAGES[ROOT / "README.md"]
         for target, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", text):
             there = (path.parent / target).resolve() if target else path
             assert there.exists(), f"{path.name} links to {target}"

@@ -1,4 +1,4 @@
-"""The walk through one job in docs/python.md, done as the page says."""
+"""The walk through one job in docs/reference/python.md, done as the page says."""
 
 import re
 import shlex

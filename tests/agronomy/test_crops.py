@@ -10,7 +10,7 @@ from dewline.errors import BadInput, NotFound
 from dewline.locales import catalogue, render
 from tests.support.nights import last, night
 
-DOCS = Path(__file__).parents[2] / "docs" / "crops.md"
+DOCS = Path(__file__).parents[2] / "docs/reference/crops.md"
 
 
 @pytest.fixture

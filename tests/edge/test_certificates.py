@@ -78,7 +78,7 @@ def test_a_home_made_authority_is_blamed_for_what_it_lacks(serve, tmp_path, sche
 
 
 def test_the_manuals_commands_make_certificates_that_pass(serve, tmp_path):
-    manual = (Path(__file__).parents[2] / "docs/services.md").read_text()
+    manual = (Path(__file__).parents[2] / "docs/installer/services.md").read_text()
     (commands,) = re.findall(r"```sh\n(openssl .*?)```", manual, re.DOTALL)
     port = serve(commands.replace("192.168.1.20", "127.0.0.1"))
     assert fetching.get(f"https://127.0.0.1:{port}", tmp_path / "ca.pem")[0] == 200

@@ -8,7 +8,7 @@ ROOT = Path(__file__).parents[2]
 
 def sections(page):
     """Each heading's text. The part above the first is named by the empty string."""
-    parts = re.split(r"^## (.+)\n", (ROOT / "docs" / page).read_text(), flags=re.MULTILINE)
+    parts = re.split(r"^## (.+)\n", (ROOT / "docs" / "installer" / page).read_text(), flags=re.MULTILINE)
     return dict(zip(["", *parts[1::2]], parts[::2], strict=True))
 
 

@@ -3,7 +3,7 @@ from pathlib import Path
 
 from dewline.web.routes import ROUTES
 
-PAGE = (Path(__file__).parents[2] / "docs" / "api.md").read_text(encoding="utf-8")
+PAGE = (Path(__file__).parents[2] / "docs/reference/api.md").read_text(encoding="utf-8")
 
 
 def test_the_manual_lists_just_the_public_routes():

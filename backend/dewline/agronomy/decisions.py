@@ -1,7 +1,7 @@
 """One decision for each target and day: from its pressure, the stage, the cover and what was seen, in that order.
 
 Like a model, it is a fold over days. A decision carries all that the next one needs, so stored history, a forecast that
-runs on from it and a worker with no database give the same result. docs/decisions.md has the rules.
+runs on from it and a worker with no database give the same result. docs/grower/decisions.md has the rules.
 """
 
 from collections import defaultdict

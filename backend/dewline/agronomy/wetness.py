@@ -2,7 +2,7 @@
 
 A cheap humidity sensor may read 5 or 10 points low. But air cannot pass saturation, so in fog the reading rests on a
 plateau, which is that sensor's 100 %. The threshold is set under it. Only earlier nights count, so later readings
-never rewrite the past. These rules are Dewline's own, and docs/models.md scores them against leaf sensors.
+never rewrite the past. These rules are Dewline's own, and docs/reference/models.md scores them against leaf sensors.
 """
 
 from bisect import bisect_left, bisect_right

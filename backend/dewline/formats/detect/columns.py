@@ -13,9 +13,9 @@ from dewline.formats.decoding import DEGREES, TIME_ROLES
 from dewline.formats.labels import SKIP, Names, channel_of, choose, is_time_label, meaning, named_role, unit_of
 from dewline.formats.options import FileColumn, Need
 from dewline.formats.synonyms import KIND
+from dewline.formats.weather.choice import WEEWX_UNITS
 from dewline.formats.weather.names import claim, unit_beside
 from dewline.formats.weather.units import CHANNEL_OF, WEATHER
-from dewline.formats.weather.choice import WEEWX_UNITS
 from dewline.formats.words import plain
 from dewline.locales import Message, message
 

@@ -25,6 +25,7 @@ STATIONS = [f"farm-{number}" for number in range(2000)]
 PLACES = 400  # as many as the forecast fetches in one run
 DAYS = 45  # an outlook needs 40 nights
 ROUNDS = 30
+_BOOTED = times.parse("2025-01-01")
 _REPORT = {"host": "pi", "port": "/dev/ttyUSB0", "problem": None, "backlog": 0, "dropped": 0, "reconnects": 0}
 
 
@@ -37,14 +38,13 @@ def fleet(folder: Path) -> Iterator[Figure]:
 def seed(hub: Hub) -> None:
     """A reading an hour for weeks, and then an hour at the full rate."""
     now, consumer = times.now(), hub.history_consumer()
-    past = {
-        "days": range(now - DAYS * times.DAY, now - times.HOUR, times.HOUR),
-        "hour": range(now - times.HOUR, now, weather.STEP),
-    }
-    for stream, moments in past.items():
-        lines = [Line(n, time, time - moments[0], True, _frame_at(time)) for n, time in enumerate(moments, 1)]
-        for station in STATIONS:
-            consumer.store([RawEvent(station, stream, stream, lines)])
+    moments = [
+        *range(now - DAYS * times.DAY, now - times.HOUR, times.HOUR),
+        *range(now - times.HOUR, now, weather.STEP),
+    ]
+    lines = [_line(n, time) for n, time in enumerate(moments, 1)]
+    for station in STATIONS:
+        consumer.store([RawEvent(station, "stream", "boot", lines)])
     with hub.db.write() as connection:
         for number, station in enumerate(STATIONS):
             stations.update(connection, station, latitude=-15.0, longitude=-50 + number % PLACES / 100)
@@ -90,26 +90,26 @@ def measure(hub: Hub, folder: Path) -> Iterator[Figure]:
     yield Figure("2,000 stations: slowest dashboard request, p95", slowest, "ms", "at most", 500, which)
 
 
-def _frame_at(time: int) -> bytes:
-    return weather.sample_at(time).frame(rain=True)
+def _line(n: int, time: int) -> Line:
+    return Line(n, time, time - _BOOTED, True, weather.sample_at(time).frame(rain=True))
+
+
+def _lines_stored(hub: Hub) -> int:
+    with hub.db.read() as connection:
+        return int(connection.execute("SELECT total(lines) FROM streams").fetchone()[0])
 
 
 def _rounds(hub: Hub, transport: AmqpTransport) -> Iterator[int]:
     """Publish as the bridges would, each line a confirmed message. Gives the backlog after each round."""
-    begun, booted = time.monotonic(), times.now()
-    stream = f"live-{booted}"
+    begun, first = time.monotonic(), _lines_stored(hub) // len(STATIONS) + 1
     for turn in count():
         for index, station in enumerate(STATIONS):
             due = begun + (turn + index / len(STATIONS)) * weather.STEP / times.SECOND
             time.sleep(max(due - time.monotonic(), 0))
-            now = times.now()
-            line = Line(turn + 1, now, now - booted, True, _frame_at(now))
-            transport.send(RawEvent(station, stream, stream, [line], _REPORT), live=True)
+            transport.send(RawEvent(station, "stream", "boot", [_line(first + turn, times.now())], _REPORT), live=True)
         if time.monotonic() - due > weather.STEP / times.SECOND:
             raise RuntimeError("The benchmark cannot publish as fast as the stations would.")
-        with hub.db.read() as connection:
-            (stored,) = connection.execute("SELECT total(lines) FROM streams WHERE key = ?", (stream,)).fetchone()
-        yield (turn + 1) * len(STATIONS) - int(stored)
+        yield (first + turn) * len(STATIONS) - _lines_stored(hub)
 
 
 def _has_looked_ahead(hub: Hub) -> bool:

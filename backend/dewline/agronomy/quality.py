@@ -85,12 +85,11 @@ def frost_jumps(readings: Columns) -> Mask:
 def _neighbourhoods(readings: Columns, channel: str) -> tuple[NDArray[np.intp], Floats, Floats]:
     """Where the channel has values; for each, the five values around it in its stream, and their distances in time."""
     index = np.flatnonzero(~np.isnan(readings[channel]))
-
-    def around(column: Floats) -> Floats:
-        padded = np.pad(column[index], 2, constant_values=np.nan)
-        return np.stack([padded[shift : shift + len(index)] for shift in range(5)])
-
-    values, moments, stream = (around(readings[name]) for name in (channel, "time", "stream"))
+    around = np.full((3, 5, len(index)), np.nan)
+    around[:, 2] = [readings[name][index] for name in (channel, "time", "stream")]
+    for shift in (1, 2):
+        around[:, 2 - shift, shift:], around[:, 2 + shift, :-shift] = around[:, 2, :-shift], around[:, 2, shift:]
+    values, moments, stream = around
     gaps = np.abs(moments - moments[2])
     unrelated = (stream != stream[2]) | (gaps > reach(readings["interval"][index]))
     values[unrelated] = gaps[unrelated] = np.nan

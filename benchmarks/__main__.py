@@ -3,6 +3,7 @@
 import sys
 import tempfile
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 
 from benchmarks import assets, fleet, formats, history, peer, station, throughput, upgrade
@@ -26,7 +27,8 @@ GROUPS: dict[str, Callable[[Path], Iterator[Figure]]] = {
     "memory": history.memory,
     "history": history.history,
     "upgrade": upgrade.upgrade,
-    "fleet": fleet.fleet,
+    "fleet": partial(fleet.fleet, 2000),
+    "half-fleet": partial(fleet.fleet, 1000),
 }
 
 

@@ -1,4 +1,4 @@
-"""Two thousand stations, each with a rain gauge, an outlook and a forecast, through a real RabbitMQ into one hub."""
+"""Many stations, each with a rain gauge, an outlook and a forecast, through a real RabbitMQ into one hub."""
 
 import time
 from collections.abc import Callable, Iterator
@@ -21,7 +21,6 @@ from tests.support.running import get
 from tests.support.servers import free_port
 from tests.support.waiting import until
 
-STATIONS = [f"farm-{number}" for number in range(2000)]
 PLACES = 400  # as many as the forecast fetches in one run
 DAYS = 45  # an outlook needs 40 nights
 ROUNDS = 30
@@ -29,13 +28,14 @@ _BOOTED = times.parse("2025-01-01")
 _REPORT = {"host": "pi", "port": "/dev/ttyUSB0", "problem": None, "backlog": 0, "dropped": 0, "reconnects": 0}
 
 
-def fleet(folder: Path) -> Iterator[Figure]:
+def fleet(size: int, folder: Path) -> Iterator[Figure]:
+    names = [f"farm-{number}" for number in range(size)]
     with Hub(settings.load(folder / "hub", {}, tz="UTC")) as hub:
-        seed(hub)
-        yield from measure(hub, folder)
+        _seed(hub, names)
+        yield from _measure(hub, names, folder)
 
 
-def seed(hub: Hub) -> None:
+def _seed(hub: Hub, names: list[str]) -> None:
     """A reading an hour for weeks, and then an hour at the full rate."""
     now, consumer = times.now(), hub.history_consumer()
     moments = [
@@ -43,15 +43,15 @@ def seed(hub: Hub) -> None:
         *range(now - times.HOUR, now, weather.STEP),
     ]
     lines = [_line(n, time) for n, time in enumerate(moments, 1)]
-    for station in STATIONS:
+    for station in names:
         consumer.store([RawEvent(station, "stream", "boot", lines)])
     with hub.db.write() as connection:
-        for number, station in enumerate(STATIONS):
+        for number, station in enumerate(names):
             stations.update(connection, station, latitude=-15.0, longitude=-50 + number % PLACES / 100)
     hub.run_pending_jobs()
 
 
-def measure(hub: Hub, folder: Path) -> Iterator[Figure]:
+def _measure(hub: Hub, names: list[str], folder: Path) -> Iterator[Figure]:
     """Five ordinary minutes; and then the busiest of the day, with every forecast and outlook to work out."""
     port = free_port()
     with (
@@ -63,7 +63,7 @@ def measure(hub: Hub, folder: Path) -> Iterator[Figure]:
         for job in ("forecast", "outlook"):
             hub.engine.pause(job)
         until(lambda: get(port, "/health"), "the hub")
-        start, rounds, backlog = times.now(), _rounds(hub, transport), []
+        start, rounds, backlog = times.now(), _rounds(hub, names, transport), []
 
         def play(is_done: Callable[[], bool]) -> tuple[float, float]:
             """The hub's CPU seconds, and the seconds that have passed."""
@@ -76,18 +76,20 @@ def measure(hub: Hub, folder: Path) -> Iterator[Figure]:
         for job in ("forecast", "outlook"):
             hub.engine.resume(job)
             hub.engine.trigger(job)
-        busy_cpu, busy = play(lambda: len(backlog) >= ROUNDS + 18 and _has_looked_ahead(hub))
+        busy_cpu, busy = play(lambda: len(backlog) >= ROUNDS + 18 and _looked_ahead(hub) == len(names))
         memory, behind = usage(pid).pss_mib, _behind(hub, start)
-        slowest, which = max((p95(taken), name) for name, taken in requests(port, STATIONS[500]).items())
+        hub.run_pending_jobs()
+        slowest, which = max((p95(taken), name) for name, taken in requests(port, names[0]).items())
 
+    label = f"{len(names):,} stations"
     # It swells while the jobs run. If it were growing, it would not fall back between them.
     growth = min(backlog[-6:]) - min(backlog[:6])
-    yield Figure("2,000 stations: backlog growth", growth, "lines", "at most", 100, f"{max(backlog)} at most")
-    yield Figure("2,000 stations: risk behind by", behind, "s", "at most", 120)
+    yield Figure(f"{label}: backlog growth", growth, "lines", "at most", 100, f"{max(backlog)} at most")
+    yield Figure(f"{label}: risk behind by", behind, "s", "at most", 120)
     an_hour = (busy_cpu + ordinary_cpu / ordinary * (3600 - busy)) / 3600
     parts = f"{100 * busy_cpu / busy:.0f} % for its busiest {busy:.0f} s; {memory:.0f} MiB"
-    yield Figure("2,000 stations: the hub's CPU over an hour", 100 * an_hour, "% of a core", "at most", 50, parts)
-    yield Figure("2,000 stations: slowest dashboard request, p95", slowest, "ms", "at most", 500, which)
+    yield Figure(f"{label}: the hub's CPU over an hour", 100 * an_hour, "% of a core", "at most", 50, parts)
+    yield Figure(f"{label}: slowest dashboard request, p95", slowest, "ms", "at most", 500, which)
 
 
 def _line(n: int, time: int) -> Line:
@@ -99,23 +101,24 @@ def _lines_stored(hub: Hub) -> int:
         return int(connection.execute("SELECT total(lines) FROM streams").fetchone()[0])
 
 
-def _rounds(hub: Hub, transport: AmqpTransport) -> Iterator[int]:
+def _rounds(hub: Hub, names: list[str], transport: AmqpTransport) -> Iterator[int]:
     """Publish as the bridges would, each line a confirmed message. Gives the backlog after each round."""
-    begun, first = time.monotonic(), _lines_stored(hub) // len(STATIONS) + 1
+    begun, first = time.monotonic(), _lines_stored(hub) // len(names) + 1
     for turn in count():
-        for index, station in enumerate(STATIONS):
-            due = begun + (turn + index / len(STATIONS)) * weather.STEP / times.SECOND
+        for index, station in enumerate(names):
+            due = begun + (turn + index / len(names)) * weather.STEP / times.SECOND
             time.sleep(max(due - time.monotonic(), 0))
             transport.send(RawEvent(station, "stream", "boot", [_line(first + turn, times.now())], _REPORT), live=True)
         if time.monotonic() - due > weather.STEP / times.SECOND:
             raise RuntimeError("The benchmark cannot publish as fast as the stations would.")
-        yield (first + turn) * len(STATIONS) - _lines_stored(hub)
+        yield (first + turn) * len(names) - _lines_stored(hub)
 
 
-def _has_looked_ahead(hub: Hub) -> bool:
+def _looked_ahead(hub: Hub) -> int:
+    """How many stations have both an outlook and the days ahead."""
     with hub.db.read() as connection:
         counts = connection.execute("SELECT (SELECT count(*) FROM ahead), (SELECT count(*) FROM outlooks)").fetchone()
-    return bool(min(counts) == len(STATIONS))
+    return int(min(counts))
 
 
 def _behind(hub: Hub, start: int) -> float:

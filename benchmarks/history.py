@@ -75,7 +75,7 @@ def requests(port: int, station: str) -> dict[str, list[float]]:
         "a field": f"/v1/fields/{station}",
         "a season": f"/v1/fields/{station}/season",
         "a timeline": f"/v1/fields/{station}/timeline",
-        "water": f"/v1/fields/{station}/water",
+        "water": f"/v1/fields/{station}/water?from={times.iso(now - 360 * times.DAY)[:10]}",
         "a day's hours": f"/internal/fields/{station}/models/soybean_rust/days/{day}",
         "pipeline": "/v1/pipeline",
         "events": "/v1/events",

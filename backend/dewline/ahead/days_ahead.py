@@ -19,6 +19,7 @@ from dewline.ahead.day import DayAhead as DayAhead
 from dewline.ahead.day import day_ahead
 from dewline.ahead.dry_hours import DryHours
 from dewline.ahead.forecasts import Point
+from dewline.ahead.pacing import paced
 from dewline.ahead.supposing import Supposed
 from dewline.assets import Run, Skip
 from dewline.changes import Change
@@ -85,7 +86,7 @@ def update(db: Database, crops: Crops, run: Run) -> None:
         stored = {field: row for field, *row in connection.execute("SELECT field, place, fetched, days FROM ahead")}
         every_field = fields.every(connection)
     changed = {}
-    for field in every_field:
+    for field in paced(every_field):
         place, row = places.get(field.station, ""), None
         if fetched := fetches.get(place, forecasts.Fetch()).fetched:
             if not forecasts.is_fresh(fetched, run.time):

@@ -16,6 +16,7 @@ from dewline.agronomy.models import Level, level_name
 from dewline.agronomy.outlook import Inputs, Night, Outlook
 from dewline.ahead import supposing
 from dewline.ahead.day import day_ahead
+from dewline.ahead.pacing import paced
 from dewline.assets import Run, Skip
 from dewline.changes import Change
 from dewline.db import Database
@@ -110,7 +111,7 @@ def update(db: Database, run: Run) -> None:
     with db.read() as connection:
         every_station = stations.every(connection)
     rows = []
-    for station in every_station:
+    for station in paced(every_station):
         try:
             with db.read() as connection:
                 evening = _last_evening(connection, station, run.time)

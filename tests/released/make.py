@@ -46,13 +46,26 @@ COMMANDS = [
     ("record", "count", "north", "stink_bug", 3, "--date", "2025-03-04"),
     ("record", "note", "north", "Várzea alagada", "--date", "2025-03-04"),
     ("token", "add", "warehouse", "--read-only"),
+    ("token", "add", "console", "--station", "north"),
+    ("replay", LOGS / "exports/weewx_us_units.csv", "--station", "weewx"),
+    ("replay", LOGS / "exports/home_assistant_history.csv", "--station", "history"),
+    ("station", "set", "north", "--latitude", -15.79, "--elevation", 1160),
+    ("station", "set", "weewx", "--topic", "shed/#"),
+    ("field", "set", "north", "--soil", "loam", "--maturity-group", 6.5),
+    ("record", "spray", "north", "--against", "whitefly", "--date", "2025-03-02", "--kind", "systemic", "--days", 10),
+    ("record", "rain", "north", 12.5, "--date", "2025-03-02"),
+    ("record", "irrigation", "north", 20, "--date", "2025-03-04"),
+    ("exclude", "light", "--station", "north", "--from", "2025-03-02", "--to", "2025-03-02"),
+    ("settings", "set", "--units", "f"),
+    ("alerts", "add", "phone", "--server", "http://127.0.0.1:9"),
 ]
 
 # What a user can see of the folder. Commands may gain columns and keys later, but these must stay.
 VIEWS = [
-    *(("export", table) for table in ("raw", "readings", "hourly", "risk")),
+    *(("export", table) for table in ("raw", "readings", "hourly", "risk", "advice", "records", "water")),
     *((group, "list", "--json") for group in ("station", "field", "record", "imports", "token")),
     ("calibrate", "--station", "north", "--json"),
+    ("exclude", "--station", "north", "--json"),
 ]
 
 

@@ -66,3 +66,9 @@ def test_the_spools_backlog_reaches_the_hub(seen, dewline):
     assert dewline("bridge", "--resend").returncode == 0
     rows = parsed("export", dewline("export", "readings", "--station", "north", "--from", "2025-03-06T00:00Z").stdout)
     assert [row["soil_raw"] for row in rows] == ["1", "2", "3"]
+
+
+@pytest.mark.parametrize("seen", FORMATS[1:], ids=lambda path: path.name, indirect=True)
+def test_what_was_chosen_on_the_settings_page_stays(seen, dewline, tmp_path):
+    assert settings.load(tmp_path / "farm", {}).units == "f"
+    assert "phone" in dewline("alerts", "list").stdout

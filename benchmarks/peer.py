@@ -18,7 +18,7 @@ from tests.support import running
 
 WEEWX = "weewx==5.5.2"
 STEP = 5 * times.MINUTE  # WeeWX's usual interval. It takes none under a minute.
-ROWS = 365 * times.DAY // STEP
+ROWS = 30 * times.DAY // STEP
 
 _IMPORT_SETTINGS = """
 source = CSV
@@ -52,7 +52,7 @@ def peer(folder: Path) -> Iterator[Figure]:
         raise RuntimeError("Dewline did not store every row.")
     plain, full = (_import(folder, file, calculate=each) for each in (False, True))
     seconds = f"{ours:.1f} and {plain:.1f} s; WeeWX takes {full:.1f} s with its derived values"
-    yield Figure("A year's CSV, against WeeWX's time", ours / plain, "times", detail=seconds)
+    yield Figure("A month's CSV, against WeeWX's time", ours / plain, "times", detail=seconds)
     small, large = size_of(folder / "hub") / ROWS, size_of(folder / "weewx-False/archive") / ROWS
     yield Figure("The same, against its disk", small / large, "times", detail=f"{small:.0f} and {large:.0f} B a row")
 

@@ -12,9 +12,9 @@ demo: install  ## Serve the dashboard on a simulated station
 
 install: .venv/.installed bytecode dashboard  ## Create .venv, with Dewline in it
 
-# Many tests wait for a service or a page, so four workers are what keeps two cores busy.
+# Many tests wait for a service or a page, so it takes three workers to keep two cores busy.
 test: .venv/.dev bytecode dashboard test-packages  ## Run the tests
-	$(BIN)/pytest --numprocesses 4 --dist loadfile --no-loadscope-reorder
+	$(BIN)/pytest --numprocesses 3 --dist loadfile --no-loadscope-reorder
 
 lint: .venv/.dev  ## Run the linters and the type checkers
 	$(BIN)/ruff check

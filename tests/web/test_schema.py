@@ -4,7 +4,7 @@ import re
 
 import pytest
 import schemathesis
-from hypothesis import HealthCheck, Phase, settings
+from hypothesis import HealthCheck, Phase, given, seed, settings, strategies
 from schemathesis.checks import not_a_server_error
 from schemathesis.specs.openapi.checks import (
     content_type_conformance,
@@ -22,8 +22,6 @@ CHECKS = [not_a_server_error, status_code_conformance, content_type_conformance,
 TABLE = b"time,temperature,humidity\n2025-02-01 10:00,21,80\n2025-02-01 11:00,22,75\n"
 
 schema = schemathesis.openapi.from_dict(openapi.document(ROUTES))
-schema.config.seed = 1
-schema.config.phases.update(phases=["fuzzing"])
 
 
 @pytest.fixture(scope="module")
@@ -41,10 +39,14 @@ def hub(tmp_path_factory):
         yield api, bearer(farm.hub) | {"Accept-Encoding": "identity"}, things
 
 
-@schema.parametrize()
+# `schema.parametrize()` gives all its tests one id, and xdist would run only one of them.
+@pytest.mark.parametrize("route", ROUTES, ids=lambda route: f"{route.method} {route.path}")
 @settings(max_examples=20, phases=[Phase.generate], suppress_health_check=list(HealthCheck))
-def test_no_request_gets_a_server_error_or_a_reply_that_breaks_the_schema(case, hub):
+@seed(1)
+@given(data=strategies.data())
+def test_no_request_gets_a_server_error_or_a_reply_that_breaks_the_schema(route, hub, data):
     api, token, things = hub
+    case = data.draw(schema[route.path][route.method].as_strategy())
     _check(case, api, token)
     # Random names find nothing, so the same request is also made of things that exist.
     named = {name: things[kind] for kind, name in re.findall(r"(\w+)/{(\w+)}", case.path) if kind in things}

@@ -46,7 +46,9 @@ def hub(tmp_path_factory):
 @given(data=strategies.data())
 def test_no_request_gets_a_server_error_or_a_reply_that_breaks_the_schema(route, hub, data):
     api, token, things = hub
-    case = data.draw(schema[route.path][route.method].as_strategy())
+    operation = schema[route.path][route.method]
+    # Values that fit the document, and values that do not.
+    case = data.draw(strategies.one_of([operation.as_strategy(mode) for mode in schemathesis.GenerationMode]))
     _check(case, api, token)
     # Random names find nothing, so the same request is also made of things that exist.
     named = {name: things[kind] for kind, name in re.findall(r"(\w+)/{(\w+)}", case.path) if kind in things}

@@ -10,6 +10,7 @@ from benchmarks import weather
 from benchmarks.figures import Figure, p95
 from benchmarks.history import requests
 from benchmarks.processes import services, started, usage
+from benchmarks.throughput import lines_stored
 from dewline import settings, stations, times
 from dewline.assets import operations
 from dewline.hub import Hub
@@ -96,14 +97,9 @@ def _line(n: int, time: int) -> Line:
     return Line(n, time, time - _BOOTED, True, weather.sample_at(time).frame(rain=True))
 
 
-def _lines_stored(hub: Hub) -> int:
-    with hub.db.read() as connection:
-        return int(connection.execute("SELECT total(lines) FROM streams").fetchone()[0])
-
-
 def _rounds(hub: Hub, names: list[str], transport: AmqpTransport) -> Iterator[int]:
     """Publish as the bridges would, each line a confirmed message. Gives the backlog after each round."""
-    begun, first = time.monotonic(), _lines_stored(hub) // len(names) + 1
+    begun, first = time.monotonic(), lines_stored(hub.settings.data) // len(names) + 1
     for turn in count():
         for index, station in enumerate(names):
             due = begun + (turn + index / len(names)) * weather.STEP / times.SECOND
@@ -111,7 +107,7 @@ def _rounds(hub: Hub, names: list[str], transport: AmqpTransport) -> Iterator[in
             transport.send(RawEvent(station, "stream", "boot", [_line(first + turn, times.now())], _REPORT), live=True)
         if time.monotonic() - due > weather.STEP / times.SECOND:
             raise RuntimeError("The benchmark cannot publish as fast as the stations would.")
-        yield (first + turn) * len(names) - _lines_stored(hub)
+        yield (first + turn) * len(names) - lines_stored(hub.settings.data)
 
 
 def _looked_ahead(hub: Hub) -> int:

@@ -65,13 +65,13 @@ def _with_mqtt(folder: Path, data: Path) -> Usage:
     port = free_port()
     timed(data, "station", "add", "shed")
     timed(data, "station", "set", "shed", "--topic", "shed/#")
-    with ExitStack() as stack:
-        mosquitto, tty = (
-            stack.enter_context(Mosquitto(folder / "mosquitto")),
-            stack.enter_context(Station(folder / "tty")),
-        )
-        mqtt = {"DEWLINE_MQTT_URL": mosquitto.url, "DEWLINE_MQTT_PUBLISH": "true"}
-        pid = stack.enter_context(started(data, "run", "--serial", tty.port, "--station", "s", "--port", port, **mqtt))
+    mosquitto = Mosquitto(folder / "mosquitto")
+    mqtt = {"DEWLINE_MQTT_URL": mosquitto.url, "DEWLINE_MQTT_PUBLISH": "true"}
+    with (
+        mosquitto,
+        Station(folder / "tty") as tty,
+        started(data, "run", "--serial", tty.port, "--station", "s", "--port", port, **mqtt) as pid,
+    ):
         tty.wait_until_opened()
         until(lambda: mosquitto.subscriptions("shed/#"), "the subscription")
         for _ in range(8):

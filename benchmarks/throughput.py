@@ -70,12 +70,12 @@ def drain(folder: Path) -> Iterator[Figure]:
         until(lambda: get(port, "/health"), "the hub")
         begun = time.perf_counter()
         with started(folder / "pi", "bridge", "--serial", tty.port, "--station", "s", **urls):
-            until(lambda: _lines_stored(folder / "hub") == FRAMES, "the backlog", 600, 0.05)
+            until(lambda: lines_stored(folder / "hub") == FRAMES, "the backlog", 600, 0.05)
             rate = FRAMES / (time.perf_counter() - begun)
     yield against_floor("Draining a backlog through RabbitMQ", rate, [*floors, floor(folder)], 15)
 
 
-def _lines_stored(data: Path) -> int:
+def lines_stored(data: Path) -> int:
     with closing(sqlite3.connect(data / "dewline.db")) as db:
         return int(db.execute("SELECT total(lines) FROM streams").fetchone()[0])
 

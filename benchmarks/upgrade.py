@@ -10,11 +10,9 @@ from benchmarks import weather
 from benchmarks.figures import Figure
 from benchmarks.processes import started
 from dewline import times
-from tests.support import running
+from tests.support import first_release, running
 from tests.support.servers import free_port
 from tests.support.waiting import until
-
-FIRST_RELEASE = "5b06047"
 
 
 def upgrade(folder: Path) -> Iterator[Figure]:
@@ -37,9 +35,7 @@ def upgrade(folder: Path) -> Iterator[Figure]:
 
 
 def _run_first_release(folder: Path, *arguments: str | Path) -> None:
-    (source := folder / "first").mkdir()
-    archive = subprocess.check_output(["git", "archive", FIRST_RELEASE], cwd=Path(__file__).parent.parent)
-    subprocess.run(["tar", "-x"], cwd=source, input=archive, check=True)
+    source = first_release.unpack(folder / "first")
     path = os.pathsep.join(str(source / each) for each in ("backend", "edge"))
     environment = running.environment(PYTHONPATH=path)
     subprocess.run([*running.DEWLINE, *arguments], env=environment, stdout=subprocess.DEVNULL, check=True)

@@ -16,12 +16,12 @@ import pytest
 
 from dewline.install.command import CHECKLIST
 from tests.install.pi import Pi
+from tests.support import first_release
 from tests.support.guides import ROOT, blocks, quoted, sections, swapped
 from tests.support.outside import Web
 from tests.support.servers import Process, free_port, program
 from tests.support.waiting import until
 
-FIRST_RELEASE = "5b06047"
 PASSWORD = "a long password"
 DEFAULTS = {"Serial port": "", "Time zone": "", "Crop": ""}
 
@@ -40,11 +40,10 @@ def wheel(tmp_path_factory):
 @pytest.fixture
 def first_wheel(tmp_path):
     """Without its dashboard, which takes minutes to build."""
-    archive = subprocess.run([program("git"), "archive", FIRST_RELEASE], cwd=ROOT, capture_output=True)
-    if archive.returncode:
-        pytest.skip("the first release is not in this copy's history")
-    (source := tmp_path / "first").mkdir()
-    subprocess.run(["tar", "-x"], cwd=source, input=archive.stdout, check=True)
+    try:
+        source = first_release.unpack(tmp_path / "first")
+    except LookupError as error:
+        pytest.skip(str(error))
     project = source / "pyproject.toml"
     project.write_text(re.sub(r"hooks\.custom.*", "", project.read_text()))
     return build(source, tmp_path / "dist")

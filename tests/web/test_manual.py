@@ -1,9 +1,9 @@
 import re
-from pathlib import Path
 
 from dewline.web.routes import ROUTES
+from tests.support.examples import DOCS
 
-PAGE = (Path(__file__).parents[2] / "docs/reference/api.md").read_text(encoding="utf-8")
+PAGE = (DOCS / "api.md").read_text(encoding="utf-8")
 
 
 def test_the_manual_lists_just_the_public_routes():

@@ -75,7 +75,7 @@ def replay(
     plans = _plan_all(importer, files, words)
     if sys.stdin and sys.stdin.isatty() and sys.stdout.isatty() and not (preview or as_json):
         _confirm_doubtful(plans, words)
-    gc.freeze()
+    gc.freeze()  # or each full collection walks all that the imports made
     gc.set_threshold(50_000)  # more objects than a block's readings, so those are freed before a collection walks them
     for plan in plans:
         pace = Pace(speed, time.monotonic, time.sleep, hub.run_pending_jobs) if speed else None

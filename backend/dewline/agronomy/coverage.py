@@ -6,7 +6,6 @@ either side, so a few hours can be redone by themselves.
 """
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from dewline import times
@@ -30,9 +29,10 @@ def pace(time: Floats, default: float) -> Floats:
     moments, index = np.unique(time, return_inverse=True)
     if len(moments) < 2:
         return np.full(len(time), float(default))
-    steps = sliding_window_view(np.pad(np.diff(moments), (2, 3), constant_values=np.nan), 5)
-    shortest, second = np.sort(steps[:, :4])[:, :2].T
-    usual: Floats = np.fmax(np.fmax(shortest, second), steps[:, 2:].min(axis=1))[index]
+    padded = np.concatenate([[np.nan] * 2, moments[1:] - moments[:-1], [np.nan] * 3])
+    steps = np.array([padded[shift : shift + len(moments)] for shift in range(5)])
+    shortest, second = np.sort(steps[:4], axis=0)[:2]
+    usual: Floats = np.fmax(np.fmax(shortest, second), steps[2:].min(axis=0))[index]
     return usual
 
 

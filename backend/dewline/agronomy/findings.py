@@ -5,8 +5,8 @@ A warning means that values are missing or cannot be trusted now. A hint is wort
 
 import statistics
 from collections import Counter
-from collections.abc import Callable, Sequence
-from itertools import takewhile
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
+from itertools import takewhile, tee
 from typing import Any, Literal, NamedTuple
 
 from dewline import times
@@ -37,11 +37,18 @@ def finding(kind: str, severity: Severity = "warning", **values: Any) -> Finding
     return Finding(kind, severity, values)
 
 
-def find(hours: Sequence[Hour], zone: str) -> list[Finding]:
-    """Judge a station by its hours, oldest first. The last is in progress, so only its spikes and jumps count."""
-    sudden = [check(_Recent(hours, zone)) for check in (_spikes, _frost) if hours]
-    lasting = [check(_Recent(hours[:-1], zone)) for check in _LASTING if hours[:-1]]
-    return [finding for finding in sudden + lasting if finding]
+def find(hours: Iterable[Hour], soil: Mapping[int, float], channels: Container[str], zone: str) -> list[Finding]:
+    """Judge a station by its hours of LOOK_BACK, newest first. Most checks stop within a week, and read no further.
+
+    `soil` is the soil moisture of all those hours, by time. `channels` are all that the station has measured.
+    """
+    remaining, found = iter(hours), []
+    # The newest hour is in progress, so only its spikes and jumps count.
+    for checks in ((_spikes, _frost), _LASTING):
+        onwards, remaining = tee(remaining)
+        if newest := next(remaining, None):
+            found += [check(_Recent(onwards, newest.time, soil, channels, zone)) for check in checks]
+    return [finding for finding in found if finding]
 
 
 def has_same_findings(before: Hour, after: Hour) -> bool:
@@ -49,18 +56,20 @@ def has_same_findings(before: Hour, after: Hour) -> bool:
     return (before.spikes, before.frost_jumps) == (after.spikes, after.frost_jumps)
 
 
-class _Recent:
-    def __init__(self, hours: Sequence[Hour], zone: str) -> None:
-        self.hours = hours
-        self.zone = zone
+class _Recent(NamedTuple):
+    hours: Iterator[Hour]  # from `tee` and never advanced, so each further `tee` of it starts at the newest
+    newest: int
+    soil: Mapping[int, float]
+    channels: Container[str]
+    zone: str
 
     def last(self, count: int) -> list[Hour]:
-        start = self.hours[-1].time - count * times.HOUR
+        start = self.newest - count * times.HOUR
         return self.streak(lambda hour: hour.time > start)
 
     def streak(self, holds: Callable[[Hour], bool], has: str | None = None) -> list[Hour]:
         """The hours back from the present for which a thing holds, passing over those that lack the value `has`."""
-        usable = (hour for hour in reversed(self.hours) if has is None or hour.get(has) is not None)
+        usable = (hour for hour in tee(self.hours)[1] if has is None or hour.get(has) is not None)
         return list(takewhile(holds, usable))[::-1]
 
     def when(self, hour: Hour) -> str:
@@ -151,10 +160,10 @@ def _probe(recent: _Recent) -> Finding | None:
 def _drift(recent: _Recent) -> Finding | None:
     """Rain and watering bring soil back to the same wettest value. A corroding probe's moves steadily away."""
     weeks: dict[int, list[float]] = {}
-    for hour in recent.hours:
-        if hour.soil is not None:
-            weeks.setdefault((hour.time - recent.hours[-1].time - 1) // (7 * times.DAY), []).append(hour.soil)
-    wettest = {week: max(values) for week, values in weeks.items() if len(values) >= 3 * 24}
+    for time, soil in recent.soil.items():
+        if time <= recent.newest:
+            weeks.setdefault((time - recent.newest - 1) // (7 * times.DAY), []).append(soil)
+    wettest = {week: max(values) for week, values in sorted(weeks.items()) if len(values) >= 3 * 24}
     peaks = list(wettest.values())
     if len(peaks) >= 7 and abs(peaks[-1] - peaks[0]) >= 8 and abs(statistics.correlation(list(wettest), peaks)) >= 0.95:
         return Finding("soil_drift", "hint", {"weeks": len(peaks), "first": round(peaks[0]), "last": round(peaks[-1])})
@@ -162,6 +171,8 @@ def _drift(recent: _Recent) -> Finding | None:
 
 
 def _leaf_sensor(recent: _Recent) -> Finding | None:
+    if "leaf_wetness" not in recent.channels:
+        return None
     if failed := recent.streak(lambda hour: bool(hour.leaf_fault), has="leaf_wetness"):
         return Finding(f"leaf_{failed[-1].leaf_fault}", "warning", {"since": recent.when(failed[0])})
     return None
@@ -169,10 +180,12 @@ def _leaf_sensor(recent: _Recent) -> Finding | None:
 
 def _gauge(recent: _Recent) -> Finding | None:
     """Dew does not last into the afternoon, so wet afternoons with no rain at all point to a blocked funnel."""
+    if not _values(recent.last(24), "rain"):
+        return None
     rainless = recent.streak(lambda hour: not hour.get("rain"), has="rain")
     moments = (times.to_datetime(hour.time, recent.zone) for hour in rainless if hour.wet)
     afternoons = Counter(moment.date() for moment in moments if 11 <= moment.hour < 17)
-    if (count := sum(hours >= 4 for hours in afternoons.values())) >= 4 and _values(recent.last(24), "rain"):
+    if (count := sum(hours >= 4 for hours in afternoons.values())) >= 4:
         return Finding("gauge_blocked", "warning", {"since": recent.when(rainless[0]), "count": count})
     return None
 

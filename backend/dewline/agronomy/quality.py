@@ -4,6 +4,8 @@ Each takes one station's arrays, in order of time.
 A flag depends only on the values within `reach` of the one checked, so a few hours can be redone by themselves.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -41,17 +43,15 @@ def after_frost_jump(readings: Columns, jumps: Mask) -> Mask:
 
 def spikes(readings: Columns, channel: str) -> Mask:
     """Values far from the median of themselves and two neighbours each side. A lasting step is no spike."""
-    index, values, gaps = _neighbourhoods(readings, channel)
     at_once, per_minute = CHANNELS[channel].spike or (np.inf, 0)
-    values[gaps > _CLOSE] = np.nan
-    # Only the few values next to a jump can be spikes, and only for those is a median worth its cost.
-    near_jump = np.flatnonzero((np.abs(values[[1, 3]] - values[2]) > at_once).any(axis=0))
-    values, gaps = values[:, near_jump], gaps[:, near_jump]
-    limit = at_once + per_minute * np.fmin(gaps[1], gaps[3]) / times.MINUTE
-    enough = np.count_nonzero(~np.isnan(values), axis=0) >= 3
     flagged = np.zeros(len(readings["time"]), bool)
-    if len(near_jump):
-        flagged[index[near_jump]] = enough & (np.abs(values[2] - np.nanmedian(values, axis=0)) > limit)
+    if near := _near_jumps(readings, channel, at_once):
+        rows, values, gaps = near
+        values[gaps > _CLOSE] = np.nan
+        jumped = (np.abs(values[[1, 3]] - values[2]) > at_once).any(axis=0)
+        enough = np.count_nonzero(~np.isnan(values), axis=0) >= 3
+        limit = at_once + per_minute * np.fmin(gaps[1], gaps[3]) / times.MINUTE
+        flagged[rows] = jumped & enough & (np.abs(values[2] - np.nanmedian(values, axis=0)) > limit)
     return flagged
 
 
@@ -62,35 +62,46 @@ def slipped_bits(readings: Columns) -> Mask:
     """
     found = np.ones((2, len(readings["time"])), bool)
     for channel, least in (("temperature", 4), ("humidity", 10)):
-        index, values, _ = _neighbourhoods(readings, channel)
-        here, beside = values[2], values[[1, 3]]
+        if not (near := _near_jumps(readings, channel, least)):
+            return np.zeros(found.shape[1], bool)
+        here, beside = near.values[2], near.values[[1, 3]]
         for row, factor in enumerate((2.0, 0.5)):
             fits = (np.abs(here - factor * beside) <= 0.12 * here) & (np.abs(here - beside) >= least)
-            found[row] &= np.bincount(index[fits.all(axis=0)], minlength=found.shape[1]) > 0
+            found[row] &= np.bincount(near.rows[fits.all(axis=0)], minlength=found.shape[1]) > 0
     either: Mask = found[0] | found[1]
     return either
 
 
 def frost_jumps(readings: Columns) -> Mask:
     """Readings where the temperature leaps from near freezing and stays: frost read as warmth, for a lost sign bit."""
-    index, values, gaps = _neighbourhoods(readings, "temperature")
-    earlier, before, here, after = values[:4]
-    # Two cold values, since the way back from one stray 0 is a leap too.
-    leapt = (np.fmax(earlier, before) < _FROST_BELOW) & (here - before > _FROST_JUMP) & (gaps[1] <= _CLOSE)
     flagged = np.zeros(len(readings["time"]), bool)
-    flagged[index] = leapt & (after - before > _FROST_JUMP) & ~np.isnan(earlier)
+    if near := _near_jumps(readings, "temperature", _FROST_JUMP):
+        earlier, before, here, after = near.values[:4]
+        # Two cold values, since the way back from one stray 0 is a leap too.
+        leapt = (np.fmax(earlier, before) < _FROST_BELOW) & (here - before > _FROST_JUMP) & (near.gaps[1] <= _CLOSE)
+        flagged[near.rows] = leapt & (after - before > _FROST_JUMP) & ~np.isnan(earlier)
     return flagged
 
 
-def _neighbourhoods(readings: Columns, channel: str) -> tuple[NDArray[np.intp], Floats, Floats]:
-    """Where the channel has values; for each, the five values around it in its stream, and their distances in time."""
-    index = np.flatnonzero(~np.isnan(readings[channel]))
-    around = np.full((3, 5, len(index)), np.nan)
-    around[:, 2] = [readings[name][index] for name in (channel, "time", "stream")]
-    for shift in (1, 2):
-        around[:, 2 - shift, shift:], around[:, 2 + shift, :-shift] = around[:, 2, :-shift], around[:, 2, shift:]
-    values, moments, stream = around
+class _Neighbourhoods(NamedTuple):
+    """A column for each of some readings, and five rows: the reading itself, between two neighbours on each side."""
+
+    rows: NDArray[np.intp]  # of those readings
+    values: Floats  # NaN for a neighbour that is too far off, or from another stream
+    gaps: Floats  # in time, from the middle one
+
+
+def _near_jumps(readings: Columns, channel: str, least: float) -> _Neighbourhoods | None:
+    """Every check looks for a jump, so only the few values on either side of one are worth a closer look."""
+    present = np.flatnonzero(~np.isnan(readings[channel]))
+    seen = readings[channel][present]
+    if not len(jumps := np.flatnonzero(np.abs(seen[1:] - seen[:-1]) >= least)):
+        return None
+    places = np.union1d(jumps, jumps + 1) + np.arange(-2, 3)[:, None]
+    rows = present.take(places, mode="clip")
+    values, moments, stream = (readings[name][rows] for name in (channel, "time", "stream"))
     gaps = np.abs(moments - moments[2])
-    unrelated = (stream != stream[2]) | (gaps > reach(readings["interval"][index]))
+    unrelated = (places < 0) | (places >= len(present)) | (stream != stream[2])
+    unrelated |= gaps > reach(readings["interval"][rows[2]])
     values[unrelated] = gaps[unrelated] = np.nan
-    return index, values, gaps
+    return _Neighbourhoods(rows[2], values, gaps)

@@ -1,9 +1,11 @@
 """The `hourly` job: the hours, and the sensor findings, that changed readings and records touch."""
 
+import heapq
 import logging
 import sqlite3
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import closing
 from functools import partial
 from typing import NamedTuple
 
@@ -110,11 +112,14 @@ def _with_stuck(
     connection: sqlite3.Connection, station: Station, ranges: Sequence[Change], made: Sequence[Hour]
 ) -> tuple[dict[int, Hour], dict[int, Hour]]:
     """The hours in and near the ranges, by time: as stored, and as made and checked for a stuck sensor."""
-    reach = STUCK_HOURS * times.HOUR
+    longest = STUCK_HOURS * times.HOUR
     before: dict[int, Hour] = {}
     after: dict[int, Hour] = {}
-    for _, start, stop, _ in changes.merge(ranges, within=4 * reach):
-        stored = hours.between(connection, station, start - 2 * reach, stop + 2 * reach)
+    for _, start, stop, _ in changes.merge(ranges, within=4 * longest):
+        stored, reach = hours.between(connection, station, start - times.HOUR, stop + times.HOUR), 0
+        # A run of flat hours can reach beyond the range only through the hour next to it.
+        if any(hour.flat for hour in stored if not start <= hour.time < stop):
+            stored, reach = hours.between(connection, station, start - 2 * longest, stop + 2 * longest), longest
         kept = [hour for hour in stored if not any(each.start <= hour.time < each.stop for each in ranges)]
         marked = mark_stuck(sorted([*kept, *(hour for hour in made if start <= hour.time < stop)]))
         before |= {hour.time: hour for hour in stored if start - reach <= hour.time < stop + reach}
@@ -136,9 +141,14 @@ def _findings(
 ) -> list[Finding] | None:
     """The station's findings, or None if they are unchanged."""
     newest = max([hours.last_except(connection, station, gone), *(hour.time for hour in new)])
-    start = newest - findings.LOOK_BACK
-    recent = {hour.time: hour for hour in (*hours.between(connection, station, start, newest + 1), *new)}
-    found = findings.find([recent[time] for time in sorted(recent.keys() - gone) if time >= start], station.zone)
+    start, replaced = newest - findings.LOOK_BACK, {*gone, *(hour.time for hour in new)}
+    recent = sorted((hour for hour in new if hour.time >= start), reverse=True)
+    soil = {time: value for time, value in hours.soil(connection, station, start, newest + 1) if time not in replaced}
+    soil |= {hour.time: hour.soil for hour in recent if hour.soil is not None}
+    channels = {*hours.channels(connection, station), *(name for hour in recent for name in hour.more)}
+    with closing(hours.backwards(connection, station, start, newest + 1)) as stored:
+        kept = (hour for hour in stored if hour.time not in replaced)
+        found = findings.find(heapq.merge(kept, recent, reverse=True), soil, channels, station.zone)
     if error:
         found.append(Finding("failed", "warning", {"error": error}))
     return None if sorted(found) == sorted(hours.findings(connection, station.id)) else found

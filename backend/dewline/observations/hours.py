@@ -2,8 +2,9 @@
 
 import json
 import sqlite3
-from collections.abc import Iterable, Sequence
+from collections.abc import Generator, Iterable, Sequence
 from contextlib import closing
+from typing import Any
 
 from dewline import times
 from dewline.agronomy.findings import Finding
@@ -14,6 +15,7 @@ from dewline.channels import CHANNELS
 from dewline.stations import Station
 
 _COLUMNS = ", ".join(Hour._fields)
+_BETWEEN = f"SELECT {_COLUMNS} FROM hours WHERE station = ? AND time >= ? AND time < ? ORDER BY time"
 _COUNTED = {
     "temperature": ("temperature", "temperature_min", "temperature_max", "temperature_q3"),
     "humidity": ("humidity_median",),
@@ -25,9 +27,23 @@ _RAIN = f"""CASE WHEN NOT doubtful AND (json_extract(more, '$.rain') > 0 OR temp
 
 def between(connection: sqlite3.Connection, station: Station, start: int, stop: int) -> list[Hour]:
     """The hours that start in the range, oldest first. They include those that are stuck or barely covered."""
-    query = f"SELECT {_COLUMNS} FROM hours WHERE station = ? AND time >= ? AND time < ? ORDER BY time"
-    rows = connection.execute(query, (station.number, start, stop))
-    return [Hour._make((*row, json.loads(more) if more else {})) for *row, more in rows]
+    return list(map(_hour, connection.execute(_BETWEEN, (station.number, start, stop))))
+
+
+def backwards(connection: sqlite3.Connection, station: Station, start: int, stop: int) -> Generator[Hour, None, None]:
+    """The same, newest first, and read only as far as they are asked for."""
+    with closing(connection.execute(f"{_BETWEEN} DESC", (station.number, start, stop))) as rows:
+        yield from map(_hour, rows)
+
+
+def _hour(row: tuple[Any, ...]) -> Hour:
+    return Hour._make((*row[:-1], json.loads(row[-1]) if row[-1] else {}))
+
+
+def soil(connection: sqlite3.Connection, station: Station, start: int, stop: int) -> list[tuple[int, float]]:
+    """The time and mean soil moisture of the hours that have one."""
+    query = "SELECT time, soil FROM hours WHERE station = ? AND time >= ? AND time < ? AND soil NOTNULL"
+    return connection.execute(query, (station.number, start, stop)).fetchall()
 
 
 def span(connection: sqlite3.Connection, station: Station) -> tuple[int, int] | None:

@@ -108,6 +108,8 @@ def follow(
     backwards: bool = False,
 ) -> Iterator[tuple[int, float]]:
     """One stream's times and values, read only as far as they are asked for."""
+    if start >= stop:
+        return
     clauses = f"AND stream = {stream:d} AND instr(names, '{name}') ORDER BY start {'DESC' * backwards}"
     for chunk in _select(connection, station, start, stop, clauses):
         if name in chunk.names:

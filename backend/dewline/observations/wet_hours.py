@@ -38,7 +38,8 @@ def update(
     has_leaf = "leaf_wetness" in hours.channels(connection, station) or any(
         "leaf_wetness" in hour.more for hour in after.values()
     )
-    start = first - (wetness.LEAF_MEMORY if has_leaf else times.DAY)
+    # With no leaf sensor to judge, the hour before is read only for the threshold that it holds.
+    start = first - (wetness.LEAF_MEMORY if has_leaf else times.HOUR)
     stored = {hour.time: hour for hour in hours.between(connection, station, start, max(changed) + _YEAR)}
     gone = before.keys() - after.keys()
     current = [hour for time, hour in sorted((stored | after).items()) if time >= start and time not in gone]

@@ -1,3 +1,5 @@
+from binascii import crc_hqx
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -95,3 +97,16 @@ def test_the_short_cut_for_stamped_frames_agrees_with_the_general_path(entries):
         decode_block(Decoding(payload, **common), lines, 1, None, final=True) for payload in ("frame", "json")
     )
     assert (fast.readings, fast.rejected, fast.ignored) == (general.readings, general.rejected, general.ignored)
+
+
+numbers = st.text("-.0129", max_size=9)
+
+
+@given(numbers, numbers, numbers, numbers)
+def test_the_short_cuts_read_odd_numbers_as_the_general_path_does(t, rh, soil, tips):
+    body = f"DEW,v=1,boot=1,seq=2,t={t},rh={rh},soil={soil or 5},light=7,tips={tips}".encode()
+    line = b"$%b*%04X" % (body, crc_hqx(body, 0xFFFF))
+    assert frame.usual_values(line) in (None, frame.read(line).values)
+    stamped, common = [b"[2025-03-14 10:00:00] " + line], {"frames": True, "prefix": "stamp", "clock": "prefix"}
+    fast, general = (decode_block(Decoding(each, **common), stamped, 1, None, final=True) for each in ("frame", "json"))
+    assert fast == general

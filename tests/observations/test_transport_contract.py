@@ -39,7 +39,7 @@ def test_a_new_line_is_stored_and_both_assets_are_updated(transport, hub):
 
 def test_a_backlog_is_stored_without_troubling_the_live_side(transport, hub, monkeypatch):
     seen = []
-    monkeypatch.setattr(hub.store, "put", lambda _, new: seen.extend(reading.n for reading in new))
+    monkeypatch.setattr(hub.store, "put", lambda new: seen.extend(each.n for own in new.values() for each in own))
     transport.send(event(1, 2), live=False)
     until(lambda: hub.stored() == [1, 2], "the backlog")
     transport.send(event(3), live=True)

@@ -19,8 +19,8 @@ KEYS["tips"] = "rain_tips"  # since the frame's `boot`, which is stored beside t
 LATER_KEYS = [key for key, name in KEYS.items() if name not in FIRST_VALUES]
 # The commonest line by far, for short cuts that give what `read` gives several times sooner.
 USUAL = (
-    rb"\$(DEW,v=1,boot=(\d+),seq=\d+,(t=-?\d{1,3}(?:\.\d\d?)?,rh=\d{1,3}(?:\.\d\d?)?),soil=(\d+),light=(\d+)(%b))"
-    rb"\*([0-9A-F]{4})\r?" % "".join(rf"(?:,{key}=[-\d.]*+)?+" for key in LATER_KEYS).encode()
+    rb"\$(DEW,v=1,boot=([0-9]++),seq=[0-9]++,(t=[-.0-9]{0,8}+,rh=[-.0-9]{0,8}+),soil=([0-9]++),light=([0-9]++)(%b))"
+    rb"\*([0-9A-F]{4})\r?" % "".join(rf"(?:,{key}=[-.0-9]*+)?+" for key in LATER_KEYS).encode()
 )
 COUNTS = {b"%d" % count: count for count in range(MAX_COUNT + 1)}
 NO_LATER = NO_VALUES[len(FIRST_VALUES) :]
@@ -63,16 +63,16 @@ def parse(line: bytes) -> Frame | None:
 
 def read(line: bytes, edition: int = EDITION) -> Frame:
     """As `parse`, but it says what is wrong."""
-    match = _WHOLE.search(line)
-    if not match:
-        raise Unreadable("rejected.frame")
-    if crc_hqx(match[1], 0xFFFF) != int(match[2], 16):
-        raise Unreadable("rejected.checksum")
-    pairs = _pairs(match[1])
-    if pairs.get("v") != "1":
-        raise Unreadable("rejected.version")
-    boot, seq = (int(float(text)) if _NUMBER.fullmatch(text := pairs.get(key, "")) else None for key in ("boot", "seq"))
-    return Frame(boot, seq, _values(pairs, edition))
+    pairs = _checked_pairs(line)
+    return Frame(_counter(pairs, "boot"), _counter(pairs, "seq"), _values(pairs, edition))
+
+
+def boot_of(line: bytes) -> int | None:
+    """The boot counter of the sound frame in a line."""
+    try:
+        return _counter(_checked_pairs(line), "boot")
+    except Unreadable:
+        return None
 
 
 def unknown_keys(line: bytes) -> list[str]:
@@ -128,6 +128,22 @@ def could_be_piece(text: str) -> bool:
     """Whether this could have been cut from the middle of a frame, as `t=18.0,rh=8` could."""
     piece = _VALUE.sub("=", text.lstrip("-.0123456789"))
     return "=" in piece and any(piece.partition(",err=")[0] in skeleton for skeleton in _SKELETONS)
+
+
+def _checked_pairs(line: bytes) -> dict[str, str]:
+    match = _WHOLE.search(line)
+    if not match:
+        raise Unreadable("rejected.frame")
+    if crc_hqx(match[1], 0xFFFF) != int(match[2], 16):
+        raise Unreadable("rejected.checksum")
+    pairs = _pairs(match[1])
+    if pairs.get("v") != "1":
+        raise Unreadable("rejected.version")
+    return pairs
+
+
+def _counter(pairs: dict[str, str], key: str) -> int | None:
+    return int(float(text)) if _NUMBER.fullmatch(text := pairs.get(key, "")) else None
 
 
 def _pairs(body: bytes) -> dict[str, str]:

@@ -22,7 +22,10 @@ PREFETCH = 100
 BATCH_BYTES = 2**19
 # After a burst of this many commits, they are spaced out so that many stations share each one.
 BURST = 5
-SPACING_SECONDS = 0.1
+SPACING_SECONDS = 0.25
+# Waking for each message would cost more than storing it, so a batch is gathered by turns of reading and sleeping.
+READ_SECONDS, SLEEP_SECONDS = 0.005, 0.06
+REPAIR_PAUSE_SECONDS = 0.1
 IDLE_SECONDS = 0.5
 FIRST_RETRY_SECONDS = 0.25
 LAST_RETRY_SECONDS = 5.0
@@ -88,7 +91,7 @@ class _Consumer:
         except BrokerError as error:
             self.problems.begin("broker", str(error))
             # Repairs need no broker.
-            while self.catch_up() and not stop.wait(SPACING_SECONDS):
+            while self.catch_up() and not stop.wait(REPAIR_PAUSE_SECONDS):
                 pass
 
     def _receive(self, session: Session, stop: threading.Event) -> None:
@@ -103,9 +106,10 @@ class _Consumer:
         if not self.problems.has(self.queue):
             self.pause = FIRST_RETRY_SECONDS
         while not stop.is_set():
-            if not session.wait(lambda: inbox, SPACING_SECONDS if self.catch_up() else IDLE_SECONDS):
+            if not session.wait(lambda: inbox, REPAIR_PAUSE_SECONDS if self.catch_up() else IDLE_SECONDS):
                 continue
-            session.wait(lambda: _is_full(inbox), self.spacer.delay(time.monotonic()))
+            while self.spacer.delay(time.monotonic()) and not session.wait(lambda: _is_full(inbox), READ_SECONDS):
+                time.sleep(min(self.spacer.delay(time.monotonic()), SLEEP_SECONDS))
             self.spacer.spend(time.monotonic())
             last, bodies = _take(inbox)
             self._store_or_set_aside(list(self._decode(bodies)))

@@ -8,6 +8,7 @@ import json
 import logging
 import sqlite3
 import time
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
@@ -144,11 +145,11 @@ def _learn(connection: sqlite3.Connection, stream: Stream, new: Sequence[Line]) 
 
 def _restarts(stream: Stream, newest: Line) -> dict[str, int]:
     """The firmware's boot counter shows a board that keeps resetting, as on a weak supply or a watchdog loop."""
-    sent = frame.parse(newest.data) if newest.n > stream.last else None
-    if sent is None or sent.boot is None or sent.boot == stream.board_boot:
+    boot = frame.boot_of(newest.data) if newest.n > stream.last else None
+    if boot is None or boot == stream.board_boot:
         return {}
-    steps = 0 if stream.board_boot is None else max(sent.boot - stream.board_boot, 1)
-    return {"board_boot": sent.boot, "restarts": stream.restarts + steps}
+    steps = 0 if stream.board_boot is None else max(boot - stream.board_boot, 1)
+    return {"board_boot": boot, "restarts": stream.restarts + steps}
 
 
 class LiveConsumer:
@@ -159,31 +160,30 @@ class LiveConsumer:
         self._now = now
 
     def store(self, events: Sequence[RawEvent]) -> None:
-        events = [event for event in events if event.lines]
-        for event in events:
-            self.cache(event)
+        changed = self.cache(events)
         # Losing this event to a power cut is harmless: the next reading brings another.
         with self._db.write(durable=False) as connection:
-            changed = [
-                Change(stations.current_id(connection, event.station), event.lines[0].time, event.lines[-1].time + 1)
-                for event in events
-            ]
             changes.announce(connection, stores.latest, changed)
 
-    def cache(self, event: RawEvent) -> None:
-        """Enough for an event that the history consumer has just stored, and so announced."""
-        if not event.lines:
-            return
-        station, stream = self._source(event)
-        decoded = derive.decode_live(stream, event.lines)
-        # One event may not hold all of a reading on several lines. SQLite serves those once it has them.
-        if stream.live and not decoded.grouped:
-            self._store.put(station, list(map(Reading._make, decoded.readings)))
+    def cache(self, events: Sequence[RawEvent]) -> list[Change]:
+        """Enough for events that the history consumer has just stored, and so announced."""
+        new: dict[Station, list[Reading]] = defaultdict(list)
+        changed = []
+        for event, (station, stream) in self._sources([event for event in events if event.lines]):
+            changed.append(Change(station.id, event.lines[0].time, event.lines[-1].time + 1))
+            decoded = derive.decode_live(stream, event.lines)
+            # One event may not hold all of a reading on several lines. SQLite serves those once it has them.
+            if stream.live and decoded.readings and not decoded.grouped:
+                new[station] += map(Reading._make, decoded.readings)
+        self._store.put(new)
+        return changed
 
-    def _source(self, event: RawEvent) -> tuple[Station, Stream]:
+    def _sources(self, events: Sequence[RawEvent]) -> list[tuple[RawEvent, tuple[Station, Stream]]]:
         with self._db.read() as connection:
-            if stream := streams.find(connection, stations.current_id(connection, event.station), event.stream):
-                return stations.get(connection, stream.station), stream
+            known = [(event, find_stream(connection, event)) for event in events]
+        return [(event, source or self._open(event)) for event, source in known]
+
+    def _open(self, event: RawEvent) -> tuple[Station, Stream]:
         with self._db.write(durable=False) as connection:
             return open_stream(connection, event, self._settings.tz, self._now())
 
@@ -196,7 +196,7 @@ class Direct:
     def send(self, event: RawEvent, *, live: bool) -> None:
         self._history.store([event])
         if live:
-            self._live.cache(event)
+            self._live.cache([event])
 
     def idle(self) -> None:
         pass
@@ -205,10 +205,18 @@ class Direct:
         pass
 
 
+def find_stream(connection: sqlite3.Connection, event: RawEvent) -> tuple[Station, Stream] | None:
+    """The event's station and stream, if they exist. The station may have been renamed since."""
+    stream = streams.find(connection, stations.current_id(connection, event.station), event.stream)
+    return (stations.get(connection, stream.station), stream) if stream else None
+
+
 def open_stream(connection: sqlite3.Connection, event: RawEvent, zone: str, now: int) -> tuple[Station, Stream]:
-    """The event's station and stream, each made if it is new. The station may have been renamed since."""
+    """The same, each made if it is new."""
+    if found := find_stream(connection, event):
+        return found
     station = stations.ensure(connection, stations.current_id(connection, event.station), zone)
-    return station, streams.find(connection, station.id, event.stream) or streams.create(
+    return station, streams.create(
         connection,
         station.id,
         key=event.stream,

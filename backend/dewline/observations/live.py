@@ -2,10 +2,8 @@
 
 import math
 import sqlite3
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, Protocol
-
-import numpy as np
 
 from dewline.agronomy.calibration import Columns
 from dewline.channels import SHOWN_VALUES
@@ -17,11 +15,14 @@ from dewline.stations import Station
 class LiveStore(Protocol):
     """No method raises because a cache is down. What is cached holds for one `station.generation` only."""
 
-    def put(self, station: Station, new: Sequence[Reading]) -> None:
+    def put(self, new: Mapping[Station, Sequence[Reading]]) -> None:
         """Take readings as decoded, in any order, perhaps again."""
 
     def recent(self, connection: sqlite3.Connection, station: Station, span: int) -> list[Reading]:
-        """The newest reading and those up to `span` (an hour at most) before it, as decoded, oldest first."""
+        """The newest reading and those up to `span` (an hour at most) before it, as decoded, oldest first.
+
+        Those that SQLite has come with their first four channels only.
+        """
 
     def problem(self) -> str | None:
         """Why the cache is not being used, if it is not."""
@@ -32,12 +33,12 @@ class LiveStore(Protocol):
 class SqliteLive:
     """Needs no copy of its own: the history consumer has stored the same readings."""
 
-    def put(self, station: Station, new: Sequence[Reading]) -> None:
+    def put(self, new: Mapping[Station, Sequence[Reading]]) -> None:
         pass
 
     def recent(self, connection: sqlite3.Connection, station: Station, span: int) -> list[Reading]:
         last = readings.last_time(connection, station)
-        return [] if last is None else readings.between(connection, station, last - span, last + 1)
+        return [] if last is None else readings.first_channels(connection, station, last - span, last + 1)
 
     def problem(self) -> str | None:
         return None
@@ -57,8 +58,7 @@ def latest(connection: sqlite3.Connection, live: LiveStore, station: Station) ->
     if not len(found["time"]):
         return None
     time = int(found["time"][-1])
-    # Rain from a counter takes the reading before, which only SQLite has.
-    stored = readings.columns(connection, station, time, time + 1) if np.isnan(found["rain"][-1]) else found
+    stored = readings.columns(connection, station, time, time + 1)  # with every channel
     found = stored if len(stored["time"]) else found
     values = {name: None if math.isnan(value := float(found[name][-1])) else value for name in SHOWN_VALUES}
     clock = "unsynced" if streams.is_unsynced_at(connection, station.id, time) else None

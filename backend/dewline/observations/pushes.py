@@ -65,7 +65,7 @@ class Receiver:
             is_news = not stream or stream.report != json.dumps(report)
             event = RawEvent(post.station, key, self._clock.boot_id, lines, report if is_news else None)
             self._history.store_in(connection, [event])
-        self._live.cache(event)
+        self._live.cache([event])
         return len(lines)
 
     def _stream_key(self, post: Post) -> str:

@@ -109,6 +109,13 @@ def between(connection: sqlite3.Connection, station: Station, start: int, stop: 
     return [Reading._make((int(n), int(time), *(None if isnan(x) else x for x in values))) for n, time, *values in rows]
 
 
+def first_channels(connection: sqlite3.Connection, station: Station, start: int, stop: int) -> list[Reading]:
+    """`between` without the later channels, which cost several times as much."""
+    values = (f"nullif({name}, {_missing(name)}) / {_scale(name)}.0" for name in FIRST_VALUES)
+    query = f"SELECT n, time, {', '.join(values)} {_RANGE} ORDER BY time, stream, n"
+    return [Reading(*row) for row in connection.execute(query, (station.number, start, stop))]
+
+
 def columns(connection: sqlite3.Connection, station: Station, start: int, stop: int) -> Columns:
     """Calibrated, oldest first, as an array of floats for each column. A missing value is NaN."""
     return calibrate(_decoded(connection, station, start, stop), calibrations.of(connection, station.id))
@@ -140,7 +147,14 @@ def _decoded(connection: sqlite3.Connection, station: Station, start: int, stop:
     table = np.array([np.fromstring(text or "", np.int64, sep=",") for text in texts], np.float64)
     found = dict(zip(names, table[:, np.lexsort(table[:3])], strict=True))
     for name in FIRST_VALUES:
-        missing = found[name] == (-32768 if name == "temperature" else -1)
-        found[name] = np.where(missing, np.nan, found[name] / (1 if name.endswith("_raw") else 100))
+        found[name] = np.where(found[name] == _missing(name), np.nan, found[name] / _scale(name))
     more_readings.attach(connection, station, found)
     return found
+
+
+def _missing(name: str) -> int:
+    return -32768 if name == "temperature" else -1
+
+
+def _scale(name: str) -> int:
+    return 1 if name.endswith("_raw") else 100

@@ -9,7 +9,7 @@ import logging
 import math
 import sqlite3
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -17,6 +17,7 @@ from urllib.parse import urlsplit
 
 import redis
 from redis.backoff import NoBackoff
+from redis.client import Pipeline
 from redis.connection import parse_url
 from redis.retry import Retry
 
@@ -60,26 +61,17 @@ class RedisLive:
         self._upkeep: dict[str, _Upkeep] = {}  # by station
         self._remembered = lru_cache(REMEMBERED)(self._fetch)
 
-    def put(self, station: Station, new: Sequence[Reading]) -> None:
+    def put(self, new: Mapping[Station, Sequence[Reading]]) -> None:
         if not new or self._now() < self._rest_until:
             return
-        key = _key(station)
-        newest = sorted(new, key=lambda reading: reading.time)[-KEPT:]
-        # Taken out, so that after a failure the next put does the upkeep: Redis may have restarted empty.
-        last = self._upkeep.pop(station.id, _Upkeep())
-        upkeep = last._replace(readings=last.readings + len(newest))
         try:
             with self._redis.pipeline(transaction=False) as pipeline:
-                pipeline.zadd(key, {_pack(reading): reading.time for reading in newest})
-                if key != last.key or self._now() - last.time >= UPKEEP_SECONDS or upkeep.readings > UPKEEP_READINGS:
-                    pipeline.zremrangebyrank(key, 0, -KEPT - 1)
-                    pipeline.expire(key, KEPT_SECONDS)
-                    upkeep = _Upkeep(key, self._now())
+                upkeep = {station.id: self._queue(pipeline, station, each) for station, each in new.items()}
                 pipeline.execute()
         except (redis.RedisError, OSError) as error:
             self._fail(error)
         else:
-            self._upkeep[station.id] = upkeep
+            self._upkeep |= upkeep
             self._recover()
         self._remembered.cache_clear()
 
@@ -91,7 +83,7 @@ class RedisLive:
         last = ahead[-1].time if ahead else stored
         if last is None:
             return []
-        behind = readings.between(connection, station, last - span, last + 1)
+        behind = readings.first_channels(connection, station, last - span, last + 1)
         return behind + [reading for reading in ahead if reading.time >= last - span]
 
     def problem(self) -> str | None:
@@ -107,6 +99,19 @@ class RedisLive:
 
     def close(self) -> None:
         self._redis.connection_pool.disconnect()
+
+    def _queue(self, pipeline: Pipeline, station: Station, new: Sequence[Reading]) -> _Upkeep:
+        """Add one station's commands, and return its upkeep as it will be once they have run."""
+        key, newest = _key(station), sorted(new, key=lambda reading: reading.time)[-KEPT:]
+        pipeline.zadd(key, {_pack(reading): reading.time for reading in newest})
+        # Taken out, so that after a failure the next put does the upkeep: Redis may have restarted empty.
+        last = self._upkeep.pop(station.id, _Upkeep())
+        upkeep = last._replace(readings=last.readings + len(newest))
+        if key == last.key and self._now() - last.time < UPKEEP_SECONDS and upkeep.readings <= UPKEEP_READINGS:
+            return upkeep
+        pipeline.zremrangebyrank(key, 0, -KEPT - 1)
+        pipeline.expire(key, KEPT_SECONDS)
+        return _Upkeep(key, self._now())
 
     def _ahead(self, key: str, after: int, last_event: int) -> Sequence[Reading]:
         if self._now() < self._rest_until:

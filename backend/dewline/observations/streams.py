@@ -62,9 +62,11 @@ class Stream(NamedTuple):
         return repaired if abs(repaired - line.time) > CLOCK_JUMP else line.time
 
 
+_SELECT = f"SELECT {', '.join(Stream._fields)} FROM streams"
+
+
 def _select(connection: sqlite3.Connection, where: str, *values: object) -> list[Stream]:
-    query = f"SELECT {', '.join(Stream._fields)} FROM streams WHERE {where} ORDER BY id"
-    return list(map(Stream._make, connection.execute(query, values)))
+    return list(map(Stream._make, connection.execute(f"{_SELECT} WHERE {where} ORDER BY id", values)))
 
 
 def get(connection: sqlite3.Connection, stream: int) -> Stream:

@@ -38,7 +38,7 @@ class Station(NamedTuple):
 
 _SELECT = f"SELECT {', '.join(Station._fields)} FROM stations"
 DEFAULT_WET_LEAF = 50  # as in the table of stations
-_FLAGS = ("wet_rh_by_hand", "simulated", "started", "forecast")
+_FLAGS = [Station._fields.index(name) for name in ("wet_rh_by_hand", "simulated", "started", "forecast")]
 LIMITS = {
     "wet_rh": (50, 100),
     "wet_leaf": (1, 100),
@@ -51,9 +51,10 @@ _DERIVED_FROM = ("zone", "wet_rh", "wet_rh_by_hand", "wet_leaf", "latitude", "el
 
 
 def _station(row: tuple[Any, ...]) -> Station:
-    return Station._make(
-        bool(value) if name in _FLAGS else value for name, value in zip(Station._fields, row, strict=True)
-    )
+    values = list(row)
+    for index in _FLAGS:
+        values[index] = bool(values[index])
+    return Station._make(values)
 
 
 def find(connection: sqlite3.Connection, station: str) -> Station | None:

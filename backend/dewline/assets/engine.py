@@ -22,7 +22,7 @@ from dewline.errors import NotFound, did_you_mean
 
 log = logging.getLogger(__name__)
 
-POLL_SECONDS = 0.1
+POLL_SECONDS = 0.2  # how soon it hears of another process's event
 GRACE_SECONDS = 1.0  # for runs to end when the worker stops; later ones are redone at the next start
 TROUBLE_SECONDS = 5.0  # before trying again when the database itself fails
 

@@ -26,6 +26,17 @@ MOST_IDLE = MOST_CONNECTIONS // 2
 STALLED_SECONDS = 120
 
 
+class _Uvicorn(uvicorn.Server):
+    """With a main loop of the caller's. Its own wakes ten times a second, a third of an idle hub's CPU."""
+
+    def __init__(self, config: uvicorn.Config, main_loop: Callable[[uvicorn.Server], Awaitable[None]]) -> None:
+        super().__init__(config)
+        self._main_loop = main_loop
+
+    async def main_loop(self) -> None:
+        await self._main_loop(self)
+
+
 class Server:
     def __init__(self, hub: Hub) -> None:
         """Bind the port, so that a start that cannot work fails at once."""
@@ -59,15 +70,15 @@ class Server:
             h11_max_incomplete_event_size=32 * 1024,
             timeout_graceful_shutdown=1,
         )
-        server = uvicorn.Server(config)
-        serving = asyncio.create_task(server.serve([self._socket]))
-        while not (self._stop.is_set() or serving.done()):
-            await asyncio.sleep(0.25)
+        await _Uvicorn(config, self._tend).serve([self._socket])
+
+    async def _tend(self, server: uvicorn.Server) -> None:
+        # A tick renews the Date header, and says whether uvicorn has been told to exit.
+        while not (self._stop.is_set() or await server.on_tick(0)):
             self._drop_idle(server.server_state.connections)
+            await asyncio.to_thread(self._stop.wait, 1)
         for deadline in (each for each in self._deadlines if not each.expired()):
             deadline.reschedule(0)
-        server.should_exit = True
-        await serving
 
     def _drop_idle(self, connections: set[Any]) -> None:
         """uvicorn waits for ever for a request's headers, so connections that send none would add up to its limit."""

@@ -6,8 +6,6 @@ from bisect import bisect
 from collections.abc import Iterable
 from functools import lru_cache
 
-from bs4 import UnicodeDammit
-
 from dewline.channels import CHANNELS
 
 # With this as its delimiter, a row is split at any run of blanks.
@@ -39,10 +37,15 @@ _FORMULA_STARTS = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
 
 def text_of(line: bytes) -> str:
     """A line as text. Each line is judged alone, as one damaged byte says nothing about the rest of a file."""
-    # ASCII skips the library only for speed. The blank keeps it from taking noise at the start for a byte-order mark.
-    text = line.decode() if line.isascii() else str(UnicodeDammit(b" " + line, _ENCODINGS).unicode_markup)[1:]
-    text = text.rstrip("\r\n")
+    text = (line.decode() if line.isascii() else _decoded(line)).rstrip("\r\n")
     return text if text.isprintable() else _TERMINAL_CODES.sub("", text).strip("\r\0\x1a\ufeff")
+
+
+def _decoded(line: bytes) -> str:
+    from bs4 import UnicodeDammit  # not at the top: it takes a tenth of a command's start, and ASCII does not need it
+
+    # The blank keeps it from taking noise at the start for a byte-order mark.
+    return str(UnicodeDammit(b" " + line, _ENCODINGS).unicode_markup)[1:]
 
 
 @lru_cache(maxsize=8192)

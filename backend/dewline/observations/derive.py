@@ -33,7 +33,8 @@ OnFirstReading = Callable[[sqlite3.Connection, str], None]
 
 
 def range_of(found: Sequence[Row]) -> tuple[int, int]:
-    return min(map(_time, found)), max(map(_time, found)) + 1
+    moments = sorted(map(_time, found))  # they are mostly in order, which makes this faster than min and max
+    return moments[0], moments[-1] + 1
 
 
 def usual_step(moments: Iterable[int]) -> int | None:

@@ -15,8 +15,8 @@ from dewline_edge.event import Line
 
 _FILE, _LIVE = 1, 2
 _HEAD = struct.Struct("<BI")
-# Higher levels take twice as long to save a byte or two a line.
-_LEVEL = 3
+# The next level takes half as long again, to save a byte a line.
+_LEVEL = 4
 
 
 def pack_file(lines: Sequence[bytes]) -> bytes:

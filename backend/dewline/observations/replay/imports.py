@@ -3,6 +3,7 @@
 import json
 import sqlite3
 import uuid
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict, replace
 from typing import NamedTuple
 
@@ -115,19 +116,19 @@ class Writer:
 
     def put(self, piece: Piece, rejected_before: int) -> int:
         """Store a block with its readings, and return how many of those are new."""
-        found, block = piece.decoded.readings, block_of(piece)
-        start, stop, last = block.start, block.stop, block.last
         # `finish` flushes to the disk. Until then a power cut loses whole blocks, which the file still has.
-        with self._db.write(durable=False) as connection:
+        with ThreadPoolExecutor(1) as other_core, self._db.write(durable=False) as connection:
+            compressed = other_core.submit(block_of, piece)  # zlib needs no GIL, so it runs while the readings go in
             station = stations.ensure(connection, self._plan.station, self._plan.decoding.zone)
             stream = self._open(connection, piece)
-            lines.put_block(connection, stream, block)
+            added = derive.store(connection, station, stream, piece.decoded.readings, self._on_first_reading)
+            lines.put_block(connection, stream, block := compressed.result())
+            start, stop, last = block.start, block.stop, block.last
             ranged = streams.widened(stream, start, stop) if start is not None and stop is not None else {}
             rejected = rejected_before + len(piece.decoded.rejected)
             counts = {"lines": last, "last": last, "rejected": rejected, "received": self._now}
             counts |= {"interval": interval_of(piece, self._plan)} if piece.first == 1 else {}
             self._stream = streams.update(connection, stream, **counts, **ranged)
-            added = derive.store(connection, station, stream, found, self._on_first_reading)
             if start is not None and stop is not None:
                 _announce(connection, Change(station.id, start, stop))
         return added

@@ -21,6 +21,8 @@ BUSY_SECONDS = 30
 # A commit writes whole pages and a reading touches several tables, so small pages spare the SD card.
 PAGE_BYTES = 1024
 WAL_BYTES = 16 * 2**20
+# Holds the pages that a few thousand stations keep adding to. A small hub never fills it.
+WRITER_CACHE_KIB = 24 * 1024
 
 # Set after each commit, to wake this process's workers at once. Those of other processes find out by polling.
 commit_listeners: set[threading.Event] = set()
@@ -47,22 +49,25 @@ class Database(AbstractContextManager["Database"]):
         """`backups` is the backup folder, if it is not the usual one."""
         self.path = path
         self._closed = False
+        # Kept apart from the one writer, as a connection forgets its cached pages whenever another one commits.
+        self._readers: list[sqlite3.Connection] = []
         # Threads queue here rather than in SQLite's busy handler, which sleeps and is not fair.
         self._writing = threading.Lock()
         try:
             # In this order, since another process may be making the first database at this moment.
             if loss.is_expected(path, backups or path.with_name(BACKUP_FOLDER)) and is_empty(path):
                 loss.note_lost(path)
-            self._idle = [open_migrated(path, hub=True)]
+            self._writers = [open_migrated(path, hub=True)]
         except sqlite3.Error as error:
             key = "error.database.open_damaged" if damage.is_damage(error) else "error.database.open"
             raise Failure(key, path=path, problem=str(error)) from None
+        self._writers[0].execute(f"PRAGMA cache_size = -{WRITER_CACHE_KIB}")
         loss.note_made(path)
 
     @contextmanager
     def read(self) -> Iterator[sqlite3.Connection]:
         """One consistent view. Keep it short: the WAL cannot be emptied while it lasts."""
-        with self._borrow() as connection, connection:
+        with self._borrow(self._readers) as connection, connection:
             connection.execute("BEGIN")
             yield connection
 
@@ -72,7 +77,7 @@ class Database(AbstractContextManager["Database"]):
 
         One that is not `durable` skips the flush to disk, so a power cut may undo it, whole.
         """
-        with self._writing, self._borrow() as connection, connection:
+        with self._writing, self._borrow(self._writers) as connection, connection:
             connection.execute(f"PRAGMA synchronous = {'FULL' if durable else 'NORMAL'}")
             connection.execute("BEGIN IMMEDIATE")
             yield connection
@@ -80,22 +85,23 @@ class Database(AbstractContextManager["Database"]):
 
     def close(self) -> None:
         self._closed = True
-        while self._idle:
-            self._idle.pop().close()
+        for idle in (self._readers, self._writers):
+            while idle:
+                idle.pop().close()
 
     def __exit__(self, *_: object) -> None:
         self.close()
 
     @contextmanager
-    def _borrow(self) -> Iterator[sqlite3.Connection]:
+    def _borrow(self, idle: list[sqlite3.Connection]) -> Iterator[sqlite3.Connection]:
         try:
-            connection = self._idle.pop()
+            connection = idle.pop()
         except IndexError:
             connection = connect(self.path)
         try:
             yield connection
         finally:
-            self._idle.append(connection)
+            idle.append(connection)
             if self._closed:
                 self.close()
 

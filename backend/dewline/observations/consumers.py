@@ -86,8 +86,11 @@ class HistoryConsumer:
         if not stream.live:
             set_aside(connection, event.stream.encode(), "the stream's name is that of an import", self._now())
             return []
+        # New lines set `received` below, so a report that has not changed need not be written first.
+        is_news = any(line.n > stream.last for line in event.lines)
         if event.report is not None:
-            stream = streams.update(connection, stream, report=json.dumps(event.report), received=self._now())
+            if (report := json.dumps(event.report)) != stream.report or not is_news:
+                stream = streams.update(connection, stream, report=report, received=self._now())
             if event.report.get("simulated") and not station.simulated:
                 station = stations.update(connection, station.id, simulated=True)
         if not event.lines:

@@ -21,10 +21,11 @@ from dewline.observations import more_readings, value_chunks
 from dewline.stations import Station, calibrations
 
 _KEY = f"time, {', '.join(FIRST_VALUES)}"
-_ADD = f"INSERT OR IGNORE INTO readings ({_KEY}, n, station, stream) VALUES "
+_ADD = f"INSERT OR IGNORE INTO readings (station, stream, {_KEY}, n) VALUES "
+_ROW = "(?1, ?2, ?, ?, ?, ?, ?, ?, ?, ?)"  # all the rows of an INSERT share its first two values
 _ROWS_AT_ONCE = 64  # in one INSERT, which takes half the time of as many INSERTs
-_CLAIM = f"""UPDATE readings SET stream = {{1:d}}, n = ?8
-    WHERE station = {{0:d}} AND ({_KEY}) = (?1, ?2, ?3, ?4, ?5, ?6, ?7) AND (stream, n) > ({{1:d}}, ?8)"""
+_CLAIM = f"""UPDATE readings SET stream = ?2, n = ?10
+    WHERE station = ?1 AND ({_KEY}) = (?3, ?4, ?5, ?6, ?7, ?8, ?9) AND (stream, n) > (?2, ?10)"""
 _RANGE = "FROM readings WHERE station = ? AND time >= ? AND time < ?"
 _first_values = itemgetter(slice(2 + len(FIRST_VALUES)))
 
@@ -44,13 +45,13 @@ def add(connection: sqlite3.Connection, station: Station, stream: int, readings:
         )
         for n, time, temperature, humidity, soil, light, soil_raw, light_raw in map(_first_values, readings)
     ]
-    added, marks = 0, f"(?, ?, ?, ?, ?, ?, ?, ?, {station.number:d}, {stream:d})"
+    added, source = 0, (station.number, stream)
     for first in range(0, len(rows), _ROWS_AT_ONCE):
         some = rows[first : first + _ROWS_AT_ONCE]
-        added += connection.execute(_ADD + ", ".join([marks] * len(some)), [*chain.from_iterable(some)]).rowcount
+        added += connection.execute(_ADD + ", ".join([_ROW] * len(some)), [*chain(source, *some)]).rowcount
     if added < len(rows):
         # A duplicate belongs to its first stream and line, whichever came first, just as after a rebuild.
-        connection.executemany(_CLAIM.format(station.number, stream), rows)
+        connection.executemany(_CLAIM, (source + row for row in rows))
         # A reading is new too if it brings a channel that the stored one lacks.
         added = max(added, more_readings.count_new(connection, station, readings))
     value_chunks.add(connection, station.number, stream, readings)

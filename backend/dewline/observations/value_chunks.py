@@ -8,8 +8,8 @@ each of the row's `names` in ten-thousandths.
 import logging
 import sqlite3
 import zlib
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -57,13 +57,13 @@ def add(connection: sqlite3.Connection, station: int, stream: int, rows: Sequenc
         return
     values = np.array(list(given.values()), np.float64)
     scaled = np.where(np.isnan(values), _MISSING, np.rint(values * _SCALE)).astype(np.int64)
-    table = np.vstack([columns[1], columns[0], scaled])[:, (scaled != _MISSING).any(axis=0)]
+    table = np.concatenate([[columns[1], columns[0]], scaled])[:, (scaled != _MISSING).any(axis=0)]
     table = table[:, np.lexsort(table[1::-1])]
-    starts, firsts = np.unique(table[0] - table[0] % SPAN, return_index=True)
-    stored = _select(connection, station, int(starts[0]), int(starts[-1]) + 1, f"AND stream = {stream:d}")
+    starts = (table[0] - table[0] % SPAN).tolist()
+    stored = _select(connection, station, starts[0], starts[-1] + 1, "AND stream = ?", stream)
     earlier = {each.start: each for each in stored}
-    for start, (first, last) in zip(starts.tolist(), pairwise([*firsts, None]), strict=True):
-        chunk = Chunk(start, stream, list(given), table[:, first:last])
+    for start in dict.fromkeys(starts):
+        chunk = Chunk(start, stream, list(given), table[:, bisect_left(starts, start) : bisect_right(starts, start)])
         _put(connection, station, _merged(earlier[start], chunk) if start in earlier else chunk)
 
 
@@ -110,17 +110,19 @@ def follow(
     """One stream's times and values, read only as far as they are asked for."""
     if start >= stop:
         return
-    clauses = f"AND stream = {stream:d} AND instr(names, '{name}') ORDER BY start {'DESC' * backwards}"
-    for chunk in _select(connection, station, start, stop, clauses):
+    clauses = f"AND stream = ? AND instr(names, ?) ORDER BY start {'DESC' * backwards}"
+    for chunk in _select(connection, station, start, stop, clauses, stream, name):
         if name in chunk.names:
             values = chunk.table[2 + chunk.names.index(name)]
             own = np.flatnonzero(chunk.within(start, stop) & (values != _MISSING))[:: -1 if backwards else 1]
             yield from zip(chunk.table[0, own].tolist(), (values[own] / _SCALE).tolist(), strict=True)
 
 
-def _select(connection: sqlite3.Connection, station: int, start: int, stop: int, clauses: str = "") -> Iterator[Chunk]:
+def _select(
+    connection: sqlite3.Connection, station: int, start: int, stop: int, clauses: str = "", *values: object
+) -> Iterator[Chunk]:
     query = f"SELECT start, stream, names, data {_RANGE} {clauses}"
-    for begins, stream, names, data in connection.execute(query, (station, start - SPAN, stop)):
+    for begins, stream, names, data in connection.execute(query, (station, start - SPAN, stop, *values)):
         try:
             steps = np.frombuffer(zlib.decompress(data), "<i8").reshape(2 + len(names.split()), -1)
         except zlib.error:
@@ -140,7 +142,7 @@ def _put(connection: sqlite3.Connection, station: int, chunk: Chunk) -> None:
 
 def _merged(old: Chunk, new: Chunk) -> Chunk:
     names = _names_in([old, new])
-    table = np.hstack([old.rows_for(names), new.rows_for(names)])
+    table = np.concatenate([old.rows_for(names), new.rows_for(names)], axis=1)
     if new.table[0, 0] <= old.table[0, -1]:
         table = table[:, np.lexsort(table[1::-1])]  # a stable sort, so a repeat comes after the stored reading
         repeats = 1 + np.flatnonzero((table[:2, 1:] == table[:2, :-1]).all(axis=0))

@@ -7,6 +7,7 @@ import pytest
 from hypothesis import settings
 
 from dewline import cli
+from dewline.roles import collect_garbage_seldom
 
 pytest_plugins = ["tests.support.fixtures"]
 
@@ -25,6 +26,10 @@ def _no_real_deployment(tmp_path_factory):
             patch.delenv(name)
         patch.setenv("XDG_DATA_HOME", str(tmp_path_factory.mktemp("home")))
         yield
+
+
+def pytest_collection_finish():
+    collect_garbage_seldom()
 
 
 @pytest.hookimpl(wrapper=True)

@@ -12,7 +12,8 @@ from pathlib import Path
 import pytest
 import yaml
 
-from dewline import cli
+from dewline import cli, settings
+from dewline.hub import Hub
 from tests.support import guides
 from tests.support.running import DEWLINE, call, count, environment, get, wait_for
 from tests.support.serial import frame
@@ -204,8 +205,9 @@ def test_its_commands_and_environment_make_a_working_hub(rabbit, station, tmp_pa
         assert latest["temperature"] == 21.5
         assert get(web_port, "/stations/station/latest") is None
         wait_for(lambda: get(web_port, "/stations/demo/latest", token), "the simulated station", *roles)
-        # The hours may be deferred for a minute, in which a silent station would rightly be warned of.
-        wait_for(lambda: station.send(frame(0)) or count(hub, "risk") > 100, "the worker's risk", *roles)
+        # The worker would defer the rest of the simulated season's hours for a minute, unless it is asked for them.
+        with Hub(settings.load(hub, {})) as asker:
+            wait_for(lambda: asker.engine.trigger("hourly") or count(hub, "risk") > 100, "the worker's risk", *roles)
 
         stations = json.loads(call(hub, "status", "--json").stdout)["stations"]
         assert {each["id"]: (each["simulated"], each["zone"]) for each in stations} == {

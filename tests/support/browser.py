@@ -14,9 +14,11 @@ PHONE, DESKTOP = 390, 1280
 
 # The first is the same engine without the browser's own windows, and takes far less time.
 _PROGRAMS = ("chromium-headless-shell", "chromium", "chromium-browser")
-# These stop Chromium's own requests to the internet.
 _FLAGS = [
     "--disable-gpu",
+    # A page lives for a second or two, in which compiling its scripts to machine code costs more than it saves.
+    "--js-flags=--no-opt --no-maglev --min-semi-space-size=32",
+    # These stop Chromium's own requests to the internet.
     "--disable-quic",
     "--no-first-run",
     "--disable-background-networking",

@@ -67,7 +67,12 @@ def dewline(tmp_path, capfd):
             cli.main(["--data", str(tmp_path / "farm"), *map(str, arguments)])
         return subprocess.CompletedProcess(arguments, exit_.value.code, *capfd.readouterr())
 
-    yield run
-    # A command sets these, and later tests count log lines.
+    return run
+
+
+@pytest.fixture(autouse=True)
+def _usual_log_levels():
+    """A command that runs in this process sets these, and later tests count log lines."""
+    yield
     for package in ("dewline", "dewline_edge"):
         logging.getLogger(package).setLevel(logging.NOTSET)

@@ -1,9 +1,6 @@
 """Comparing the hub that went through the soak with the spools, and with a hub that was left in peace."""
 
-import csv
 import sqlite3
-import subprocess
-import sys
 from collections import Counter
 from contextlib import closing, suppress
 
@@ -15,6 +12,7 @@ from dewline.observations import consumers, lines, streams
 from dewline.observations.consumers import HistoryConsumer
 from dewline_edge.event import Line, RawEvent
 from dewline_edge.spool import spool_path
+from tests.support.running import exported
 from tests.support.waiting import until
 
 ZONE = "America/Sao_Paulo"
@@ -92,6 +90,4 @@ def _check_lines(connection, spooled):
 
 
 def _export(folder, table):
-    command = [sys.executable, "-m", "dewline", "--data", folder, "export", table]
-    text = subprocess.run(command, capture_output=True, text=True, check=True).stdout
-    return sorted(csv.DictReader(text.splitlines()), key=lambda row: list(row.values()))
+    return sorted(exported(folder, table), key=lambda row: list(row.values()))

@@ -6,6 +6,7 @@ import math
 from datetime import date
 from unittest import mock
 
+import flask
 import pytest
 import uvicorn
 from playwright.sync_api import expect
@@ -106,7 +107,8 @@ class Site(Farm):
 
         @made.after_request
         def _(response):
-            response.date = self.time / 1000
+            if flask.request.path.startswith("/api/"):  # with an old date, the browser would cache no script
+                response.date = self.time / 1000
             return response
 
         return made

@@ -1,14 +1,18 @@
 """The `dewline` command as a process of its own, and its API."""
 
 import csv
+import io
 import json
 import os
 import sqlite3
 import subprocess
 import sys
 import urllib.request
-from contextlib import closing
+from contextlib import closing, redirect_stdout
 
+import pytest
+
+from dewline import cli
 from tests.support.servers import Process
 from tests.support.waiting import until
 
@@ -26,9 +30,11 @@ def call(data, *arguments, **variables):
 
 
 def exported(data, what):
-    done = call(data, "export", what)
-    assert done.returncode == 0, done.stderr
-    return list(csv.DictReader(done.stdout.splitlines()))
+    """In this process, as starting another takes far longer than most exports."""
+    with redirect_stdout(io.TextIOWrapper(io.BytesIO(), "utf-8")) as output, pytest.raises(SystemExit, match=r"^0$"):
+        cli.main(["--data", str(data), "export", what])
+    output.seek(0)
+    return list(csv.DictReader(output))
 
 
 def count(data, table):

@@ -9,7 +9,7 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import NoReturn
+from typing import TYPE_CHECKING, NoReturn
 
 from dewline import times
 from dewline.assets import Job, Run, Skip
@@ -17,9 +17,11 @@ from dewline.assets.jobs import Claim, in_order
 from dewline.assets.logs import Output
 from dewline.errors import Failure
 from dewline.locales import Message, message, render
-from dewline.settings import Settings
 from dewline.user_jobs import process
 from dewline.user_jobs.requests import Definition, Describe, Perform
+
+if TYPE_CHECKING:  # a child process imports this module too, and is spared pydantic
+    from dewline.settings import Settings
 
 log = logging.getLogger(__name__)
 
@@ -31,7 +33,7 @@ _slots = threading.Semaphore(max(2, process.MACHINE_MIB // 1024))
 
 
 def load(
-    settings: Settings, built_in: Sequence[Job] = (), now: Callable[[], int] = times.now
+    settings: "Settings", built_in: Sequence[Job] = (), now: Callable[[], int] = times.now
 ) -> tuple[list[Job], list[Message]]:
     """The jobs of each source: a path, taken from the data folder, or the name of an installed module.
 
@@ -53,7 +55,7 @@ def load(
     return list(jobs.values()), problems
 
 
-def _describe(settings: Settings) -> Iterator[tuple[str, list[Definition] | Message]]:
+def _describe(settings: "Settings") -> Iterator[tuple[str, list[Definition] | Message]]:
     """Each source's jobs, or what is wrong with it. After one that ends the process, a new one reads the rest."""
     sources = list(dict.fromkeys(settings.jobs))
     while sources:
@@ -65,7 +67,7 @@ def _describe(settings: Settings) -> Iterator[tuple[str, list[Definition] | Mess
         sources = sources[len(replies) :]
 
 
-def _job(definition: Definition, source: str, settings: Settings, now: Callable[[], int]) -> Job:
+def _job(definition: Definition, source: str, settings: "Settings", now: Callable[[], int]) -> Job:
     def function(_: Run) -> NoReturn:
         raise AssertionError("the function is in the child process")
 
@@ -76,7 +78,7 @@ def _job(definition: Definition, source: str, settings: Settings, now: Callable[
 
 
 def _perform(
-    name: str, timeout: float, source: str, settings: Settings, now: Callable[[], int], claim: Claim, output: Output
+    name: str, timeout: float, source: str, settings: "Settings", now: Callable[[], int], claim: Claim, output: Output
 ) -> None:
     """The child commits a run that succeeds, since `on_commit` hands the job's own code a real connection."""
     with _slots:

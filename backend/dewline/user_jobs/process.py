@@ -9,12 +9,14 @@ import sys
 import tempfile
 import time
 from contextlib import suppress
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from dewline.assets.logs import Output
 from dewline.locales import Message, message
-from dewline.settings import Settings
 from dewline.user_jobs.requests import Describe, Perform
+
+if TYPE_CHECKING:  # a child process imports this module too, and is spared pydantic
+    from dewline.settings import Settings
 
 MACHINE_MIB = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") // 2**20
 # The child keeps its own time. Python's start on a busy Pi comes before that, and a job may turn the alarm off.
@@ -22,7 +24,7 @@ GRACE_SECONDS = 30
 POLL_SECONDS = 0.1
 
 
-def ask(request: Describe | Perform, settings: Settings, seconds: float, output: Output) -> tuple[list[Any], int]:
+def ask(request: Describe | Perform, settings: "Settings", seconds: float, output: Output) -> tuple[list[Any], int]:
     """The replies that the child gave before it ended, and its exit status, which is negative for a signal."""
     # DEWLINE_DATA makes `dewline.hours` read this hub. Each of numpy's threads would count against the memory limit.
     environment = {"OPENBLAS_NUM_THREADS": "1", **os.environ, "DEWLINE_DATA": str(settings.data.absolute())}

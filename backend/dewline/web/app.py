@@ -5,7 +5,7 @@ import gzip
 import hashlib
 import mimetypes
 import re
-from functools import lru_cache, partial
+from functools import cache, lru_cache, partial
 from os.path import isfile
 from pathlib import Path
 from typing import Any
@@ -13,6 +13,7 @@ from urllib.parse import quote
 
 from flask import Flask, Response, request
 from werkzeug.exceptions import MethodNotAllowed, NotFound
+from werkzeug.routing import Map
 from werkzeug.security import safe_join
 
 from dewline.hub import Hub
@@ -45,14 +46,12 @@ _TYPES = mimetypes.MimeTypes()
 def create_app(hub: Hub, dashboard: Path = DASHBOARD) -> Flask:
     """Raises BadInput if others could reach the hub and it has no password."""
     app = Flask(__name__, static_folder=None)
-    app.url_map.merge_slashes = False
+    app.url_map = _url_map()
     guard = Guard(hub)
     intake = push.Intake(hub)
     kept: dict[object, Any] = {push.Intake: intake}
     for route in ROUTES:
-        rule = route.path.replace("{", "<").replace("}", ">")
-        view = partial(route.answer, hub, guard, kept, request)
-        app.add_url_rule(rule, f"{route.method} {route.path}", view, methods=[route.method])
+        app.view_functions[route.function.__name__] = partial(route.answer, hub, guard, kept, request)
 
     @app.before_request
     def _() -> Response | None:
@@ -72,6 +71,17 @@ def create_app(hub: Hub, dashboard: Path = DASHBOARD) -> Flask:
 
     app.after_request(_finish)
     return app
+
+
+@cache
+def _url_map() -> Map:
+    """It is the same for every hub, and compiling it is most of the work of making an app."""
+    app = Flask(__name__, static_folder=None)
+    app.url_map.merge_slashes = False
+    for route in ROUTES:
+        rule = route.path.replace("{", "<").replace("}", ">")
+        app.add_url_rule(rule, route.function.__name__, methods=[route.method])
+    return app.url_map
 
 
 def _finish(response: Response) -> Response:

@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Iterable, Iterator
-from functools import lru_cache
+from functools import cache, lru_cache, partial
 from typing import Any
 from urllib.parse import parse_qsl
 
@@ -28,18 +28,20 @@ MOST_LINES = 64
 Pair = tuple[str, str]
 
 
-def _value(unit: str) -> str:
-    return (
+@cache
+def _value(before: str, after: str, edition: int) -> re.Pattern[str]:
+    """Compiled on first use, as that takes a twentieth of a command's start."""
+    unit = UNIT if edition == 1 else ANY_UNIT
+    value = (
         rf"(?:(?P<stamp>{stamps.WRITTEN})"
         rf"|(?P<number>(?>{NUMBER})|(?i:-?nan|-?inf|ovf|null|none|n/a|err(?:or|o)?)|--+)(?:\s?(?P<unit>{unit}))?)"
         r"(?![\w\ufffd\x80-\x9f]|[.:-]\d)"  # not before a damaged byte, which may have been a digit
     )
+    return re.compile(before + value + after)
 
 
-# Each by the edition of the decoding.
-_VALUES = {1: _value(UNIT)} | dict.fromkeys(range(2, EDITION + 1), _value(ANY_UNIT))
-_AFTER_SIGN = {n: re.compile(rf"""(?:[:=]|->|=>)\s*["']?{value}""") for n, value in _VALUES.items()}
-_AFTER_BLANK = {n: re.compile(rf"(?<=[^\s,;])[\s,;]++{value}(?!\s+[-\d])") for n, value in _VALUES.items()}
+_value_after_sign = partial(_value, r"""(?:[:=]|->|=>)\s*["']?""", "")
+_value_after_blank = partial(_value, r"(?<=[^\s,;])[\s,;]++", r"(?!\s+[-\d])")
 # What is left of the previous value: its other unit, or a remark in brackets.
 _LEFTOVER = re.compile(rf"""[\s"'/,;|-]*(?:\([^)]*\)|{NUMBER}\s?{UNIT})?""")
 _BREAK = re.compile(r"[,;|\t](?![^(]*\))")
@@ -235,10 +237,10 @@ def text_pairs(text: str, edition: int = EDITION) -> list[Pair]:
         return [("time", alone)]
     if match := _UNITS_ALONE.fullmatch(text.strip()):
         return [("temperature C", match[1]), ("humidity", match[2])]
-    if pairs := list(_pairs(text, _AFTER_SIGN[edition])):
+    if pairs := list(_pairs(text, _value_after_sign(edition))):
         return pairs
     # Without a colon or an equals sign, only plain labels can be told from a sentence with a number in it.
-    pairs = list(_pairs(text, _AFTER_BLANK[edition])) if text.lstrip()[:1].isalpha() else []
+    pairs = list(_pairs(text, _value_after_blank(edition))) if text.lstrip()[:1].isalpha() else []
     unknown = {label: sum(not (word in KIND or word.isdigit()) for word in plain(label).split()) for label, _ in pairs}
     plainly = {label for label, _ in pairs if meaning(label) and unknown[label] < len(pairs)}
     plainly |= {label for label, _ in pairs if edition > 1 and (found := claim(plain(label))) and found.is_clear}

@@ -1,3 +1,4 @@
+import gc
 import logging
 import os
 import socket
@@ -7,7 +8,6 @@ import pytest
 from hypothesis import settings
 
 from dewline import cli
-from dewline.roles import collect_garbage_seldom
 
 pytest_plugins = ["tests.support.fixtures"]
 
@@ -29,7 +29,9 @@ def _no_real_deployment(tmp_path_factory):
 
 
 def pytest_collection_finish():
-    collect_garbage_seldom()
+    """As the command does. Otherwise each full collection would walk all the tests and their libraries."""
+    gc.freeze()
+    gc.set_threshold(20_000)
 
 
 @pytest.hookimpl(wrapper=True)

@@ -96,12 +96,6 @@ class Watchdog:
             sender.sendto(message.encode(), socket.MSG_DONTWAIT, address)
 
 
-def collect_garbage_seldom() -> None:
-    """Call once a process has started up, and before long work. Dewline's data has hardly any reference cycles."""
-    gc.freeze()  # what start-up loaded stays for good, and each full collection would walk it all
-    gc.set_threshold(20_000)  # more objects than a block's readings, so those are freed before a collection walks them
-
-
 def supervise(roles: Mapping[str, Role]) -> None:
     """Run until a signal comes. If one role ends, all do, so that the service manager restarts them."""
     stop = threading.Event()
@@ -120,7 +114,8 @@ def supervise(roles: Mapping[str, Role]) -> None:
         threading.Thread(target=work, args=(role, watchdog.watch(name)), name=name, daemon=True)
         for name, role in roles.items()
     ]
-    collect_garbage_seldom()
+    # What start-up loaded stays for good. Without this, each full collection walks it all and stalls a request.
+    gc.freeze()
     previous = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         for thread in threads:

@@ -10,7 +10,7 @@ expect.set_options(timeout=30_000)
 
 
 # Not for the session: Playwright keeps an event loop running in this thread, which other tests must not find.
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="package")
 def browser():
     with chromium() as browser:
         yield browser
@@ -54,7 +54,7 @@ def site(new_site):
     return new_site()
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="package")
 def season(tmp_path_factory):
     """A hub with a season behind it, which tests share and so must not change."""
     with full_season(tmp_path_factory.mktemp("season")) as site:

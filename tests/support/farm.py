@@ -3,9 +3,13 @@
 import csv
 import io
 import math
+import tempfile
+from functools import cache
 from itertools import count
+from pathlib import Path
 
 from dewline import exports, settings, stations, times
+from dewline.db import database
 from dewline.formats import frame
 from dewline.hub import Hub
 from dewline.observations import health, hours
@@ -22,10 +26,22 @@ def fair(time):
     return round(22 + 5 * warmth, 1), min(round(78 - 22 * warmth), 97), 500 + time // HOUR % 3, round(20 + 900 * sun)
 
 
+@cache
+def _empty_database():
+    """Migrated once, as that takes longer than most tests do."""
+    with tempfile.TemporaryDirectory() as folder:
+        database.Database(path := Path(folder, database.FILE_NAME)).close()
+        return path.read_bytes()
+
+
 class Farm:
     def __init__(self, folder, **flags):
         self.time = START
-        self.hub = Hub(settings.load(folder, {}, **{"tz": "UTC"} | flags), lambda: self.time)
+        is_new = not any(folder.glob("*"))
+        chosen = settings.load(folder, {}, **{"tz": "UTC"} | flags)
+        if is_new:
+            (folder / database.FILE_NAME).write_bytes(_empty_database())
+        self.hub = Hub(chosen, lambda: self.time)
         self.history = self.hub.history_consumer()
         self._numbers = {}
 

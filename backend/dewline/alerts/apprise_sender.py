@@ -4,6 +4,7 @@ Apprise takes 45 MiB once its services are loaded, logs addresses with their sec
 its own the memory comes back, the log goes nowhere, and a hang can be ended. Only a problem's name and status leave it.
 """
 
+import gc
 import json
 import logging
 import re
@@ -86,6 +87,7 @@ def _send(service: apprise.NotifyBase | None, url: str, payload: dict[str, Any] 
 
 
 def main() -> None:
+    gc.disable()  # all that it loads stays until it ends, in a moment
     payloads = json.load(sys.stdin)
     replies, sys.stdout = sys.stdout, sys.stderr
     # Apprise is not given a URL as text, since it would split one that has a comma in two.

@@ -19,7 +19,7 @@ def start(
     connection: sqlite3.Connection, job: str, request: Mapping[str, str | None], pieces: Sequence[Mapping[str, Any]]
 ) -> None:
     """Queue the pieces, each as the `extras` of a `Piece`. Repeating an unfinished request takes it up again."""
-    state = store.load_all(connection)[job]
+    state = store.load(connection, job)
     if state.paused:
         raise BadInput("error.job.backfill_paused", job=job)
     if not state.pieces_left:
@@ -33,7 +33,7 @@ def start(
 
 def cancel(connection: sqlite3.Connection, job: str) -> int:
     """Drop the pieces that are left, and say how many. A run in progress ends as it began."""
-    state = store.load_all(connection)[job]
+    state = store.load(connection, job)
     if not (left := state.pieces_left):
         raise BadInput("error.job.no_backfill", job=job)
     connection.execute("DELETE FROM asset_pieces WHERE job = ?", (job,))

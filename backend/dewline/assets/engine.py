@@ -169,7 +169,7 @@ class Engine(AbstractContextManager["Engine"]):
     def _set(self, name: str, **changes: bool) -> None:
         self.job(name)
         with self.store.write(durable=True) as connection:
-            current = store.load_all(connection)[name]
+            current = store.load(connection, name)
             vars(current).update(changes)
             store.save(connection, name, current)
 

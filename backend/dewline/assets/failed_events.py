@@ -27,7 +27,7 @@ def discard(engine: Engine, name: str, ids: Sequence[int] | None) -> int:
     """Give some of them, or all, to no more runs of this job, and say how many. Other jobs still get them."""
     engine.job(name)
     with engine.store.write(durable=True) as connection:
-        state = store.load_all(connection)[name]
+        state = store.load(connection, name)
         if state.running and engine.runners[name].is_locked():
             raise BadInput("error.job.discard_running", job=name)
         left = [

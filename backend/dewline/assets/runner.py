@@ -65,7 +65,7 @@ class Runner:
     def _claim(self, rule: Rule) -> Claim | None:
         job = self._job
         with self._store.write() as connection:
-            current = store.load_all(connection)[job.name]
+            current = store.load(connection, job.name)
             if current.running:  # but we hold the lock, so that run's worker has died
                 gave_up = current.interruptions + 1 >= rules.MAX_INTERRUPTIONS
                 reason = message("error.job.interrupted_often" if gave_up else "error.job.interrupted")
@@ -108,11 +108,11 @@ class Runner:
                 if outcome == "failed" and (done.piece_attempts if claim.piece else done.failures) == 1:
                     log.error("Job %s failed: %s", job.name, error, exc_info=not isinstance(error, Failure) and error)
             if text := str(output):
-                state = store.load_all(connection)[job.name]
+                state = store.load(connection, job.name)
                 logs.save(connection, job.name, max(state.last_run or 0, state.piece_run or 0), text)
 
     def _is_in_progress(self, connection: sqlite3.Connection, claim: Claim) -> bool:
-        state = store.load_all(connection)[self._job.name]
+        state = store.load(connection, self._job.name)
         return state.running is not None and state.claims == claim.number
 
     def _finish(
@@ -125,7 +125,7 @@ class Runner:
     ) -> JobState:
         """Record the run and emit its outlets. There is no `claim` if its worker died, and a `run` if it succeeded."""
         job = self._job
-        current = store.load_all(db)[job.name]  # afresh: it may have been paused or triggered meanwhile
+        current = store.load(db, job.name)  # afresh: it may have been paused or triggered meanwhile
         current.finished = self._store.now()
         number = store.add_run(db, job.name, current, outcome, reason, claim)
         if claim and claim.piece and outcome != "failed":

@@ -11,6 +11,7 @@ from collections.abc import Callable, Container, Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
 from datetime import tzinfo
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, Literal, NoReturn
 
@@ -28,6 +29,7 @@ KEEP_RUNS = 20_000
 EVERY = 1000  # rows between prunings: deleting them together touches far fewer pages
 BATCH = 5000  # rows to a transaction, so that writers never wait long
 FORGET_AFTER_MS = 30 * 86_400_000
+_STATES = "SELECT name, state FROM asset_jobs"
 Look = tuple[dict[str, JobState], Moment]
 
 
@@ -121,7 +123,7 @@ class Store:
                 since = max(self._newest.values(), default=0)
                 rows = connection.execute("SELECT asset, id FROM asset_events WHERE id > ? ORDER BY id", (since,))
                 self._newest = self._newest | dict(rows)
-                self._states = load_all(connection)
+                self._states = {name: _parsed(text) for name, text in connection.execute(_STATES)}
                 self._version = version
             return self._states, Moment(self.now(), self._zone, self._newest)
 
@@ -165,9 +167,19 @@ class Store:
             self._reader.close()
 
 
+def load(connection: sqlite3.Connection, name: str) -> JobState:
+    ((state,),) = connection.execute("SELECT state FROM asset_jobs WHERE name = ?", (name,))
+    return JobState(**json.loads(state))
+
+
 def load_all(connection: sqlite3.Connection) -> dict[str, JobState]:
-    rows = connection.execute("SELECT name, state FROM asset_jobs")
-    return {name: JobState(**json.loads(state)) for name, state in rows}
+    return {name: JobState(**json.loads(state)) for name, state in connection.execute(_STATES)}
+
+
+@lru_cache(maxsize=128)
+def _parsed(state: str) -> JobState:
+    """Every commit has a worker look again, and most change no job's state."""
+    return JobState(**json.loads(state))
 
 
 def save(connection: sqlite3.Connection, name: str, state: JobState) -> None:

@@ -1,5 +1,7 @@
 """The `dewline` command. A command's module is imported only when it runs, so the bridge stays small."""
 
+import atexit
+import gc
 import importlib
 import io
 import logging
@@ -109,6 +111,9 @@ for _panel, _commands in COMMANDS.items():
 def main(arguments: list[str] | None = None) -> None:
     # Dewline multiplies no large matrices, and each of numpy's threads costs memory and start-up time.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Imports and readings make many objects and few cycles. A block's readings are gone before so many have gathered.
+    gc.set_threshold(20_000)
+    atexit.register(gc.freeze)  # or Python walks them all once more on its way out
     if isinstance(sys.stdout, io.TextIOWrapper) and sys.stdout.encoding.lower() != "utf-8":
         sys.stdout.reconfigure(errors="replace")  # ° and accents may have no bytes in the locale's encoding
     typer.main.get_command(app).main(arguments, "dewline")

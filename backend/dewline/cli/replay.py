@@ -25,7 +25,6 @@ from dewline.observations.replay.importing import Importer, Pace, Summary, previ
 from dewline.observations.replay.imports import Import, every, undo
 from dewline.observations.replay.plan import Plan
 from dewline.observations.replay.rereading import reread
-from dewline.roles import collect_garbage_seldom
 
 _BLOCKS_TO_JUDGE = 8
 
@@ -75,7 +74,6 @@ def replay(
     plans = _plan_all(importer, files, words)
     if sys.stdin and sys.stdin.isatty() and sys.stdout.isatty() and not (preview or as_json):
         _confirm_doubtful(plans, words)
-    collect_garbage_seldom()
     for plan in plans:
         pace = Pace(speed, time.monotonic, time.sleep, hub.run_pending_jobs) if speed else None
         summary, first = importer.preview(plan) if preview else (_store(importer, plan, pace), [])

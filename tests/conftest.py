@@ -28,6 +28,11 @@ def _no_real_deployment(tmp_path_factory):
         yield
 
 
+def pytest_collection_modifyitems(items):
+    """The quickest files go last, so that all workers end at about the same time."""
+    items.sort(key=lambda item: not {"agronomy", "formats"}.isdisjoint(item.nodeid.split("/")))
+
+
 def pytest_collection_finish():
     """As the command does. Otherwise each full collection would walk all the tests and their libraries."""
     gc.freeze()

@@ -55,7 +55,7 @@ class Runner:
                 self._job.function(run)
 
         deadline.call(call)
-        with self._store.write() as connection:
+        with self._store.write_for_job() as connection:
             if not self._is_in_progress(connection, claim):  # its worker died, and another has taken over
                 raise Failure("error.job.interrupted")
             if run.writes:

@@ -81,6 +81,7 @@ class Store:
     def __init__(self, path: Path, zone: tzinfo, clock: Callable[[], float]) -> None:
         self.path, self._zone, self._clock = path, zone, clock
         self._reader = database.open_migrated(path, hub=False)
+        self._writers = database.Pool(self._connect)
         self._lock = threading.Lock()
         self._version = None
         self._states: dict[str, JobState] = {}
@@ -100,19 +101,21 @@ class Store:
 
     @contextmanager
     def write(self, *, durable: bool = False) -> Iterator[sqlite3.Connection]:
-        """One transaction, on a new connection, so that a run which has timed out is left holding a closed one.
+        """One transaction. Unless it is durable, a power cut may undo the whole of it."""
+        with self._writers.borrow() as connection, _transaction(connection, durable=durable):
+            yield connection
 
-        Unless it is durable, a power cut may undo the whole of it. That is harmless for a run: it is simply due again.
+    @contextmanager
+    def write_for_job(self) -> Iterator[sqlite3.Connection]:
+        """On a new connection, so that a run which has timed out is left holding a closed one.
+
+        It is not durable, which is harmless for a run: after a power cut it is simply due again.
         """
-        with closing(database.connect(self.path, BUSY_SECONDS, _Transaction)) as connection:
-            connection.execute(f"PRAGMA synchronous = {'FULL' if durable else 'NORMAL'}")
-            connection.execute("BEGIN IMMEDIATE")
-            try:
-                yield connection
-                connection.execute("COMMIT")
-            finally:
-                connection.rollback()
-        database.wake_workers()
+        with closing(self._connect()) as connection, _transaction(connection, durable=False):
+            yield connection
+
+    def _connect(self) -> sqlite3.Connection:
+        return database.connect(self.path, BUSY_SECONDS, _Transaction)
 
     def look(self) -> Look:
         """The state of every job, and the present moment. The states are cached, so do not change them."""
@@ -165,6 +168,19 @@ class Store:
     def close(self) -> None:
         with self._lock:
             self._reader.close()
+        self._writers.close()
+
+
+@contextmanager
+def _transaction(connection: sqlite3.Connection, *, durable: bool) -> Iterator[None]:
+    connection.execute(f"PRAGMA synchronous = {'FULL' if durable else 'NORMAL'}")
+    connection.execute("BEGIN IMMEDIATE")
+    try:
+        yield
+        connection.execute("COMMIT")
+    finally:
+        connection.rollback()
+    database.wake_workers()
 
 
 def load(connection: sqlite3.Connection, name: str) -> JobState:

@@ -6,8 +6,9 @@ The hub and the trigger engine number their migrations apart, since an engine al
 import sqlite3
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
+from functools import partial
 from importlib import resources
 from pathlib import Path
 
@@ -21,8 +22,8 @@ BUSY_SECONDS = 30
 # A commit writes whole pages and a reading touches several tables, so small pages spare the SD card.
 PAGE_BYTES = 1024
 WAL_BYTES = 16 * 2**20
-# Holds the pages that a few thousand stations keep adding to. A small hub never fills it.
-WRITER_CACHE_KIB = 24 * 1024
+# Holds the pages that a few thousand stations keep adding to. A small hub's jobs empty it each minute.
+WRITER_CACHE_KIB = 16 * 1024
 
 # Set after each commit, to wake this process's workers at once. Those of other processes find out by polling.
 commit_listeners: set[threading.Event] = set()
@@ -42,32 +43,57 @@ def wake_workers() -> None:
         listener.set()
 
 
+class Pool:
+    """Connections that are made as threads need them, and kept for the next transaction."""
+
+    def __init__(self, make: Callable[[], sqlite3.Connection], *made: sqlite3.Connection) -> None:
+        self._make, self._idle, self._closed = make, list(made), False
+
+    @contextmanager
+    def borrow(self) -> Iterator[sqlite3.Connection]:
+        try:
+            connection = self._idle.pop()
+        except IndexError:
+            connection = self._make()
+        try:
+            yield connection
+        finally:
+            self._idle.append(connection)
+            if self._closed:
+                self.close()
+
+    def close(self) -> None:
+        """A connection that is in use is closed when it comes back."""
+        self._closed = True
+        while self._idle:
+            self._idle.pop().close()
+
+
 class Database(AbstractContextManager["Database"]):
     """Safe to share between threads: each transaction borrows a connection."""
 
     def __init__(self, path: Path, backups: Path | None = None) -> None:
         """`backups` is the backup folder, if it is not the usual one."""
         self.path = path
-        self._closed = False
-        # Kept apart from the one writer, as a connection forgets its cached pages whenever another one commits.
-        self._readers: list[sqlite3.Connection] = []
         # Threads queue here rather than in SQLite's busy handler, which sleeps and is not fair.
         self._writing = threading.Lock()
         try:
             # In this order, since another process may be making the first database at this moment.
             if loss.is_expected(path, backups or path.with_name(BACKUP_FOLDER)) and is_empty(path):
                 loss.note_lost(path)
-            self._writers = [open_migrated(path, hub=True)]
+            writer = open_migrated(path, hub=True)
         except sqlite3.Error as error:
             key = "error.database.open_damaged" if damage.is_damage(error) else "error.database.open"
             raise Failure(key, path=path, problem=str(error)) from None
-        self._writers[0].execute(f"PRAGMA cache_size = -{WRITER_CACHE_KIB}")
+        writer.execute(f"PRAGMA cache_size = -{WRITER_CACHE_KIB}")
+        # One connection does all the writing, as each forgets its cached pages whenever another one commits.
+        self._readers, self._writer = Pool(partial(connect, path)), Pool(partial(connect, path), writer)
         loss.note_made(path)
 
     @contextmanager
     def read(self) -> Iterator[sqlite3.Connection]:
         """One consistent view. Keep it short: the WAL cannot be emptied while it lasts."""
-        with self._borrow(self._readers) as connection, connection:
+        with self._readers.borrow() as connection, connection:
             connection.execute("BEGIN")
             yield connection
 
@@ -77,33 +103,18 @@ class Database(AbstractContextManager["Database"]):
 
         One that is not `durable` skips the flush to disk, so a power cut may undo it, whole.
         """
-        with self._writing, self._borrow(self._writers) as connection, connection:
+        with self._writing, self._writer.borrow() as connection, connection:
             connection.execute(f"PRAGMA synchronous = {'FULL' if durable else 'NORMAL'}")
             connection.execute("BEGIN IMMEDIATE")
             yield connection
         wake_workers()
 
     def close(self) -> None:
-        self._closed = True
-        for idle in (self._readers, self._writers):
-            while idle:
-                idle.pop().close()
+        self._readers.close()
+        self._writer.close()
 
     def __exit__(self, *_: object) -> None:
         self.close()
-
-    @contextmanager
-    def _borrow(self, idle: list[sqlite3.Connection]) -> Iterator[sqlite3.Connection]:
-        try:
-            connection = idle.pop()
-        except IndexError:
-            connection = connect(self.path)
-        try:
-            yield connection
-        finally:
-            idle.append(connection)
-            if self._closed:
-                self.close()
 
 
 def is_empty(path: Path) -> bool:

@@ -83,6 +83,19 @@ def test_a_sensor_frozen_while_the_light_cycles_is_not_used(farm, frozen_hours, 
     assert counted(farm, "humidity_median").count(False) == farm.column("hourly", "temperature").count(None) == unused
 
 
+@pytest.mark.parametrize("order", [range(16), range(15, -1, -1), [*range(0, 16, 2), *range(1, 16, 2)]])
+def test_a_frozen_sensor_is_found_in_whatever_order_its_hours_arrive(farm, order):
+    def weather(time):
+        return (20, 70, *fair(time)[2:]) if 2 <= (time - START) / HOUR < 14 else fair(time)
+
+    farm.time = START + DAY
+    for hour in order:
+        farm.measure(weather, HOUR, start=START + hour * HOUR)
+    assert counted(farm, "humidity_median") == [True] * 2 + [False] * 12 + [True] * 2
+    assert farm.notices()["was_stuck"] == "hint"
+    assert farm.derived() == farm.rebuilt()
+
+
 def test_a_night_of_steady_fog_is_used(farm):
     farm.measure(lambda _: (15, 97, 500, 20), 13 * HOUR)
     assert farm.column("hourly", "wet") == [1] * 13

@@ -22,8 +22,6 @@ BUSY_SECONDS = 30
 # A commit writes whole pages and a reading touches several tables, so small pages spare the SD card.
 PAGE_BYTES = 1024
 WAL_BYTES = 16 * 2**20
-# Holds the pages that a few thousand stations keep adding to. A small hub's jobs empty it each minute.
-WRITER_CACHE_KIB = 16 * 1024
 
 # Set after each commit, to wake this process's workers at once. Those of other processes find out by polling.
 commit_listeners: set[threading.Event] = set()
@@ -81,19 +79,16 @@ class Database(AbstractContextManager["Database"]):
             # In this order, since another process may be making the first database at this moment.
             if loss.is_expected(path, backups or path.with_name(BACKUP_FOLDER)) and is_empty(path):
                 loss.note_lost(path)
-            writer = open_migrated(path, hub=True)
+            self._pool = Pool(partial(connect, path), open_migrated(path, hub=True))
         except sqlite3.Error as error:
             key = "error.database.open_damaged" if damage.is_damage(error) else "error.database.open"
             raise Failure(key, path=path, problem=str(error)) from None
-        writer.execute(f"PRAGMA cache_size = -{WRITER_CACHE_KIB}")
-        # One connection does all the writing, as each forgets its cached pages whenever another one commits.
-        self._readers, self._writer = Pool(partial(connect, path)), Pool(partial(connect, path), writer)
         loss.note_made(path)
 
     @contextmanager
     def read(self) -> Iterator[sqlite3.Connection]:
         """One consistent view. Keep it short: the WAL cannot be emptied while it lasts."""
-        with self._readers.borrow() as connection, connection:
+        with self._pool.borrow() as connection, connection:
             connection.execute("BEGIN")
             yield connection
 
@@ -103,15 +98,14 @@ class Database(AbstractContextManager["Database"]):
 
         One that is not `durable` skips the flush to disk, so a power cut may undo it, whole.
         """
-        with self._writing, self._writer.borrow() as connection, connection:
+        with self._writing, self._pool.borrow() as connection, connection:
             connection.execute(f"PRAGMA synchronous = {'FULL' if durable else 'NORMAL'}")
             connection.execute("BEGIN IMMEDIATE")
             yield connection
         wake_workers()
 
     def close(self) -> None:
-        self._readers.close()
-        self._writer.close()
+        self._pool.close()
 
     def __exit__(self, *_: object) -> None:
         self.close()

@@ -24,7 +24,7 @@ from tests.support.waiting import until
 
 PLACES = 400  # as many as the forecast fetches in one run
 DAYS = 45  # an outlook needs 40 nights
-ROUNDS = 30
+SETTLING_ROUNDS, ROUNDS = 12, 36
 _BOOTED = times.parse("2025-01-01")
 _REPORT = {"host": "pi", "port": "/dev/ttyUSB0", "problem": None, "backlog": 0, "dropped": 0, "reconnects": 0}
 
@@ -53,7 +53,7 @@ def _seed(hub: Hub, names: list[str]) -> None:
 
 
 def _measure(hub: Hub, names: list[str], folder: Path) -> Iterator[Figure]:
-    """Five ordinary minutes; and then the busiest of the day, with every forecast and outlook to work out."""
+    """Two minutes of catching up, four ordinary ones, and then the day's busiest, with every forecast and outlook."""
     port = free_port()
     with (
         services(folder) as urls,
@@ -73,6 +73,7 @@ def _measure(hub: Hub, names: list[str], folder: Path) -> Iterator[Figure]:
                 backlog.append(next(rounds))
             return usage(pid).cpu_seconds - before, time.monotonic() - begun
 
+        settling_cpu, settling = play(lambda: len(backlog) >= SETTLING_ROUNDS)
         ordinary_cpu, ordinary = play(lambda: len(backlog) >= ROUNDS)
         for job in ("forecast", "outlook"):
             hub.engine.resume(job)
@@ -87,8 +88,9 @@ def _measure(hub: Hub, names: list[str], folder: Path) -> Iterator[Figure]:
     growth = min(backlog[-6:]) - min(backlog[:6])
     yield Figure(f"{label}: backlog growth", growth, "lines", "at most", 100, f"{max(backlog)} at most")
     yield Figure(f"{label}: risk behind by", behind, "s", "at most", 120)
-    an_hour = (busy_cpu + ordinary_cpu / ordinary * (3600 - busy)) / 3600
-    parts = f"{100 * busy_cpu / busy:.0f} % for its busiest {busy:.0f} s; {memory:.0f} MiB"
+    an_hour = (settling_cpu + busy_cpu + ordinary_cpu / ordinary * (3600 - settling - busy)) / 3600
+    parts = f"{100 * settling_cpu / settling:.0f} % catching up, {100 * ordinary_cpu / ordinary:.0f} % usually, "
+    parts += f"{100 * busy_cpu / busy:.0f} % for its busiest {busy:.0f} s; {memory:.0f} MiB"
     yield Figure(f"{label}: the hub's CPU over an hour", 100 * an_hour, "% of a core", "at most", 50, parts)
     yield Figure(f"{label}: slowest dashboard request, p95", slowest, "ms", "at most", 500, which)
 

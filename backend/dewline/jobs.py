@@ -1,7 +1,6 @@
 """The jobs: what each runs on, and what it updates."""
 
 import sqlite3
-import threading
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial, update_wrapper
@@ -21,12 +20,11 @@ from dewline.fields import advice_job, outdated, risk_jobs, water_job
 from dewline.locales import message
 from dewline.observations import conditions, derive, hourly, lines
 from dewline.observations.live import LiveStore
+from dewline.pacing import in_turn
 from dewline.settings import Settings
 
 # The jobs that turn readings and records into advice. Commands run these, and leave the rest to the worker.
 DERIVING = ("conditions", "hourly", "disease", "pests", "advice", "water", "amend")
-_turn = threading.Lock()
-
 Now = Callable[[], int]
 Findings = Callable[[], list[Finding]]  # gives the hub's own troubles, such as a full disk
 
@@ -39,7 +37,7 @@ def built_in(
     def define(name: str, work: Callable[..., None], *needs: object, **rules: Any) -> Job:
         rules.setdefault("retries", 3)
         call = partial(work, *needs)
-        return job(name=name, **rules)(update_wrapper(_in_turn(call) if name in DERIVING else call, work))
+        return job(name=name, **rules)(update_wrapper(in_turn(call) if name in DERIVING else call, work))
 
     crops, sends, at = Crops(settings.data), targets.every(settings), settings.alerts.digest_at
     # With no target, `alerts` only fills a page of the dashboard, so it runs less often.
@@ -70,16 +68,6 @@ def built_in(
     ]
     wanted = {"digest": at, "heartbeat": settings.alerts.heartbeat_url}
     return [each for each in jobs if wanted.get(each.name, True)]
-
-
-def _in_turn(work: Callable[[Run], None]) -> Callable[[Run], None]:
-    """Python runs one thread at a time, and busy jobs that hand over at every query take twice as long together."""
-
-    def call(run: Run) -> None:
-        with _turn:
-            work(run)
-
-    return call
 
 
 def back_up(db: Database, settings: Settings, now: Now, run: Run) -> None:

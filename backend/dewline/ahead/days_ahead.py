@@ -19,13 +19,13 @@ from dewline.ahead.day import DayAhead as DayAhead
 from dewline.ahead.day import day_ahead
 from dewline.ahead.dry_hours import DryHours
 from dewline.ahead.forecasts import Point
-from dewline.ahead.pacing import paced
 from dewline.ahead.supposing import Supposed
 from dewline.assets import Run, Skip
 from dewline.changes import Change
 from dewline.db import Database
 from dewline.fields import Field, decisions, records, seasons
 from dewline.locales import Message, message
+from dewline.pacing import paced
 from dewline.times import HOUR
 
 log = logging.getLogger(__name__)

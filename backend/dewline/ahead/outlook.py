@@ -16,13 +16,13 @@ from dewline.agronomy.models import Level, level_name
 from dewline.agronomy.outlook import Inputs, Night, Outlook
 from dewline.ahead import supposing
 from dewline.ahead.day import day_ahead
-from dewline.ahead.pacing import paced
 from dewline.assets import Run, Skip
 from dewline.changes import Change
 from dewline.db import Database
 from dewline.fields import Field, advice, seasons
 from dewline.locales import Message, message
 from dewline.observations import hours
+from dewline.pacing import paced
 from dewline.stations import Station
 
 log = logging.getLogger(__name__)

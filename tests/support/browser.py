@@ -16,8 +16,8 @@ PHONE, DESKTOP = 390, 1280
 _PROGRAMS = ("chromium-headless-shell", "chromium", "chromium-browser")
 _FLAGS = [
     "--disable-gpu",
-    # A page lives for a second or two, in which compiling its scripts to machine code costs more than it saves.
-    "--js-flags=--no-opt --no-maglev --min-semi-space-size=32",
+    # A page lives for a second or two, in which optimising its scripts and tidying its memory cost more than they save.
+    "--js-flags=--no-opt --no-maglev --single-threaded --min-semi-space-size=32 --initial-old-space-size=128",
     # These stop Chromium's own requests to the internet.
     "--disable-quic",
     "--no-first-run",

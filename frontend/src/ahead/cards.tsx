@@ -1,5 +1,4 @@
 import { CloudRain, CloudSun, Moon, Sun } from "lucide-react";
-import Link from "next/link";
 import { useChannels } from "@/api/channels";
 import type { Schemas } from "@/api/client";
 import { POLL, useApi } from "@/api/hooks";
@@ -10,6 +9,7 @@ import { href } from "@/lib/url";
 import { Age, Card, Disclosure, Fact, Facts } from "@/ui/content";
 import { Loaded, Notice } from "@/ui/feedback";
 import { LEVEL_TEXT, LevelBadge, LevelShape } from "@/ui/level";
+import { Link } from "@/ui/link";
 
 /** A field that is out of season, or has only imported data, has no outlook or forecast. */
 export function useAhead({ id, status, as_of }: Schemas["Field"]) {

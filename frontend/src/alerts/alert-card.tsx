@@ -1,5 +1,4 @@
 import { AlarmClock, Check, CloudSun, TriangleAlert } from "lucide-react";
-import Link from "next/link";
 import { useId, useRef } from "react";
 import { api, type Schemas } from "@/api/client";
 import { useApi, useMutation } from "@/api/hooks";
@@ -13,6 +12,7 @@ import { Badge, CARD } from "@/ui/content";
 import { Dialog, DialogButton } from "@/ui/dialog";
 import { ErrorNotice } from "@/ui/feedback";
 import { LevelBadge } from "@/ui/level";
+import { Link } from "@/ui/link";
 
 const SNOOZE_HOURS = [4, 24, 72];
 

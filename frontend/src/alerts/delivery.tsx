@@ -1,5 +1,4 @@
 import { Play } from "lucide-react";
-import Link from "next/link";
 import { api, type Schemas } from "@/api/client";
 import { POLL, useApi, useMutation } from "@/api/hooks";
 import { useLocale } from "@/i18n/locale";
@@ -7,6 +6,7 @@ import { ForWriters } from "@/shell/session";
 import { Button } from "@/ui/button";
 import { Card, Fact, Facts } from "@/ui/content";
 import { ErrorNotice, Loaded, Notice } from "@/ui/feedback";
+import { Link } from "@/ui/link";
 import { TargetStatus, TestButton } from "./target";
 
 const clock = (time: string) => time.slice(0, 5);

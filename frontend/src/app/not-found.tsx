@@ -1,8 +1,8 @@
 "use client";
 
-import Link from "next/link";
 import { useLocale } from "@/i18n/locale";
 import { Page } from "@/ui/content";
+import { Link } from "@/ui/link";
 
 export default function NotFound() {
   const { messages } = useLocale();

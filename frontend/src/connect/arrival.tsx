@@ -1,5 +1,4 @@
 import { Check, Hourglass } from "lucide-react";
-import Link from "next/link";
 import { type ChannelId, useChannels, valueOf } from "@/api/channels";
 import type { Schemas } from "@/api/client";
 import { POLL, useApi } from "@/api/hooks";
@@ -10,6 +9,7 @@ import { Findings } from "@/stations/status";
 import { Button } from "@/ui/button";
 import { Age, Card, Code } from "@/ui/content";
 import { Notice } from "@/ui/feedback";
+import { Link } from "@/ui/link";
 
 // The page says the first two in its own way, and the last is of no help in setting a device up.
 const LEFT_OUT = ["no_reading", "console_several", "clock_unsynced"];

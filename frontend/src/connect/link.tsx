@@ -1,9 +1,9 @@
 import { Cable, Plus } from "lucide-react";
-import Link from "next/link";
 import { useLocale } from "@/i18n/locale";
 import { href } from "@/lib/url";
 import { ForWriters } from "@/shell/session";
 import { Button } from "@/ui/button";
+import { Link } from "@/ui/link";
 
 /** To "Add a station", or with `station` to the same steps for one that exists. */
 export function ConnectLink({ station }: { station?: string }) {

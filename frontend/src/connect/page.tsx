@@ -3,7 +3,6 @@
 /** "Add a station": choose a way in, set the device up, and watch its first reading arrive. */
 
 import { FileUp } from "lucide-react";
-import Link from "next/link";
 import { api, type Schemas } from "@/api/client";
 import { POLL, useApi, useMutation } from "@/api/hooks";
 import { LIMITS } from "@/api/limits";
@@ -15,6 +14,7 @@ import { Button } from "@/ui/button";
 import { Card, Code, Page } from "@/ui/content";
 import { Loaded, Notice, toast } from "@/ui/feedback";
 import { Choice, Form, Input } from "@/ui/form";
+import { Link } from "@/ui/link";
 import { Arrival } from "./arrival";
 import { ConsoleSetup } from "./console";
 import { ConsoleSensors } from "./sensors";

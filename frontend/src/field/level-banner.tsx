@@ -1,5 +1,4 @@
 import { CalendarOff, CirclePause, ClockAlert, FileClock, TriangleAlert, Unplug } from "lucide-react";
-import Link from "next/link";
 import type { ReactNode } from "react";
 import type { Schemas } from "@/api/client";
 import { POLL, useApi } from "@/api/hooks";
@@ -10,6 +9,7 @@ import { href } from "@/lib/url";
 import { useLevelsStopped } from "@/shell/stopped-jobs";
 import { Badge } from "@/ui/content";
 import { LEVEL_FILL, LevelShape } from "@/ui/level";
+import { Link } from "@/ui/link";
 
 type Props = { field: Schemas["Field"]; station?: Pick<Schemas["Station"], "state" | "last_reading" | "notices"> };
 

@@ -1,7 +1,6 @@
 "use client";
 
 import { Pencil, Printer } from "lucide-react";
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { Ahead, DryHours } from "@/ahead/cards";
 import type { Schemas } from "@/api/client";
@@ -15,6 +14,7 @@ import { Button } from "@/ui/button";
 import { CARD, Page } from "@/ui/content";
 import { DialogButton } from "@/ui/dialog";
 import { ErrorNotice, Loaded } from "@/ui/feedback";
+import { Link } from "@/ui/link";
 import { Advice, useFieldSummary } from "./advice";
 import { FieldDialog } from "./field-dialog";
 import { LevelBanner } from "./level-banner";

@@ -1,7 +1,6 @@
 /** How a season ended, and the ways between a field's seasons. */
 
 import { ChevronRight, Sprout } from "lucide-react";
-import Link from "next/link";
 import type { Schemas } from "@/api/client";
 import { useApi } from "@/api/hooks";
 import { useLocale } from "@/i18n/locale";
@@ -11,6 +10,7 @@ import { Button } from "@/ui/button";
 import { Card } from "@/ui/content";
 import { DialogButton } from "@/ui/dialog";
 import { Loaded } from "@/ui/feedback";
+import { Link } from "@/ui/link";
 import { FieldDialog } from "./field-dialog";
 
 type Props = { field: Schemas["Field"] };

@@ -1,5 +1,4 @@
 import { ChevronDown, CloudSun, type LucideIcon, Search, Shield, ShieldCheck, ShieldOff } from "lucide-react";
-import Link from "next/link";
 import type { ReactNode } from "react";
 import type { Schemas } from "@/api/client";
 import { useLocale } from "@/i18n/locale";
@@ -7,6 +6,7 @@ import { href } from "@/lib/url";
 import { Badge, Card } from "@/ui/content";
 import { withCommands } from "@/ui/feedback";
 import { LevelBadge, Week } from "@/ui/level";
+import { Link } from "@/ui/link";
 import { FieldDoubts } from "./level-banner";
 
 type Props = { field: Schemas["Field"]; target: Schemas["TargetRisk"] };

@@ -1,7 +1,6 @@
 /** When to irrigate. It has a level of its own, which is no part of the field's. */
 
 import { Droplets } from "lucide-react";
-import Link from "next/link";
 import { useState } from "react";
 import type { Schemas } from "@/api/client";
 import { useApi } from "@/api/hooks";
@@ -17,6 +16,7 @@ import { DialogButton } from "@/ui/dialog";
 import { Loaded, Notice, withCommands } from "@/ui/feedback";
 import { Choice } from "@/ui/form";
 import { LEVEL_TEXT, LevelShape } from "@/ui/level";
+import { Link } from "@/ui/link";
 import { FieldDialog } from "./field-dialog";
 import { AddRecord } from "./record-dialog";
 

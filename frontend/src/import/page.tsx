@@ -1,7 +1,6 @@
 "use client";
 
 import { CircleCheck } from "lucide-react";
-import Link from "next/link";
 import { useEffect } from "react";
 import { POLL, refreshAll, useApi } from "@/api/hooks";
 import { useLocale } from "@/i18n/locale";
@@ -10,6 +9,7 @@ import { useSession } from "@/shell/session";
 import { Button } from "@/ui/button";
 import { Card, Page } from "@/ui/content";
 import { Loaded, Notice, Progress } from "@/ui/feedback";
+import { Link } from "@/ui/link";
 import { OPTIONS } from "./options";
 import { PastImports } from "./past";
 import { Review } from "./review";

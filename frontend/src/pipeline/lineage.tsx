@@ -1,5 +1,4 @@
 import { CornerDownRight } from "lucide-react";
-import Link from "next/link";
 import type { Schemas } from "@/api/client";
 import { POLL, useApi } from "@/api/hooks";
 import { formatWallTime } from "@/history/series";
@@ -7,6 +6,7 @@ import { useLocale } from "@/i18n/locale";
 import { href } from "@/lib/url";
 import { Dialog } from "@/ui/dialog";
 import { Loaded } from "@/ui/feedback";
+import { Link } from "@/ui/link";
 
 export function EventLineage({ id, zone }: { id: number; zone: string }) {
   const query = useApi("/api/v1/events/{id}/lineage", { path: { id } }, { every: POLL.never });

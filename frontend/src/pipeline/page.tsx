@@ -13,7 +13,7 @@ import { JobDialog, JobState } from "./job";
 import { FieldLineageDialog } from "./lineage";
 import type { Selection } from "./nodes";
 
-// Other pages prefetch this one's script, so the graph and its layout library are kept out of it.
+// The graph's layout library is large, so the list of jobs does not wait for it.
 const Graph = dynamic(() => import("./graph").then((module) => module.Graph), {
   ssr: false,
   loading: () => <Skeleton className="h-96" />,

@@ -10,7 +10,6 @@ import {
   WifiOff,
   Workflow,
 } from "lucide-react";
-import Link from "next/link";
 import { usePathname } from "next/navigation";
 import { type ReactNode, useState } from "react";
 import { offlineSince } from "@/api/client";
@@ -18,6 +17,7 @@ import { useLocale } from "@/i18n/locale";
 import { cn } from "@/lib/cn";
 import { Dialog, DialogButton } from "@/ui/dialog";
 import { Toast } from "@/ui/feedback";
+import { Link } from "@/ui/link";
 import { LoginForm } from "./login";
 import { Logo } from "./logo";
 import { useSession } from "./session";

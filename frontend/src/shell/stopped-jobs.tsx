@@ -1,6 +1,5 @@
 /** A job that is paused or failing is named on every page whose content it makes. */
 
-import Link from "next/link";
 import { usePathname } from "next/navigation";
 import { api, type Schemas } from "@/api/client";
 import { POLL, useApi, useMutation } from "@/api/hooks";
@@ -8,6 +7,7 @@ import { useLocale } from "@/i18n/locale";
 import { href } from "@/lib/url";
 import { Button } from "@/ui/button";
 import { ErrorNotice, Notice, withCommands } from "@/ui/feedback";
+import { Link } from "@/ui/link";
 import { ForWriters } from "./session";
 
 type Content = "hours" | "levels" | "conditions" | "water" | "forecast" | "outlook" | "alerts";

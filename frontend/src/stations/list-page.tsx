@@ -1,7 +1,6 @@
 "use client";
 
 import { ChevronRight, RadioTower, SearchX } from "lucide-react";
-import Link from "next/link";
 import type { Schemas } from "@/api/client";
 import { POLL, useApi } from "@/api/hooks";
 import { ConnectLink } from "@/connect/link";
@@ -11,6 +10,7 @@ import { href, useUrlState } from "@/lib/url";
 import { Age, CARD, Page } from "@/ui/content";
 import { Empty, Loaded } from "@/ui/feedback";
 import { Search } from "@/ui/form";
+import { Link } from "@/ui/link";
 import { pageNumber, Pager } from "@/ui/pager";
 import { Findings, Simulated, StateBadge } from "./status";
 

@@ -1,7 +1,6 @@
 "use client";
 
 import { ChartLine } from "lucide-react";
-import Link from "next/link";
 import type { Schemas } from "@/api/client";
 import { POLL, useApi } from "@/api/hooks";
 import { ConnectLink } from "@/connect/link";
@@ -14,6 +13,7 @@ import { ForWriters } from "@/shell/session";
 import { Button } from "@/ui/button";
 import { Age, Card, Fact, Facts, Page } from "@/ui/content";
 import { Loaded } from "@/ui/feedback";
+import { Link } from "@/ui/link";
 import { Calibrations } from "./calibrations";
 import { Exclusions } from "./exclusions";
 import { StationsPage } from "./list-page";

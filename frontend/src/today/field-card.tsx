@@ -1,5 +1,4 @@
 import { ChevronRight } from "lucide-react";
-import Link from "next/link";
 import { useId } from "react";
 import { useChannels, valueOf } from "@/api/channels";
 import type { Schemas } from "@/api/client";
@@ -16,6 +15,7 @@ import { useIsCurrent } from "@/stations/readings";
 import { Findings, Simulated, StateBadge } from "@/stations/status";
 import { CARD, Disclosure } from "@/ui/content";
 import { LEVEL_TEXT, LevelShape } from "@/ui/level";
+import { Link } from "@/ui/link";
 import { ReadingSource } from "./station-card";
 
 type Props = { field: Schemas["TodayField"]; station?: Schemas["StationNow"]; brief: boolean };

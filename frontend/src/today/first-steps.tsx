@@ -1,5 +1,4 @@
 import { Check, ChevronRight } from "lucide-react";
-import Link from "next/link";
 import { type ReactNode, useState } from "react";
 import type { Schemas } from "@/api/client";
 import { POLL, useApi } from "@/api/hooks";
@@ -9,6 +8,7 @@ import { cn } from "@/lib/cn";
 import { href } from "@/lib/url";
 import { Button } from "@/ui/button";
 import { Card } from "@/ui/content";
+import { Link } from "@/ui/link";
 
 // Its whole row is the target.
 const ACTION = "text-left text-brand after:absolute after:inset-0";

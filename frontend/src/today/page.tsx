@@ -1,7 +1,6 @@
 "use client";
 
 import { FileUp, FlaskConical, Plus, SearchX } from "lucide-react";
-import Link from "next/link";
 import { Fragment } from "react";
 import { Ahead } from "@/ahead/cards";
 import type { Schemas } from "@/api/client";
@@ -18,6 +17,7 @@ import { DialogButton } from "@/ui/dialog";
 import { Empty, Loaded } from "@/ui/feedback";
 import { Choice, Search } from "@/ui/form";
 import { LEVEL_TEXT, LEVELS, LevelShape } from "@/ui/level";
+import { Link } from "@/ui/link";
 import { pageNumber, Pager } from "@/ui/pager";
 import { FieldCard } from "./field-card";
 import { FirstSteps } from "./first-steps";

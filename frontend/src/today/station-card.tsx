@@ -1,4 +1,3 @@
-import Link from "next/link";
 import { type Channel, useChannels, valueOf } from "@/api/channels";
 import type { Schemas } from "@/api/client";
 import { TimeChart } from "@/charts";
@@ -11,6 +10,7 @@ import { Readings, useIsCurrent } from "@/stations/readings";
 import { Findings, StateBadge } from "@/stations/status";
 import { Age, Card } from "@/ui/content";
 import { Loaded } from "@/ui/feedback";
+import { Link } from "@/ui/link";
 
 type Props = { station: Schemas["StationNow"] };
 

@@ -2,11 +2,11 @@
 
 import { cva, type VariantProps } from "class-variance-authority";
 import { ArrowLeft, ChevronRight } from "lucide-react";
-import Link from "next/link";
 import { type ComponentProps, type ReactNode, useId } from "react";
 import { useLocale } from "@/i18n/locale";
 import { cn } from "@/lib/cn";
 import { useNow } from "@/lib/time";
+import { Link } from "./link";
 
 type PageProps = {
   title: string;

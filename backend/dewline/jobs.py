@@ -25,6 +25,7 @@ from dewline.settings import Settings
 
 # The jobs that turn readings and records into advice. Commands run these, and leave the rest to the worker.
 DERIVING = ("conditions", "hourly", "disease", "pests", "advice", "water", "amend")
+
 Now = Callable[[], int]
 Findings = Callable[[], list[Finding]]  # gives the hub's own troubles, such as a full disk
 

@@ -102,7 +102,7 @@ class Store:
     @contextmanager
     def write(self, *, durable: bool = False) -> Iterator[sqlite3.Connection]:
         """One transaction. Unless it is durable, a power cut may undo the whole of it."""
-        with self._writers.borrow() as connection, _transaction(connection, durable=durable):
+        with self._writers.borrow() as connection, database.transaction(connection, durable=durable):
             yield connection
 
     @contextmanager
@@ -111,7 +111,7 @@ class Store:
 
         It is not durable, which is harmless for a run: after a power cut it is simply due again.
         """
-        with closing(self._connect()) as connection, _transaction(connection, durable=False):
+        with closing(self._connect()) as connection, database.transaction(connection, durable=False):
             yield connection
 
     def _connect(self) -> sqlite3.Connection:
@@ -126,7 +126,7 @@ class Store:
                 since = max(self._newest.values(), default=0)
                 rows = connection.execute("SELECT asset, id FROM asset_events WHERE id > ? ORDER BY id", (since,))
                 self._newest = self._newest | dict(rows)
-                self._states = {name: _parsed(text) for name, text in connection.execute(_STATES)}
+                self._states = {name: _parse_cached(text) for name, text in connection.execute(_STATES)}
                 self._version = version
             return self._states, Moment(self.now(), self._zone, self._newest)
 
@@ -171,31 +171,21 @@ class Store:
         self._writers.close()
 
 
-@contextmanager
-def _transaction(connection: sqlite3.Connection, *, durable: bool) -> Iterator[None]:
-    connection.execute(f"PRAGMA synchronous = {'FULL' if durable else 'NORMAL'}")
-    connection.execute("BEGIN IMMEDIATE")
-    try:
-        yield
-        connection.execute("COMMIT")
-    finally:
-        connection.rollback()
-    database.wake_workers()
-
-
 def load(connection: sqlite3.Connection, name: str) -> JobState:
     ((state,),) = connection.execute("SELECT state FROM asset_jobs WHERE name = ?", (name,))
-    return JobState(**json.loads(state))
+    return _parse(state)
 
 
 def load_all(connection: sqlite3.Connection) -> dict[str, JobState]:
-    return {name: JobState(**json.loads(state)) for name, state in connection.execute(_STATES)}
+    return {name: _parse(state) for name, state in connection.execute(_STATES)}
 
 
-@lru_cache(maxsize=128)
-def _parsed(state: str) -> JobState:
-    """Every commit has a worker look again, and most change no job's state."""
+def _parse(state: str) -> JobState:
     return JobState(**json.loads(state))
+
+
+# Every commit has a worker look again, and most change no job's state.
+_parse_cached = lru_cache(maxsize=128)(_parse)
 
 
 def save(connection: sqlite3.Connection, name: str, state: JobState) -> None:

@@ -94,21 +94,30 @@ class Database(AbstractContextManager["Database"]):
 
     @contextmanager
     def write(self, *, durable: bool = True) -> Iterator[sqlite3.Connection]:
-        """One transaction. Jobs hear of its asset events as soon as it commits.
-
-        One that is not `durable` skips the flush to disk, so a power cut may undo it, whole.
-        """
-        with self._writing, self._pool.borrow() as connection, connection:
-            connection.execute(f"PRAGMA synchronous = {'FULL' if durable else 'NORMAL'}")
-            connection.execute("BEGIN IMMEDIATE")
+        with self._writing, self._pool.borrow() as connection, transaction(connection, durable=durable):
             yield connection
-        wake_workers()
 
     def close(self) -> None:
         self._pool.close()
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+
+@contextmanager
+def transaction(connection: sqlite3.Connection, *, durable: bool) -> Iterator[None]:
+    """One write transaction. Jobs hear of its asset events as soon as it commits.
+
+    One that is not `durable` skips the flush to disk, so a power cut may undo it, whole.
+    """
+    connection.execute(f"PRAGMA synchronous = {'FULL' if durable else 'NORMAL'}")
+    connection.execute("BEGIN IMMEDIATE")
+    try:
+        yield
+        sqlite3.Connection.commit(connection)  # a job's connection ignores its own `commit`
+    finally:
+        connection.rollback()
+    wake_workers()
 
 
 def is_empty(path: Path) -> bool:

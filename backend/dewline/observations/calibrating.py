@@ -1,6 +1,7 @@
 """Calibrating against what the sensor itself reports: in counts, or in percent."""
 
 from contextlib import suppress
+from math import isnan
 from sqlite3 import Connection
 from typing import Literal, NamedTuple
 
@@ -31,14 +32,14 @@ def uncalibrated(connection: Connection, station: Station, before: int | None = 
     """By channel, from the station's last hour of readings, or the last one `before` a time."""
     if (last := readings.last_time(connection, station, before)) is None:
         return {}
-    hour = readings.between(connection, station, last - times.HOUR, last + 1)
+    hour = readings.decoded(connection, station, last - times.HOUR, last + 1)
     found = {}
-    for reading in (each._asdict() for each in hour):
+    for row, time in enumerate(map(int, hour["time"])):
         for name, channel in CHANNELS.items():
-            if channel.analog and reading[channel.raw] is not None:
-                found[name] = Uncalibrated(name, reading["time"], reading[channel.raw], "counts")
-            elif reading[name] is not None:
-                found[name] = Uncalibrated(name, reading["time"], reading[name], "percent" if channel.analog else None)
+            if channel.analog and not isnan(counts := float(hour[channel.raw][row])):
+                found[name] = Uncalibrated(name, time, counts, "counts")
+            elif not isnan(value := float(hour[name][row])):
+                found[name] = Uncalibrated(name, time, value, "percent" if channel.analog else None)
     return found
 
 

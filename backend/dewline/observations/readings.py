@@ -7,7 +7,6 @@ in `more_readings`, so a station pays only for the channels that it has.
 import sqlite3
 from collections.abc import Iterator, Sequence
 from itertools import chain
-from math import isnan
 from operator import itemgetter
 
 import numpy as np
@@ -20,6 +19,8 @@ from dewline.formats.decoding import Reading, Row
 from dewline.observations import more_readings, value_chunks
 from dewline.stations import Station, calibrations
 
+# Values are stored as whole hundredths, and counts as they are. They are part of the key, so none can be NULL.
+_SCALE, _NO_VALUE, _NO_TEMPERATURE = 100, -1, -32768
 _KEY = f"time, {', '.join(FIRST_VALUES)}"
 _ADD = f"INSERT OR IGNORE INTO readings (station, stream, {_KEY}, n) VALUES "
 _ROW = "(?1, ?2, ?, ?, ?, ?, ?, ?, ?, ?)"  # all the rows of an INSERT share its first two values
@@ -35,12 +36,12 @@ def add(connection: sqlite3.Connection, station: Station, stream: int, readings:
     rows = [
         (
             time,
-            -32768 if temperature is None else round(temperature * 100),
-            -1 if humidity is None else round(humidity * 100),
-            -1 if soil is None else round(soil * 100),
-            -1 if light is None else round(light * 100),
-            -1 if soil_raw is None else soil_raw,
-            -1 if light_raw is None else light_raw,
+            _NO_TEMPERATURE if temperature is None else round(temperature * _SCALE),
+            _NO_VALUE if humidity is None else round(humidity * _SCALE),
+            _NO_VALUE if soil is None else round(soil * _SCALE),
+            _NO_VALUE if light is None else round(light * _SCALE),
+            _NO_VALUE if soil_raw is None else soil_raw,
+            _NO_VALUE if light_raw is None else light_raw,
             n,
         )
         for n, time, temperature, humidity, soil, light, soil_raw, light_raw in map(_first_values, readings)
@@ -103,15 +104,8 @@ def times_of(
     return [time for (time,) in connection.execute(query, (station.number, start, stop, stream, limit))]
 
 
-def between(connection: sqlite3.Connection, station: Station, start: int, stop: int) -> list[Reading]:
-    """As decoded, oldest first."""
-    found = _decoded(connection, station, start, stop)
-    rows = zip(*(found[name].tolist() for name in Reading._fields), strict=True)
-    return [Reading._make((int(n), int(time), *(None if isnan(x) else x for x in values))) for n, time, *values in rows]
-
-
 def first_channels(connection: sqlite3.Connection, station: Station, start: int, stop: int) -> list[Reading]:
-    """`between` without the later channels, which cost several times as much."""
+    """As decoded, oldest first, and without the later channels, which cost several times as much."""
     values = (f"nullif({name}, {_missing(name)}) / {_scale(name)}.0" for name in FIRST_VALUES)
     query = f"SELECT n, time, {', '.join(values)} {_RANGE} ORDER BY time, stream, n"
     return [Reading(*row) for row in connection.execute(query, (station.number, start, stop))]
@@ -119,7 +113,7 @@ def first_channels(connection: sqlite3.Connection, station: Station, start: int,
 
 def columns(connection: sqlite3.Connection, station: Station, start: int, stop: int) -> Columns:
     """Calibrated, oldest first, as an array of floats for each column. A missing value is NaN."""
-    return calibrate(_decoded(connection, station, start, stop), calibrations.of(connection, station.id))
+    return calibrate(decoded(connection, station, start, stop), calibrations.of(connection, station.id))
 
 
 def calibrated(connection: sqlite3.Connection, station: Station, readings: Sequence[Row]) -> Columns:
@@ -140,7 +134,8 @@ def chunks(db: Database, station: Station, start: int, stop: int, size: int) -> 
         start = end
 
 
-def _decoded(connection: sqlite3.Connection, station: Station, start: int, stop: int) -> Columns:
+def decoded(connection: sqlite3.Connection, station: Station, start: int, stop: int) -> Columns:
+    """`columns` before calibration."""
     names = ("n", "stream", "time", *FIRST_VALUES)
     # As one text each, the columns come twice as fast as in rows.
     query = f"SELECT {', '.join(f'group_concat({name})' for name in names)} {_RANGE}"
@@ -154,8 +149,8 @@ def _decoded(connection: sqlite3.Connection, station: Station, start: int, stop:
 
 
 def _missing(name: str) -> int:
-    return -32768 if name == "temperature" else -1
+    return _NO_TEMPERATURE if name == "temperature" else _NO_VALUE
 
 
 def _scale(name: str) -> int:
-    return 1 if name.endswith("_raw") else 100
+    return 1 if name.endswith("_raw") else _SCALE

@@ -1,6 +1,7 @@
 """Schemathesis calls every route, in this process, with values made from the OpenAPI document."""
 
 import re
+from functools import cache
 
 import pytest
 import schemathesis
@@ -46,15 +47,19 @@ def hub(tmp_path_factory):
 @given(data=strategies.data())
 def test_no_request_gets_a_server_error_or_a_reply_that_breaks_the_schema(route, hub, data):
     api, token, things = hub
-    operation = schema[route.path][route.method]
-    # Values that fit the document, and values that do not.
-    case = data.draw(strategies.one_of([operation.as_strategy(mode) for mode in schemathesis.GenerationMode]))
+    case = data.draw(_cases(route.path, route.method))
     _check(case, api, token)
     # Random names find nothing, so the same request is also made of things that exist.
     named = {name: things[kind] for kind, name in re.findall(r"(\w+)/{(\w+)}", case.path) if kind in things}
     if named and case.method != "DELETE":
         case.path_parameters = case.path_parameters | named
         _check(case, api, token)
+
+
+@cache
+def _cases(path, method):
+    """Values that fit the document, and values that do not."""
+    return strategies.one_of([schema[path][method].as_strategy(mode) for mode in schemathesis.GenerationMode])
 
 
 def _check(case, api, token):

@@ -3,7 +3,6 @@
 import json
 import sqlite3
 import uuid
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict, replace
 from typing import NamedTuple
 
@@ -116,13 +115,13 @@ class Writer:
 
     def put(self, piece: Piece, rejected_before: int) -> int:
         """Store a block with its readings, and return how many of those are new."""
+        block = block_of(piece)
         # `finish` flushes to the disk. Until then a power cut loses whole blocks, which the file still has.
-        with ThreadPoolExecutor(1) as other_core, self._db.write(durable=False) as connection:
-            compressed = other_core.submit(block_of, piece)  # zlib needs no GIL, so it runs while the readings go in
+        with self._db.write(durable=False) as connection:
             station = stations.ensure(connection, self._plan.station, self._plan.decoding.zone)
             stream = self._open(connection, piece)
             added = derive.store(connection, station, stream, piece.decoded.readings, self._on_first_reading)
-            lines.put_block(connection, stream, block := compressed.result())
+            lines.put_block(connection, stream, block)
             start, stop, last = block.start, block.stop, block.last
             ranged = streams.widened(stream, start, stop) if start is not None and stop is not None else {}
             rejected = rejected_before + len(piece.decoded.rejected)
